@@ -1,0 +1,148 @@
+"""Statistics of lists of floats. Weights of `None` mean that every value counts once."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Sequence
+from itertools import accumulate
+from math import frexp, fsum, hypot, isfinite, ldexp, nan
+from operator import itemgetter, mul
+from typing import TypeVar
+
+T = TypeVar("T")
+Floats = Sequence[float]
+Weights = Floats | None
+
+ROUNDING = 1e-10
+"""Two sums of errors are equal up to rounding if they differ by less than this share."""
+
+
+def picker(positions: Sequence[int]) -> Callable[[Sequence[T]], Sequence[T]]:
+    """Return a function that picks these positions from any list, at the speed of C.
+
+    >>> picker([2, 0])("abc")
+    ('c', 'a')
+    """
+    if len(positions) > 1:
+        return itemgetter(*positions)
+    return lambda values: tuple(values[i] for i in positions)
+
+
+def dot(left: Floats, right: Floats) -> float:
+    """Return the sum of products.
+
+    >>> dot([1, 2], [10, 100])
+    210
+    """
+    total: float = sum(map(mul, left, right))
+    return total
+
+
+def weighted(values: Floats, weights: Weights) -> Floats:
+    """Return each value times its weight."""
+    return values if weights is None else list(map(mul, values, weights))
+
+
+def mean(values: Floats, weights: Weights = None) -> float:
+    """Return sum(w * v) / sum(w).
+
+    A second pass adds the mean of what is left over. It removes the rounding of the first, so
+    that the mean of equal values is exactly that value.
+
+    >>> mean([0.1, 0.1, 0.1])
+    0.1
+    >>> mean([0, 10], weights=[3, 1])
+    2.5
+    """
+    total = len(values) if weights is None else fsum(weights)
+    rough = fsum(weighted(values, weights)) / total
+    return rough + fsum(weighted([value - rough for value in values], weights)) / total
+
+
+def deviations(values: Floats, weights: Weights = None) -> list[float]:
+    """Return each value less the mean.
+
+    The mean of values near 1e9 is itself rounded at 1e-7. Moving the values next to zero first
+    keeps that out of the result.
+
+    >>> deviations([1e9, 1e9 + 1])
+    [-0.5, 0.5]
+    """
+    pivot = values[len(values) // 2] if weights is None else mean(values, weights)
+    near_zero = [value - pivot for value in values]
+    drift = sum(weighted(near_zero, weights)) / (len(values) if weights is None else sum(weights))
+    return [value - drift for value in near_zero]
+
+
+def squared_error(values: Floats, weights: Weights = None) -> float:
+    """Return sum(w * (v - mean)**2), the error of predicting every value by the mean.
+
+    >>> squared_error([1, 2, 3])
+    2.0
+    """
+    centred = deviations(values, weights)
+    return dot(weighted(centred, weights), centred)
+
+
+def r_squared(actual: Floats, predicted: Floats, weights: Weights = None) -> float:
+    """Return 1 - (the predictions' squared error) / (the mean's). For equal values, it is 1 or 0.
+
+    >>> r_squared([1, 2, 3], [1, 2, 4])
+    0.5
+    """
+    unit = magnitude(actual)
+    residuals = [(a - p) / unit for a, p in zip(actual, predicted)]
+    error, total = dot(weighted(residuals, weights), residuals), squared_error([a / unit for a in actual], weights)
+    return 1 - error / total if total else float(error == 0)
+
+
+def correlation(left: Floats, right: Floats) -> float:
+    """Return Pearson's correlation, or NaN if either list is constant.
+
+    >>> round(correlation([1, 2, 3], [2, 4, 7]), 4)
+    0.9934
+    """
+    a, b = deviations(left), deviations(right)
+    length_a, length_b = hypot(*a), hypot(*b)
+    if not (length_a and length_b):
+        return nan
+    return max(-1.0, min(dot([v / length_a for v in a], [v / length_b for v in b]), 1.0))
+
+
+def median(ascending: Floats, weights: Weights = None) -> float:
+    """Return the value with half of the weight on each side; of two such values, their midpoint.
+
+    >>> median([1, 2, 4, 100])
+    3.0
+    >>> median([1, 2, 4], weights=[1, 1, 5])
+    4.0
+    """
+    below = range(1, len(ascending) + 1) if weights is None else list(accumulate(weights))
+    half = below[-1] / 2
+    low = ascending[bisect_left(below, half * (1 - ROUNDING))]
+    high = ascending[bisect_right(below, half * (1 + ROUNDING))]
+    return float(low) if low == high else low / 2 + high / 2
+
+
+def magnitude(values: Floats) -> float:
+    """Return the power of two at or below the largest value. Dividing by it loses no digit.
+
+    >>> magnitude([3.0, -100.0])
+    64.0
+    """
+    largest = max(max(values), -min(values))
+    return ldexp(0.5, frexp(largest)[1]) if largest else 1.0
+
+
+def all_finite(values: Floats) -> bool:
+    """Tell whether no value is NaN or infinite. A finite sum settles it in one quick pass."""
+    return isfinite(sum(values)) or all(map(isfinite, values))
+
+
+def rounded(value: float, tolerance: float, decimals: int = 4) -> float:
+    """Round to `decimals` places, or to as many more as keep the change within `tolerance`.
+
+    >>> rounded(3.14159265, tolerance=0.1), rounded(3.14159265, tolerance=1e-6)
+    (3.1416, 3.141593)
+    """
+    while abs((short := round(value, decimals)) - value) > tolerance:
+        decimals += 1
+    return short + 0.0  # -0.0 + 0.0 is 0.0

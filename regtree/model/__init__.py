@@ -1,0 +1,1 @@
+"""The model: what a fitted tree is, and how a row finds its leaf."""

@@ -1,0 +1,90 @@
+"""What a node predicts: a constant, an equation, or anything else with a `predict` method."""
+
+from dataclasses import dataclass
+from math import inf
+from typing import Protocol
+
+from regtree.model.conditions import Levels
+from regtree.model.schema import Row
+
+
+class Prediction(Protocol):
+    """Anything that turns a row into a number. Its `str` is what rules and diagrams show."""
+
+    def predict(self, row: Row, /) -> float:
+        """Return the prediction for one row."""
+
+
+@dataclass(frozen=True, slots=True)
+class Constant:
+    """The same value for every row."""
+
+    value: float
+
+    def predict(self, row: Row) -> float:
+        """Return the value."""
+        return self.value
+
+
+@dataclass(frozen=True, slots=True)
+class Slope:
+    """coefficient * (value - centre), where `fill` stands in for a missing value.
+
+    `reach` bounds the training values' distance from the centre, and so says how many digits of
+    the coefficient matter. `credit` is the part of the node's error that the term removes.
+    """
+
+    feature: int
+    coefficient: float
+    centre: float = 0.0
+    fill: float = 0.0
+    reach: float = 1.0
+    credit: float = 0.0
+
+    def contribution(self, row: Row) -> float:
+        """Return what this term adds to the row's prediction."""
+        value = row[self.feature]
+        return self.coefficient * ((self.fill if value != value else value) - self.centre)
+
+
+@dataclass(frozen=True, slots=True)
+class Offset:
+    """The coefficient where the row has one of some levels, and 0 elsewhere."""
+
+    condition: Levels
+    coefficient: float
+    credit: float = 0.0
+
+    @property
+    def feature(self) -> int:
+        """The position of the feature that the term reads."""
+        return self.condition.feature
+
+    def contribution(self, row: Row) -> float:
+        """Return what this term adds to the row's prediction."""
+        return self.coefficient if self.condition.holds(row) else 0.0
+
+
+Term = Slope | Offset
+
+
+@dataclass(frozen=True, slots=True)
+class Equation:
+    """The intercept plus the terms, clamped between `low` and `high`.
+
+    >>> line = Equation(1.0, (Slope(feature=0, coefficient=2.0),), high=100.0)
+    >>> line.predict([3.0]), line.predict([1e6])
+    (7.0, 100.0)
+    """
+
+    intercept: float
+    terms: tuple[Term, ...] = ()
+    low: float = -inf
+    high: float = inf
+
+    def predict(self, row: Row) -> float:
+        """Return the equation's value for one row."""
+        total = self.intercept
+        for term in self.terms:
+            total += term.contribution(row)
+        return self.low if total < self.low else self.high if total > self.high else total

@@ -1,0 +1,78 @@
+"""The columns that a tree knows, and how their values are held as floats.
+
+A number is itself, a date is seconds since 1970, and a category is the position of its label
+among the levels. A missing value of any kind is NaN.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+Row = Sequence[float]
+"""One value for each feature, such as [39.1, 2.0, nan]."""
+
+Kind = Literal["number", "date", "category"]
+
+MISSING = float("nan")
+UNSEEN = -1.0
+"""The code of a label that is none of the levels."""
+
+DAY = 86_400
+
+
+def folded(label: str) -> str:
+    """Return a label without its case and the spaces around it.
+
+    >>> folded(" Biscoe ")
+    'biscoe'
+    """
+    return label.strip(" ").lower()
+
+
+@dataclass(frozen=True)
+class Feature:
+    """One column.
+
+    `coded` marks a category whose labels are all numbers, like months 1 to 12. `spelling` is how
+    the training file wrote its numbers or dates, such as "1.234,5", where that was not plain.
+    """
+
+    name: str
+    kind: Kind = "number"
+    levels: tuple[str, ...] = ()
+    coded: bool = False
+    spelling: str = ""
+
+    @cached_property
+    def codes(self) -> dict[str, float]:
+        """The code of each level."""
+        return {label: float(code) for code, label in enumerate(self.levels)}
+
+    @cached_property
+    def folded_codes(self) -> dict[str, float]:
+        """The codes of the levels that also match in another case, by their folded labels.
+
+        Levels that differ only in case must be spelled exactly. So must those with one of the
+        two letters that languages disagree on how to lower, or exported code would differ.
+        """
+        uses = Counter(map(folded, self.levels))
+        return {
+            folded(label): code
+            for label, code in self.codes.items()
+            if uses[folded(label)] == 1 and "İ" not in label and "Σ" not in label
+        }
+
+    def code(self, label: str) -> float:
+        """Return the code of a label.
+
+        >>> island = Feature("island", "category", ("Biscoe", "Dream"))
+        >>> island.code("Dream"), island.code("dream "), island.code("Java")
+        (1.0, 1.0, -1.0)
+        """
+        code = self.codes.get(label)
+        return self.folded_codes.get(folded(label), UNSEEN) if code is None else code
+
+
+Features = tuple[Feature, ...]
