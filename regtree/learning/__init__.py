@@ -1,0 +1,1 @@
+"""Learning: from columns of floats to a tree. Start reading at `growth.grow`."""

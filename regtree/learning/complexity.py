@@ -1,0 +1,131 @@
+"""Cost-complexity pruning (Breiman et al., 1984), and pruning to a number of leaves.
+
+The cost of a tree is its mean error plus a penalty for each leaf. As the penalty rises, branches
+collapse one after another, weakest first.
+"""
+
+from heapq import heappop, heappush
+from math import inf
+
+from regtree.arithmetic.stats import ROUNDING
+from regtree.learning.watcher import NOBODY, Watcher
+from regtree.model.nodes import Branch, Node, bottom_up, trimmed, walk
+
+Penalties = dict[int, float]
+"""For the `id` of each branch, the penalty at which it ceases to be a branch."""
+
+FREE_LEAVES = 200
+"""How many of a pruned tree's leaves `with_leaves` places in the best possible way."""
+
+
+def gain(branch: Branch) -> float:
+    """Return the drop in summed error that the branch's own split brings."""
+    return branch.fit.error - sum([child.fit.error for child in branch.children])
+
+
+def collapse_penalties(root: Node) -> Penalties:
+    """Return the whole pruning path, in O(n log**2 n).
+
+    A branch collapses at the penalty gain / extra leaves. Both count only the splits below it that
+    outlast it, so it takes in the strongest of those for as long as they raise its own ratio.
+    Each subtree hands up a heap of (-ratio, gain, extra leaves), and small heaps pour into large.
+    """
+    penalties: Penalties = {}
+    heaps: list[list[tuple[float, float, int]]] = []
+    for node in bottom_up(root):
+        if not isinstance(node, Branch):
+            heaps.append([])
+            continue
+        *smaller, heap = sorted([heaps.pop() for _ in node.children], key=len)
+        for other in smaller:
+            for link in other:
+                heappush(heap, link)
+        total, extra = gain(node), len(node.children) - 1
+        while heap and -heap[0][0] >= total / extra:
+            _, more, leaves = heappop(heap)
+            total, extra = total + more, extra + leaves
+        heappush(heap, (-total / extra, total, extra))
+        heaps.append(heap)
+        penalties[id(node)] = max(total, 0.0) / extra / root.fit.weight
+    for node, _ in walk(root):  # a branch is gone as soon as one above it is
+        for child in node.children:
+            if isinstance(child, Branch):
+                penalties[id(child)] = min(penalties[id(child)], penalties[id(node)])
+    return penalties
+
+
+def with_penalty(root: Node, penalty: float, watcher: Watcher = NOBODY) -> Node:
+    """Return the smallest subtree of least cost.
+
+    Bottom up, a branch stays if its best subtree costs less than it would as a leaf.
+    """
+    watcher.pruning(root, "penalty", penalty)
+    price = penalty * root.fit.weight
+    costs: list[float] = []
+    kept = set()
+    for node in bottom_up(root):
+        cost = as_leaf = node.fit.error + price
+        if isinstance(node, Branch):
+            as_subtree = sum([costs.pop() for _ in node.children])
+            if stays := as_subtree < as_leaf - ROUNDING * price:
+                kept.add(id(node))
+                cost = as_subtree
+            watcher.decided(node, as_leaf, as_subtree, stays)
+        costs.append(cost)
+    return trimmed(root, lambda branch: id(branch) in kept)
+
+
+def with_leaves(root: Node, most: int) -> Node:
+    """Return the subtree with the least training error among those with at most `most` leaves.
+
+    The pruning path skips some sizes, so this is a knapsack: for each node, the most that can be
+    gained below it with 0, 1, 2... more leaves. To keep that linear, all but the last
+    `FREE_LEAVES` are taken from the path.
+    """
+    penalties = collapse_penalties(root)
+    branches = [node for node, _ in walk(root) if isinstance(node, Branch)]
+    kept, spare = set(), most - 1
+    for branch in sorted(branches, key=lambda branch: -penalties[id(branch)]):
+        if spare - len(branch.children) + 1 < FREE_LEAVES:
+            break
+        kept.add(id(branch))
+        spare -= len(branch.children) - 1
+
+    best: dict[int, list[float]] = {}
+    shares: dict[int, list[list[int]]] = {}  # for each child and budget, the child's part of it
+    for node in bottom_up(root):
+        gains = [0.0]
+        if isinstance(node, Branch):
+            price = 0 if id(node) in kept else len(node.children) - 1
+            gains, shares[id(node)] = [-inf] * price + [gain(node)], []
+            for child in node.children:
+                gains, share = combined(gains, best.pop(id(child)), spare)
+                shares[id(node)].append(share)
+            if price:
+                gains = [max(value, 0.0) for value in gains]
+        best[id(node)] = gains
+
+    budgets = {id(root): best[id(root)].index(max(best[id(root)]))}
+    for branch in branches:
+        budget = budgets.get(id(branch), 0)
+        if id(branch) in kept or budget >= len(branch.children) - 1:
+            kept.add(id(branch))
+            for child, share in reversed(list(zip(branch.children, shares[id(branch)]))):
+                budgets[id(child)] = share[budget]
+                budget -= share[budget]
+    return trimmed(root, lambda branch: id(branch) in kept)
+
+
+def combined(first: list[float], second: list[float], most: int) -> tuple[list[float], list[int]]:
+    """Share each budget between two tables of gains. Return the best totals and the second's part.
+
+    >>> combined([0.0, 5.0], [0.0, 3.0, 9.0], most=2)
+    ([0.0, 5.0, 9.0], [0, 0, 2])
+    """
+    totals = [-inf] * min(len(first) + len(second) - 1, most + 1)
+    shares = [0] * len(totals)
+    for share, extra in enumerate(second):
+        for budget, value in zip(range(share, len(totals)), first):
+            if value + extra > totals[budget]:
+                totals[budget], shares[budget] = value + extra, share
+    return totals, shares

@@ -1,0 +1,129 @@
+"""The growth loop, which every kind of tree goes through."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from heapq import heappop, heappush
+from math import inf
+from typing import Literal
+
+from regtree.arithmetic.stats import ROUNDING
+from regtree.data.dataset import Dataset
+from regtree.learning.leaf_model import LeafModel
+from regtree.learning.lineups import split_into
+from regtree.learning.sample import Sample
+from regtree.learning.search import Candidate, Search, best_split
+from regtree.learning.watcher import NOBODY, Watcher
+from regtree.model.nodes import Fit, Node, Part, assembled
+from regtree.model.splits import Split
+
+Stop = Literal[
+    "pure", "max_depth", "min_samples_split", "min_samples_leaf", "no_cut", "min_gain",
+    "max_leaf_nodes", "test",
+]  # fmt: skip
+"""Why a node stays a leaf."""
+
+
+@dataclass(frozen=True)
+class Limits:
+    """The stopping rules. If `tested`, each split must also pass the leaf model's own test."""
+
+    max_depth: float = inf
+    max_leaf_nodes: float = inf
+    min_samples_split: int = 2
+    min_gain: float = -inf
+    search: Search = Search()
+    tested: bool = False
+
+
+class Bud:
+    """A node while the tree grows. Once examined, it has a `split` to make, or a reason to `stop`."""
+
+    __slots__ = ("candidates", "children", "depth", "fit", "gain", "sample", "split", "stop")
+
+    def __init__(self, sample: Sample, fit: Fit, depth: int) -> None:
+        self.sample, self.fit, self.depth = sample, fit, depth
+        self.split: Split | None = None
+        self.stop: Stop | None = None
+        self.gain = 0.0
+        self.children: list[Bud] = []
+        self.candidates: list[Candidate] | None = None
+
+
+def grow(data: Dataset, leaf: LeafModel, limits: Limits, watcher: Watcher = NOBODY) -> Node:
+    """Return the tree that comes of splitting every node until a rule stops it.
+
+    The order makes no difference unless the leaves are limited. Then each new node is examined at
+    once, and the one that gains most is split next. Otherwise growth is depth first.
+    """
+    everything = Sample(data)
+    root = Bud(everything, leaf.fitted(everything), depth=0)
+    watcher.growing(root, leaf, limits)
+    new, leaves = [root], 1
+    ready: list[tuple[float, int, Bud]] = []  # a heap, with the greatest gain on top
+    while new or ready:
+        if new and (not ready or limits.max_leaf_nodes < inf):
+            bud = new.pop()
+            bud.candidates = [] if watcher.curious else None
+            bud.stop = stopping_rule(bud, leaf, limits) or sprout(bud, leaf, limits)
+            if not bud.stop:
+                heappush(ready, (-float(f"{bud.gain:.9e}"), bud.sample.rows[0], bud))
+                continue
+        else:
+            bud = heappop(ready)[-1]
+            if leaves + len(bud.children) - 1 > limits.max_leaf_nodes:
+                bud.stop = "max_leaf_nodes"
+            else:
+                leaves += len(bud.children) - 1
+                new += reversed(bud.children)
+        watcher.settled(bud)
+        del bud.sample, bud.candidates
+    return leaf.finished(as_nodes(root))
+
+
+def stopping_rule(bud: Bud, leaf: LeafModel, limits: Limits) -> Stop | None:
+    """Return the first rule that forbids a search for a split, if one does."""
+    if leaf.is_pure(bud.sample, bud.fit):
+        return "pure"
+    if bud.depth >= limits.max_depth:
+        return "max_depth"
+    if bud.fit.rows < limits.min_samples_split:
+        return "min_samples_split"
+    if bud.fit.rows < 2 * limits.search.least:
+        return "min_samples_leaf"
+    return None
+
+
+def sprout(bud: Bud, leaf: LeafModel, limits: Limits) -> Stop | None:
+    """Give the bud its best split and the children that would follow, or return why not."""
+    sample, fit = bud.sample, bud.fit
+    best = best_split(leaf.sweep(sample, fit), limits.search, bud.candidates)
+    if best is None:
+        return "no_cut"
+    parts = [Sample(sample.data, rows) for rows in best.groups()]
+    bud.split = split_into(sample.data, best.feature, parts, limits.search.multiway)
+    bud.children = [Bud(part, leaf.fitted(part, fit), bud.depth + 1) for part in parts]
+    bud.gain = fit.error - sum([child.fit.error for child in bud.children])
+    if is_short(bud.gain, fit, limits.min_gain):
+        return "min_gain"
+    if limits.tested and not leaf.is_worthwhile(fit, [child.fit for child in bud.children]):
+        return "test"
+    if bud.depth + 1 < limits.max_depth:
+        sample.hand_down(parts)
+    return None
+
+
+def is_short(gain: float, fit: Fit, min_gain: float) -> bool:
+    """Tell whether a gain is less than `min_gain`, by more than rounding."""
+    return gain < min_gain - ROUNDING * fit.error
+
+
+def as_nodes(root: Bud) -> Node:
+    """Return the grown buds as frozen nodes."""
+    parts: list[Part] = []
+    stack = [root]
+    while stack:
+        bud = stack.pop()
+        children = [] if bud.stop else bud.children
+        parts.append((bud.fit, bud.split if children else None, len(children)))
+        stack += reversed(children)
+    return assembled(parts)

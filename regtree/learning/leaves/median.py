@@ -1,0 +1,72 @@
+"""Median leaves, which minimise absolute error and so shrug off wild targets."""
+
+from heapq import heappop, heappush
+
+from regtree.arithmetic.stats import Floats, median, picker, weighted
+from regtree.learning.leaf_model import Cuts, LeafModel, Sweep
+from regtree.learning.sample import Rows, Sample
+from regtree.model.nodes import Fit
+from regtree.model.predictions import Constant
+
+
+class MedianLeaf(LeafModel):
+    """Predicts the median of its targets."""
+
+    power = 1
+    exhaustive_levels = 10
+
+    def fit(self, sample: Sample) -> Constant:
+        return Constant(median(sample.targets, sample.weights))
+
+    def fitted(self, sample: Sample, parent: Fit | None = None) -> Fit:
+        constant = self.fit(sample)
+        value = constant.value
+        error = sum(weighted([abs(y - value) for y in sample.targets], sample.weights))
+        return Fit(constant, value, len(sample), sample.weight, error)
+
+    def is_pure(self, sample: Sample, fit: Fit) -> bool:
+        return fit.error == 0
+
+    def sweep(self, sample: Sample, fit: Fit) -> Sweep:
+        return MedianSweep(self, sample, fit)
+
+
+class MedianSweep(Sweep):
+    """Scores every cut in O(n log n), with a running median.
+
+    One heap holds the targets up to the median m, and another those above it. Then
+
+        error = sum(upper) - sum(lower) + m * (weight(lower) - weight(upper)),
+
+    and both differences can be kept up as targets arrive and move from heap to heap.
+    """
+
+    def errors(self, rows: Rows, ends: Cuts) -> Floats:
+        if len(ends) <= 3:
+            return super().errors(rows, ends)
+        data, pick = self.sample.data, picker(rows[: ends[-1]])
+        weights = [1.0] * ends[-1] if data.weights is None else pick(data.weights)
+        lower: list[tuple[float, float]] = []  # (-target, weight), so that the largest is on top
+        upper: list[tuple[float, float]] = []
+        errors, gap, surplus = [0.0], 0.0, 0.0
+        for target, weight in zip(pick(data.targets), weights):
+            target -= self.fit.value
+            if lower and target > -lower[0][0]:
+                heappush(upper, (target, weight))
+                gap, surplus = gap + target * weight, surplus - weight
+            else:
+                heappush(lower, (-target, weight))
+                gap, surplus = gap - target * weight, surplus + weight
+            while surplus < 0 and upper:
+                target, weight = heappop(upper)
+                heappush(lower, (-target, weight))
+                gap, surplus = gap - 2 * target * weight, surplus + 2 * weight
+            while surplus >= 2 * lower[0][1] and len(lower) > 1:
+                negated, weight = heappop(lower)
+                heappush(upper, (-negated, weight))
+                gap, surplus = gap - 2 * negated * weight, surplus - 2 * weight
+            errors.append(gap - lower[0][0] * surplus)
+        return picker(ends)(errors)
+
+    def rank(self, rows: Rows) -> float:
+        return self.leaf.fitted(Sample(self.sample.data, rows)).value

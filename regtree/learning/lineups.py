@@ -1,0 +1,94 @@
+"""Line-ups: every two-way split is a cut in some line of the node's rows.
+
+A plain number needs one line, the rows in its order. Missing values and categories are just other
+ways to line the rows up, so one sweep serves them all.
+"""
+
+from collections.abc import Iterator
+from itertools import accumulate, chain, combinations, pairwise
+from math import inf
+
+from regtree.data.dataset import Dataset
+from regtree.learning.leaf_model import Cuts, Sweep
+from regtree.learning.sample import Rows, Sample
+from regtree.learning.thresholds import changes, date_between, threshold_between
+from regtree.model.splits import Cut, Groups, Split
+
+Lineup = tuple[Rows, Cuts]
+
+
+def by_value(sample: Sample, feature: int, least: int) -> list[Lineup]:
+    """Line the rows up by a number or date, for cuts that leave `least` rows on each side."""
+    data, order, total = sample.data, sample.order(feature), len(sample.rows)
+    if len(order) == total:
+        return [(order, changes(data, feature, order, least, total - least))]
+    # Rows with a missing value stay together. Try them at the right end, then at the left.
+    missing = sample.missing(feature)
+    places = changes(data, feature, order, 1, len(order) - 1)
+    right = [cut for cut in (*places, len(order)) if least <= cut <= total - least]
+    left = [cut for place in places if least <= (cut := place + len(missing)) <= total - least]
+    return [([*order, *missing], right), ([*missing, *order], left)]
+
+
+def level_rows(sample: Sample, feature: int) -> list[Rows]:
+    """Return the rows of each level that the sample has. Missing values count as one more."""
+    order = sample.order(feature)
+    ends = [0, *changes(sample.data, feature, order, 1, len(order) - 1), len(order)]
+    levels = [order[start:end] for start, end in pairwise(ends) if end]
+    return levels if len(order) == len(sample) else [*levels, sample.missing(feature)]
+
+
+def by_rank(levels: list[Rows], least: int) -> Lineup:
+    """Line up levels that are already in order, for cuts between one level and the next."""
+    rows = list(chain.from_iterable(levels))
+    return rows, [cut for cut in accumulate(map(len, levels)) if least <= cut <= len(rows) - least]
+
+
+def by_subset(levels: list[Rows], least: int) -> Iterator[Lineup]:
+    """Yield a line with a single cut for each way to make two groups of the levels."""
+    for count in range(len(levels) - 1):
+        for others in combinations(range(1, len(levels)), count):
+            sides: list[list[int]] = [[*levels[0]], []]
+            for position in range(1, len(levels)):
+                sides[position not in others] += levels[position]
+            yield by_rank([*sides], least)
+
+
+def by_level(sweep: Sweep, levels: list[Rows], least: int, rival: float | None) -> Iterator[Lineup]:
+    """Line the rows up by a category.
+
+    Under squared error the best subset is a cut of the levels in order of their means (Fisher,
+    1958), so L levels need L - 1 cuts instead of 2**(L - 1). That holds only while every cut is
+    allowed. Given the gain of a `rival`, all subsets of up to ten levels are tried if the best cut
+    would beat the rival but leaves too few rows.
+    """
+    levels = sorted(levels, key=sweep.rank)
+    if len(levels) <= sweep.leaf.exhaustive_levels:
+        yield from by_subset(levels, least)
+        return
+    rows, allowed = by_rank(levels, least)
+    yield rows, allowed
+    if rival is not None and len(allowed) < len(levels) - 1 and len(levels) <= 10:
+        cuts, gains = sweep.gains(*by_rank(levels, 1), None)
+        if (gain := max(gains)) > rival and cuts[gains.index(gain)] not in allowed:
+            yield from by_subset(levels, least)
+
+
+def split_into(data: Dataset, feature: int, parts: list[Sample], multiway: bool) -> Split:
+    """Return the split on this feature that sends each part's rows to its own child."""
+    heavy = max(part.weight for part in parts) * (1 - 1e-12)
+    heaviest = next(child for child, part in enumerate(parts) if part.weight >= heavy)
+    values = [part.column(feature) for part in parts]
+    missing, learnt = heaviest, False
+    if not data.complete[feature]:
+        for child, column in enumerate(values):
+            values[child] = [value for value in column if value == value]
+            if len(values[child]) < len(column):
+                missing, learnt = child, True
+    kind = data.features[feature].kind
+    if kind == "category":
+        groups = tuple(map(frozenset, values))
+        return Groups(feature, groups, None if multiway else heaviest, missing, learnt)
+    between = date_between if kind == "date" else threshold_between
+    threshold = between(max(values[0]), min(values[1])) if values[1] else inf
+    return Cut(feature, threshold, missing, learnt)

@@ -1,0 +1,122 @@
+"""The search for one node's best split."""
+
+from collections.abc import Iterable, Iterator
+from math import inf
+from typing import NamedTuple
+
+from regtree.arithmetic.stats import ROUNDING
+from regtree.learning.leaf_model import Cuts, Gains, Sweep
+from regtree.learning.lineups import Lineup, by_level, by_rank, by_value, level_rows
+from regtree.learning.sample import Rows
+
+
+class Search(NamedTuple):
+    """How to search: the least rows in a child, whether to give each level its own branch, and
+    whether to be wary of categories with many levels."""
+
+    least: int = 1
+    multiway: bool = False
+    wary: bool = False
+
+
+class Candidate(NamedTuple):
+    """A way to split: a line of rows, and where to cut it. The highest score wins.
+
+    The score is the gain, less what `chance` and `variance_gains` take off it.
+    """
+
+    score: float
+    feature: int
+    rows: Rows
+    cuts: Cuts
+
+    def groups(self) -> list[Rows]:
+        """Return the rows of each child."""
+        return [self.rows[a:b] for a, b in zip((0, *self.cuts), (*self.cuts, len(self.rows)))]
+
+
+def best_split(sweep: Sweep, search: Search, seen: list[Candidate] | None = None) -> Candidate | None:
+    """Return the best candidate, if there is any. Every candidate is added to `seen`, if given.
+
+    Of scores that are equal up to rounding, the first feature wins, and then the lowest threshold.
+    """
+    sample, error = sweep.sample, sweep.fit.error
+    best, floor, slack = None, -inf, ROUNDING * error
+    for feature, column in enumerate(sample.data.features):
+        lineups: Iterable[Lineup]
+        discount, whole = 0.0, False
+        if column.kind != "category":
+            lineups = by_value(sample, feature, search.least)
+        else:
+            levels = level_rows(sample, feature)
+            discount = chance(len(levels), len(sample), error) if search.wary else 0.0
+            lineups, whole = category_lineups(sweep, search, levels, floor), search.multiway
+        for rows, cuts in lineups:
+            if not cuts:
+                continue
+            if search.multiway:
+                cuts, gains = variance_gains(sweep, rows, cuts, whole)
+            else:
+                cuts, gains = sweep.gains(rows, cuts, floor + discount if seen is None else None)
+            if seen is not None:
+                seen += (Candidate(gain - discount, feature, rows, cuts if whole else (cut,))
+                         for cut, gain in zip(cuts, gains))
+            if not gains or (top := max(gains)) - discount < floor - slack or (discount and top <= discount):
+                continue
+            cut = next(cut for cut, gain in zip(cuts, gains) if gain >= top - slack)
+            found = Candidate(top - discount, feature, rows, cuts if whole else (cut,))
+            if best is None or found.score > floor + slack or is_lower(found, best, sweep):
+                best, floor = found, found.score
+        if floor >= error - slack and seen is None and not search.multiway:
+            break  # nothing is left to gain, and a later feature would lose the tie
+    return best
+
+
+def is_lower(found: Candidate, best: Candidate, sweep: Sweep) -> bool:
+    """Tell whether two cuts are of the same number, and the first has the lower threshold."""
+    data, feature = sweep.sample.data, found.feature
+    if feature != best.feature or data.features[feature].kind == "category":
+        return False
+    column = data.columns[feature]
+    return column[found.rows[found.cuts[0] - 1]] < column[best.rows[best.cuts[0] - 1]]
+
+
+def category_lineups(sweep: Sweep, search: Search, levels: list[Rows], rival: float) -> Iterator[Lineup]:
+    """Yield the lines in which a category is to be cut."""
+    if len(levels) < 2:
+        return
+    if not search.multiway:
+        yield from by_level(sweep, levels, search.least, None if search.wary else rival)
+    elif min(map(len, levels)) >= search.least:
+        yield by_rank(levels, search.least)
+
+
+def chance(levels: int, rows: int, error: float) -> float:
+    """Return how much more than a two-level category one with many levels can gain by luck.
+
+    If the targets are dealt out at random, the means of L levels explain (L - 1) / (n - 1) of the
+    error on average. A different level in every row explains it all, and is discounted in full.
+
+    >>> chance(levels=30, rows=101, error=100.0)
+    28.0
+    """
+    return max(levels - 2, 0) * error / (rows - 1)
+
+
+def sample_variance_part(error: float, rows: int) -> float:
+    """Return a group's sample variance times its size: error * n / (n - 1), or 0 for one row."""
+    return error * rows / (rows - 1) if rows > 1 else 0.0
+
+
+def variance_gains(sweep: Sweep, rows: Rows, cuts: Cuts, whole: bool) -> Gains:
+    """Score as ID3 does: by the drop in sample variance, weighted by the size of each group.
+
+    If `whole`, the cuts together are one candidate; if not, each is its own.
+    """
+    part = sample_variance_part
+    before = part(sweep.fit.error, len(rows))
+    if whole:
+        groups = Candidate(0.0, 0, rows, cuts).groups()
+        return cuts, [before - sum(part(sweep.errors(g, [len(g)])[0], len(g)) for g in groups)]
+    cuts, left, right = sweep.sides(rows, cuts)
+    return cuts, [before - part(a, k) - part(b, len(rows) - k) for k, a, b in zip(cuts, left, right)]
