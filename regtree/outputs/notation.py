@@ -1,0 +1,182 @@
+"""How numbers, names, conditions and equations are written for people."""
+
+import re
+from datetime import datetime, timedelta
+from math import inf, isfinite, sqrt
+
+from regtree.arithmetic.stats import rounded
+from regtree.model.conditions import Condition, Levels, Range
+from regtree.model.predictions import Constant, Equation, Offset, Prediction, Slope, Term
+from regtree.model.schema import DAY, UNSEEN
+from regtree.model.tree import Tree
+
+MANY_LEVELS = 100
+"""A condition that more levels than this pass is written by the ones that do not, if fewer."""
+
+UNCLEAR_LABEL = r'^ | $|[,{}"\\]|=>| (and|or) '
+UNCLEAR_NAME = r'^[ (-]| $|^$|^[\d.]+$|[,;{}\[\]"\\<>=*+]| - |(^| )(and|or|in|is|not|always)( |$)'
+
+
+def exact(number: float) -> str:
+    """Write a number with four decimals, or as many as it has.
+
+    >>> exact(6.5), exact(0.00125), exact(3e-12)
+    ('6.5000', '0.00125', '3e-12')
+    """
+    text = repr(float(number))
+    if "e" in text or "." not in text:
+        return text
+    return text + "0" * (text.index(".") + 5 - len(text))
+
+
+def figure(number: float) -> str:
+    """Write a measurement with four decimals, or with four digits if it is small.
+
+    >>> figure(1.93001), figure(0.000123456)
+    ('1.9300', '0.0001235')
+    """
+    return exact(round(number, 4) + 0.0 if abs(number) >= 0.01 else float(f"{number:.4g}") + 0.0)
+
+
+def date_text(seconds: float) -> str:
+    """Write a date, with its time unless that is midnight.
+
+    >>> date_text(86400.0), date_text(86460.0)
+    ('1970-01-02', '1970-01-02 00:01:00')
+    """
+    moment = datetime(1970, 1, 1) + timedelta(seconds=seconds)
+    return str(moment if seconds % DAY else moment.date())
+
+
+def visible(text: str) -> str:
+    r"""Write control characters as escapes, so that they cannot move a cursor or break a file.
+
+    >>> print(visible("two\nlines"))
+    two\nlines
+    """
+    return text if text.isprintable() else "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
+
+
+def quoted(text: str, unclear: str) -> str:
+    """Put a name or a label in quotes if it could be misread without them."""
+    if text.isprintable() and not re.search(unclear, text):
+        return text
+    return '"' + visible(text.replace("\\", "\\\\").replace('"', '\\"')) + '"'
+
+
+def counted(count: int, one: str, many: str = "") -> str:
+    """Write a count with its noun.
+
+    >>> counted(1, "row"), counted(1200, "leaf", "leaves")
+    ('1 row', '1,200 leaves')
+    """
+    return f"{count:,} {one if count == 1 else many or one + 's'}"
+
+
+class Notation:
+    """Writes the parts of one tree, with enough digits for the scale of its targets."""
+
+    def __init__(self, tree: Tree) -> None:
+        self.features = tree.features
+        self.names = [quoted(feature.name, UNCLEAR_NAME) for feature in tree.features]
+        fit = tree.root.fit
+        terms = fit.prediction.terms if isinstance(fit.prediction, Equation) else ()
+        explained = sqrt(sum(term.credit for term in terms) / fit.weight) * tree.unit
+        self.scale = max(tree.spread(fit), explained) or abs(fit.value) or 1.0
+        self.tolerance = min(0.0000501, self.scale / 500)
+
+    def value(self, value: float) -> str:
+        """Write a prediction."""
+        if not isfinite(value):
+            return str(value)
+        return exact(rounded(value, min(self.tolerance, max(abs(value) / 100, self.scale * 1e-9))))
+
+    def point(self, feature: int, value: float) -> str:
+        """Write one value of a feature, exactly."""
+        column = self.features[feature]
+        if value != value:
+            return "missing"
+        if column.kind == "category":
+            return "unseen" if value == UNSEEN else quoted(column.levels[int(value)], UNCLEAR_LABEL)
+        return date_text(value) if column.kind == "date" else exact(value)
+
+    def passing(self, condition: Levels) -> tuple[list[float], bool]:
+        """Return the levels that pass or, with True, those that do not if the others are many."""
+        codes, count = condition.codes, len(self.features[condition.feature].levels)
+        if not condition.negated:
+            return sorted(codes), False
+        if count - len(codes) > max(MANY_LEVELS, len(codes)):
+            return sorted(codes), True
+        return [code for code in map(float, range(count)) if code not in codes], False
+
+    def condition(self, condition: Condition) -> str:
+        """Write a condition, with what becomes of missing values if that was learnt."""
+        name = self.names[condition.feature]
+        test = self.bounds(condition) if isinstance(condition, Range) else self.levels(condition)
+        if condition.missing and condition.learnt:
+            return f"({test} or {name} is missing)" if test else f"{name} is missing"
+        return test or f"{name} is unseen"
+
+    def bounds(self, condition: Range) -> str:
+        """Write the test on a present number or date; nothing if none passes."""
+        feature, low, high = condition.feature, condition.low, condition.high
+        name = self.names[feature]
+        if low >= high:
+            return ""
+        if high == inf:
+            return f"{name} is not missing" if low == -inf else f"{name} >= {self.point(feature, low)}"
+        below = f"{name} < {self.point(feature, high)}"
+        return below if low == -inf else f"{self.point(feature, low)} <= {below}"
+
+    def levels(self, condition: Levels) -> str:
+        """Write the test on a seen level; nothing if none passes."""
+        codes, negated = self.passing(condition)
+        if not codes and not negated:
+            return ""
+        labels = ", ".join(self.point(condition.feature, code) for code in codes)
+        return f"{self.names[condition.feature]} {'not in' if negated else 'in'} {{{labels}}}"
+
+    def regressor(self, term: Term) -> str:
+        """Write what a coefficient multiplies. A condition in square brackets is 1 or 0."""
+        if isinstance(term, Offset):
+            return f"[{self.condition(term.condition)}]"
+        name = self.names[term.feature]
+        if not term.centre:
+            return name
+        return f"({name} {'-' if term.centre > 0 else '+'} {repr(abs(term.centre)).removesuffix('.0')})"
+
+    def terms(self, equation: Equation) -> list[tuple[str, str]]:
+        """Return each term's signed coefficient and regressor. Rounding them all costs one tolerance."""
+        written = []
+        for term in equation.terms:
+            reach = term.reach if isinstance(term, Slope) else 1.0
+            size = rounded(abs(term.coefficient), self.tolerance / len(equation.terms) / reach)
+            written.append((f"{'-' if term.coefficient < 0 else '+'} {exact(size)}", self.regressor(term)))
+        return written
+
+    def clamp(self, equation: Equation) -> str:
+        """Write the limits of an equation; nothing if it has none."""
+        if not equation.terms or equation.low == -inf:
+            return ""
+        return f"kept within [{self.value(equation.low)}, {self.value(equation.high)}]"
+
+    def prediction(self, prediction: Prediction) -> str:
+        """Write a leaf."""
+        if isinstance(prediction, Constant):
+            return self.value(prediction.value)
+        if not isinstance(prediction, Equation):
+            return visible(str(prediction))
+        terms = [f"{coefficient} * {regressor}" for coefficient, regressor in self.terms(prediction)]
+        line, clamp = " ".join([self.value(prediction.intercept), *terms]), self.clamp(prediction)
+        return f"{line}, {clamp}" if clamp else line
+
+    def fills(self, tree: Tree) -> list[str]:
+        """Write the value that stands in for a missing one, for each feature in an equation."""
+        fills = {
+            term.feature: term.fill
+            for node in tree.ends
+            if isinstance(node.fit.prediction, Equation)
+            for term in node.fit.prediction.terms
+            if isinstance(term, Slope)
+        }
+        return [f"{self.names[feature]} = {exact(fills[feature])}" for feature in sorted(fills)]

@@ -1,0 +1,1 @@
+"""Pictures: tree diagrams, as SVG or DOT from one description, and plots."""
