@@ -1,0 +1,94 @@
+"""From the command's options to tables, parameters, and files that are safe to write."""
+
+import os
+import sys
+from argparse import Namespace
+from collections.abc import Sequence
+from dataclasses import fields, replace
+
+from regtree.data.table import Table, table_for, training_table
+from regtree.data.text import Format
+from regtree.errors import RegtreeError
+from regtree.front.command.terminal import Progress, note
+from regtree.front.estimator import RegressionTree
+from regtree.front.parameters import DEFAULTS, checked
+from regtree.outputs.notation import visible
+
+
+def file_format(options: Namespace) -> Format:
+    """Return how to read DATA."""
+    return Format(**{field.name: getattr(options, field.name) for field in fields(Format)})
+
+
+def estimator(options: Namespace) -> RegressionTree:
+    """Return an estimator with the parameters that were given."""
+    given = {name: getattr(options, name) for name in DEFAULTS if name != "categorical" and name in options}
+    if given.get("pruning") == "none":
+        given["pruning"] = None
+    checked(DEFAULTS | given)
+    return RegressionTree().set_params(**given)
+
+
+def noted(table: Table) -> Table:
+    """Tell the user what was left out of a table."""
+    for line in table.notes:
+        note(visible(line))
+    return table
+
+
+def training(options: Namespace) -> Table:
+    """Return DATA as a table to learn from."""
+    with Progress() as progress:
+        chosen = options.features, options.ignore, options.categorical
+        table = training_table(options.data, file_format(options), options.target, *chosen, options.weights, progress.read)
+    return noted(table)
+
+
+def second_file(path: str | None, options: Namespace, table: Table) -> tuple[object, object] | None:
+    """Return the X and y of a test or pruning file, read as the training file was."""
+    if path is None:
+        return None
+    schema = RegressionTree(max_depth=0).fit(table.X, table.y).model_
+    try:
+        second = noted(table_for(path, replace(file_format(options), skip_lines=()), schema))
+    except RegtreeError as error:
+        raise RegtreeError(f"In {path!r}: {error}") from None
+    return second.X, second.y
+
+
+def identity(path: str) -> object:
+    """Return something that is equal for two names of one file."""
+    try:
+        status = os.fstat(sys.stdin.fileno()) if path == "-" else os.stat(path)
+    except (OSError, ValueError):
+        return os.path.realpath(path)
+    return status.st_dev, status.st_ino
+
+
+def check_outputs(options: Namespace, paths: Sequence[str], plots: Sequence[str] = ()) -> None:
+    """Before any work, refuse outputs that would overwrite an input or each other, or have no folder."""
+    inputs = (getattr(options, name, None) for name in ("data", "model", "test", "prune_on"))
+    taken = {identity(path): "an input" for path in inputs if path is not None}
+    for path in (*paths, *plots):
+        if identity(path) in taken:
+            raise RegtreeError(f"Writing {path!r} would overwrite {taken[identity(path)]}. Choose another name.")
+        if os.path.isdir(path) or not os.path.isdir(os.path.dirname(path) or "."):
+            raise RegtreeError(f"Cannot write {path!r}: it must name a file in a folder that exists.")
+        if path in plots and not path.lower().endswith(".svg"):
+            raise RegtreeError(f"Plots are SVG, so end {path!r} in .svg.")
+        taken[identity(path)] = "another output"
+
+
+def reproduction(options: Namespace) -> list[str]:
+    """Return the words of a `fit` command that reads the same table."""
+    words = ["regtree", "fit", options.data]
+    for name in ("target", "features", "ignore", "categorical", "weights", *(field.name for field in fields(Format))):
+        flag, value = "--" + name.replace("_", "-"), getattr(options, name)
+        if isinstance(value, bool):
+            words.append(flag if value else "--no-header")
+        elif name == "skip_lines" and value:
+            words += flag, ",".join(map(str, value))
+        elif value:
+            for each in [value] if isinstance(value, str) else value:
+                words += [f"{flag}={each}"] if each.startswith("-") else [flag, each]
+    return words

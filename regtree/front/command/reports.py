@@ -1,0 +1,90 @@
+"""What `fit` and `export` print and write."""
+
+from argparse import Namespace
+from collections.abc import Callable
+
+from regtree.data.files import write
+from regtree.data.frame import Frame
+from regtree.data.inputs import columns_named
+from regtree.data.table import Table
+from regtree.errors import RegtreeError, suggestion
+from regtree.front.command.job import check_outputs
+from regtree.front.command.options import PLOTS
+from regtree.front.estimator import RegressionTree
+from regtree.front.fitted import DiagramOptions, checked_extension
+from regtree.front.parameters import checked
+from regtree.outputs.notation import counted, figure, visible
+
+LISTED_FEATURES = 40
+
+
+def summary(tree: RegressionTree, pruned_on: str | None) -> str:
+    """Return what was fitted, and how its size came about."""
+    model, settings = tree.model_, checked(tree.get_params())
+    lines = [f"Target: {model.target}, from {counted(model.root.fit.rows, 'row')}"]
+    for kind, heading in ("number", "Numbers"), ("date", "Dates"), ("category", "Categories"):
+        names = [f.name + f" ({counted(len(f.levels), 'level')})" * bool(f.levels) for f in model.features if f.kind == kind]
+        more = f" and {len(names) - LISTED_FEATURES} more" * (len(names) > LISTED_FEATURES)
+        lines += [f"{heading}: {', '.join(names[:LISTED_FEATURES])}{more}"] * bool(names)
+    if pruned_on:
+        how = f"pruned on {pruned_on}"
+    elif sizes := [size for size in model.sizes if size.leaves == tree.n_leaves_]:
+        error = figure(model.unit * sizes[0].cv_error ** (1 / model.power))
+        how = f"sized by cross-validation; cross-validated {'RMSE' if model.power == 2 else 'MAE'} {error}"
+    elif settings.tests_itself:
+        how = "sized by its own test; `compare` gives its cross-validated error"
+    else:
+        how = "pruned by --ccp-alpha" if settings.ccp_alpha else "not pruned"
+    lines.append(f"Tree: {counted(tree.n_leaves_, 'leaf', 'leaves')}, depth {tree.depth_}, {how}")
+    return "\n".join(map(visible, lines))
+
+
+def check_requests(options: Namespace) -> None:
+    """Refuse outputs that cannot be made, before the work of fitting."""
+    check_outputs(options, options.output, [path for _, path in options.plot])
+    for path in options.output:
+        checked_extension(path)
+    for kind, _ in options.plot:
+        if kind not in PLOTS:
+            raise RegtreeError(f"There is no plot {kind!r}. {suggestion(kind, PLOTS)}")
+
+
+def plot(kind: str, tree: RegressionTree, table: Callable[[], Table], keys: list[str]) -> str:
+    """Return one of the `PLOTS`."""
+    from regtree.front import plotting
+
+    features = columns_named(keys, tree.feature_names_in_)
+    if kind == "fit":
+        return plotting.plot_fit(tree, table().X, table().y, tree.feature_names_in_[features[0]] if features else None)
+    if kind == "partition":
+        return plotting.plot_partition(tree, table().X, table().y, features)
+    if kind == "predictions":
+        return plotting.plot_predictions(tree, table().X, table().y)
+    return plotting.plot_pruning(tree) if kind == "pruning" else plotting.plot_importances(tree)
+
+
+def report(tree: RegressionTree, options: Namespace, table: Callable[[], Table], row: Callable[[int], object], shown: str) -> None:
+    """Write the files and then print. All are made before any is written, so a mistake changes none."""
+    drawing = DiagramOptions(max_depth=options.show_depth, direction=options.direction, title=options.title, font=options.font)
+    if options.with_data:
+        drawing["data"] = table().X, table().y
+    if options.highlight is not None:
+        drawing["highlight"] = row(options.highlight)
+    files = {
+        path: tree.to_sql(options.dialect) if checked_extension(path) == "sql" else tree.content(path, **drawing)
+        for path in options.output
+    }
+    files |= {path: plot(kind, tree, table, options.plot_features) for kind, path in options.plot}
+    shown = options.print or shown
+    if shown == "sizes" and not tree.cv_table_:
+        raise RegtreeError("This tree's size was not chosen by cross-validation. Fit it with --pruning cv.")
+    for path, content in files.items():
+        write(path, content)
+    if shown == "rules":
+        tree.print_rules()
+    elif shown == "tree":
+        print(tree.to_text())
+    elif shown == "sizes":
+        from regtree.outputs.tables import sizes_text
+
+        print(sizes_text(tree.model_))

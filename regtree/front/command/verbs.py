@@ -1,0 +1,127 @@
+"""One function for each verb. Each imports what only it needs."""
+
+import sys
+from argparse import Namespace
+from functools import cache
+
+from regtree.data.files import replacing, write
+from regtree.data.inputs import columns_named
+from regtree.data.table import Table, row_of, streamed, table_for
+from regtree.errors import RegtreeError
+from regtree.front.command.job import check_outputs, estimator, file_format, noted, second_file, training
+from regtree.front.command.reports import check_requests, report, summary
+from regtree.front.command.terminal import Progress, note
+from regtree.front.estimator import load
+
+
+def fit(options: Namespace) -> None:
+    """Fit a tree, write its outputs and print its rules."""
+    check_requests(options)
+    tree, table = estimator(options), training(options)
+    held_out = second_file(options.prune_on, options, table)
+    with Progress() as progress:
+        tree.fit(table.X, table.y, table.weights, watcher=progress)
+    if held_out:
+        tree = tree.pruned(*held_out, options.prune_method)
+    note(summary(tree, options.prune_on))
+    report(tree, options, lambda: table, table.row, "rules")
+
+
+def export(options: Namespace) -> None:
+    """Write a saved model's outputs."""
+    check_requests(options)
+    tree = load(options.model)
+
+    def path() -> str:
+        if options.data is None:
+            raise RegtreeError("A saved model holds no rows. Name a file of them with --data.")
+        return str(options.data)
+
+    @cache
+    def table() -> Table:
+        return noted(table_for(path(), file_format(options), tree.model_, options.target))
+
+    def row(number: int) -> object:
+        return table().row(number) if options.with_data else row_of(path(), file_format(options), tree.model_, number)
+
+    report(tree, options, table, row, "nothing" if options.output or options.plot else "rules")
+
+
+def predict(options: Namespace) -> None:
+    """Write a prediction for each row."""
+    from regtree.front.command.predictions import write_predictions
+
+    check_outputs(options, [options.output] if options.output else [])
+    tree = load(options.model).model_
+    stream = streamed(options.data, file_format(options), tree, options.keep)
+    if not options.output:
+        write_predictions(tree, stream, sys.stdout)
+        return
+    with replacing(options.output) as file:
+        write_predictions(tree, stream, file)
+
+
+def evaluate(options: Namespace) -> None:
+    """Print a saved model's errors."""
+    from regtree.front.evaluation import evaluate
+
+    tree = load(options.model)
+    table = noted(table_for(options.data, file_format(options), tree.model_, options.target))
+    print(evaluate(tree, table.X, table.y))
+
+
+def explain(options: Namespace) -> None:
+    """Print one row's path."""
+    tree = load(options.model)
+    print(tree.explain(row_of(options.data, file_format(options), tree.model_, options.row)))
+
+
+def steps(options: Namespace) -> None:
+    """Print the story of a fit."""
+    from regtree.front.narration import steps
+
+    tree, table = estimator(options), training(options)
+    held_out = second_file(options.prune_on, options, table)
+    print(steps(tree, table.X, table.y, table.weights, prune_on=held_out, method=options.prune_method))
+
+
+def compare(options: Namespace) -> None:
+    """Print four kinds of model side by side."""
+    from regtree.front.plotting import plot_fit
+    from regtree.front.selection import compare
+
+    check_outputs(options, [], options.output)
+    tree, table = estimator(options), training(options)
+    features = columns_named(options.plot_features, table.feature_names)
+    test = second_file(options.test, options, table)
+    with Progress() as progress:
+        result = compare(table.X, table.y, tree, test=test, sample_weight=table.weights, folds=options.folds, watcher=progress)
+    for path in options.output:
+        write(path, plot_fit(result.trees, table.X, table.y, *features[:1]))
+    note(f"Errors on {options.test}:" if test else f"Errors by {options.folds}-fold cross-validation:")
+    print(result)
+
+
+def tune(options: Namespace) -> None:
+    """Print error against parameters."""
+    from regtree.front.command.ranges import grid
+    from regtree.front.selection import tune
+
+    check_outputs(options, [], options.output)
+    tree, varied, table = estimator(options), grid(options.vary or ["min_samples_split=2:100"]), training(options)
+    test = second_file(options.test, options, table)
+    with Progress() as progress:
+        result = tune(tree, table.X, table.y, varied, test=test, sample_weight=table.weights, folds=options.folds, watcher=progress)
+    for path in options.output:
+        write(path, result.to_svg())
+    print(result)
+
+
+def explore(options: Namespace) -> None:
+    """Serve the page until Ctrl-C."""
+    from regtree.front.command.job import reproduction
+    from regtree.front.explorer.server import serve
+    from regtree.front.explorer.views import Explorer
+
+    explorer = Explorer(training(options), estimator(options).get_params(), reproduction(options))
+    serve(explorer, options.port, open_browser=not options.no_browser)

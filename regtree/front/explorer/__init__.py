@@ -1,0 +1,1 @@
+"""The explorer: a page of controls, served on this computer alone."""

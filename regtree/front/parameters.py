@@ -1,0 +1,94 @@
+"""The estimator's parameters: their defaults, and the checks that turn them into settings."""
+
+from collections.abc import Mapping
+from math import isfinite
+from operator import index
+from typing import Any
+
+from regtree.data.frame import as_list
+from regtree.errors import RegtreeError, suggestion
+from regtree.learning.leaf_model import LeafModel
+from regtree.learning.leaves import LEAF_MODELS
+from regtree.learning.settings import LIMITS, Settings
+
+DEFAULTS: dict[str, object] = {
+    "leaf": "mean",
+    **dict.fromkeys(LIMITS),
+    "pruning": "auto",
+    "categorical": (),
+    "multiway": False,
+    "random_state": 0,
+}
+
+
+def whole(name: str, value: Any, least: int) -> int:
+    """Return a whole number of at least `least`."""
+    try:
+        if not isinstance(value, bool) and index(value) >= least:
+            return index(value)
+    except TypeError:
+        pass
+    raise RegtreeError(f"{name} must be a whole number of {least} or more, not {value!r:.60}.")
+
+
+def amount(name: str, value: Any) -> float:
+    """Return a finite number that is not negative."""
+    try:
+        if not isinstance(value, (bool, str)) and isfinite(value) and value >= 0:
+            return float(value)
+    except (TypeError, OverflowError):
+        pass
+    raise RegtreeError(f"{name} must be a finite number of 0 or more, not {value!r:.60}.")
+
+
+def leaf_model(leaf: object) -> LeafModel:
+    """Return the leaf model with this name, or the one that was given."""
+    if isinstance(leaf, LeafModel):
+        return leaf
+    if isinstance(leaf, str) and leaf in LEAF_MODELS:
+        return LEAF_MODELS[leaf]
+    raise RegtreeError(f"leaf must be a name or a LeafModel object, not {leaf!r:.60}. {suggestion(str(leaf), LEAF_MODELS)}")
+
+
+def column_keys(categorical: Any) -> list[str | int]:
+    """Return the names and positions of columns."""
+    if isinstance(categorical, (set, frozenset)):
+        categorical = sorted(categorical, key=str)
+    keys = [categorical] if isinstance(categorical, (str, int)) else () if categorical is None else as_list(categorical, "categorical")
+    return [key if isinstance(key, str) else whole("A position in categorical", key, -10_000) for key in keys]
+
+
+def checked(parameters: Mapping[str, object]) -> Settings:
+    """Return the settings that the parameters ask for."""
+
+    def count(name: str, least: int) -> int | None:
+        return None if parameters[name] is None else whole(name, parameters[name], least)
+
+    def size(name: str) -> float | None:
+        return None if parameters[name] is None else amount(name, parameters[name])
+
+    pruning, multiway = parameters["pruning"], parameters["multiway"]
+    if pruning is not None and (not isinstance(pruning, str) or pruning not in ("auto", "cv", "1se")):
+        raise RegtreeError(f'pruning must be "auto", "cv", "1se" or None, not {pruning!r:.60}.')
+    if multiway not in (True, False):
+        raise RegtreeError(f"multiway must be True or False, not {multiway!r:.60}.")
+    return Settings(
+        leaf_model(parameters["leaf"]), count("max_depth", 0), count("max_leaf_nodes", 1), count("min_samples_split", 2),
+        count("min_samples_leaf", 1), size("min_gain"), size("ccp_alpha"), pruning, bool(multiway), count("random_state", 0) or 0,
+    )
+
+
+def plain(parameters: Mapping[str, object]) -> dict[str, object]:
+    """Return the parameters as JSON can hold them. A user's own leaf model leaves only its name."""
+    settings = checked(parameters)
+    kind = type(settings.leaf)
+    leaf = next((name for name, known in LEAF_MODELS.items() if type(known) is kind), kind.__name__)
+    own = {"leaf": leaf, "categorical": tuple(column_keys(parameters["categorical"]))}
+    return {name: own[name] if name in own else getattr(settings, name) for name in DEFAULTS}
+
+
+def check_names(names: Mapping[str, object]) -> None:
+    """Refuse a name that is no parameter."""
+    for name in names:
+        if name not in DEFAULTS:
+            raise RegtreeError(f"There is no parameter {name!r:.60}. {suggestion(name, DEFAULTS)}")
