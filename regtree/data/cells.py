@@ -1,14 +1,56 @@
-"""From the user's values to floats: what kind a column is, and each cell's number."""
+"""From the user's values to floats: what kind a column is, and each cell's number.
 
+A time with a zone is moved to UTC; one without is taken as it is.
+"""
+
+import re
 from collections.abc import Sequence
-from datetime import date
+from datetime import date, datetime, timedelta
 from math import isfinite, isinf
 from typing import Any
 
 from regtree.arithmetic.stats import Floats, all_finite
-from regtree.data.dates import from_iso, seconds
 from regtree.errors import MAX_LEVELS, RegtreeError
-from regtree.model.schema import MISSING, UNSEEN, Feature
+from regtree.model.schema import DAY, MISSING, UNSEEN, Feature
+
+EPOCH = date(1970, 1, 1).toordinal()
+ISO = (
+    r"(\d{4})-(\d\d)-(\d\d)"
+    r"(?:[T ](\d\d):(\d\d)(?::(\d\d)(?:[.,]\d+)?)? ?(?:Z|UTC|([+-])(\d\d):?(\d\d)?)?)?"
+)
+
+
+def seconds(moment: date) -> float:
+    """Return whole seconds since 1970.
+
+    >>> seconds(date(1970, 1, 2))
+    86400.0
+    """
+    total = (moment.toordinal() - EPOCH) * DAY
+    if isinstance(moment, datetime):
+        total += moment.hour * 3600 + moment.minute * 60 + moment.second
+        total -= (moment.utcoffset() or timedelta()) // timedelta(seconds=1)
+    return float(total)
+
+
+def from_iso(text: str) -> datetime | None:
+    """Return the moment that ISO 8601 text names, or None if it is not such a date.
+
+    >>> from_iso("2012-03-10T08:30+01:00")
+    datetime.datetime(2012, 3, 10, 7, 30)
+    """
+    if not (match := re.fullmatch(ISO, text.strip())):
+        return None
+    sign = match[7]
+    year, month, day, hour, minute, second, _, hours, minutes = (
+        0 if part in (None, "+", "-") else int(part) for part in match.groups()
+    )
+    try:
+        offset = timedelta(hours=hours, minutes=minutes) * (-1 if sign == "-" else 1)
+        return datetime(year, month, day, hour, minute, second) - offset
+    except (ValueError, OverflowError):
+        return None
+
 
 Cells = Sequence[Any]
 """One column as the user gave it, such as [39.1, None, 40.3]."""
@@ -135,7 +177,7 @@ def learnt_column(name: str, values: Cells, categorical: bool, spelling: str = "
             continue  # `encoded` reports it, with its row
     feature = feature_of(name, [cell for _, cell in cells], categorical, spelling)
     if feature is None:
-        row, word = next((row, value) for row, value in enumerate(values) if isinstance(plain(value), str))
+        row, word = next((row, value) for row, value in enumerate(values) if isinstance(value, str) and plain(value))
         raise RegtreeError(
             f"Row {row}, column {name!r}: found the text {word!r:.60} in a column of numbers or "
             f"dates. Convert it, use None where a value is missing, or pass categorical=[{name!r}]."

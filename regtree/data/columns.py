@@ -61,7 +61,9 @@ class Column:
         counts = Counter(map(str.strip, sample.cells))
         present = [cell for cell in counts if cell.lower() not in MISSING_VALUES] or self.present()[:500]
         values = [cell for cell in present if is_value(cell) or cell.lower().lstrip("+-") in ("inf", "infinity")]
-        if 2 * len(values) <= len(present) and 2 * sum(counts[c] for c in values) < max(sum(counts[c] for c in present), 1):
+        if 2 * len(values) <= len(present) and 2 * sum(counts[c] for c in values) < max(
+            sum(counts[c] for c in present), 1
+        ):
             return "category" if present else "number"
         dates = sum(any(read(cell) for read in DATES.values()) for cell in values[:20])
         return "date" if 2 * dates > len(values[:20]) else "number"
@@ -78,7 +80,12 @@ class Column:
         If several spellings read every cell but disagree, the `likely` one decides. Failing that, a
         point is a decimal point unless there is reason to doubt it.
         """
-        if PLAIN in readers and likely in ("", PLAIN) and not doubt_points and (numbers := self.plain_numbers()) is not None:
+        if (
+            PLAIN in readers
+            and likely in ("", PLAIN)
+            and not doubt_points
+            and (numbers := self.plain_numbers()) is not None
+        ):
             return numbers, ""
         present, readings = self.present(), {}
         for spelling, read in readers.items():
@@ -104,10 +111,16 @@ class Column:
                 if other[cell] == value:
                     continue
                 if isinstance(value, float):
-                    self.refuse(cell, f"could be {value:g} or {other[cell]:g}. Name the decimal mark with --decimal . or --decimal ,")
+                    self.refuse(
+                        cell,
+                        f"could be {value:g} or {other[cell]:g}. Name the decimal mark with --decimal . or --decimal ,",
+                    )
                 mark, year = ("/" if "/" in cell else "-"), ("%Y" if re.search(r"\d{4}", cell) else "%y")
                 time = " %H:%M:%S"[: 3 * cell.count(":") + 3] * (":" in cell)
-                self.refuse(cell, f"could have the day or the month first. Say which with --date-format '%d{mark}%m{mark}{year}{time}' or '%m{mark}%d{mark}{year}{time}'.")
+                self.refuse(
+                    cell,
+                    f"could have the day or the month first. Say which with --date-format '%d{mark}%m{mark}{year}{time}' or '%m{mark}%d{mark}{year}{time}'.",
+                )
 
     def refuse_stray(self, readers: dict[str, Reader], present: list[str]) -> NoReturn:
         """Refuse the first cell that the best of the spellings cannot read."""
@@ -117,7 +130,10 @@ class Column:
         if is_value(cell):
             self.refuse(cell, f"is not written like the other {what}s in its column. Correct it, or check {option}.")
         if cell == self.cells[0].strip() and len(self.cells) > 1:
-            self.refuse(cell, f"is not a {what}. If this is a row of units or a second header, use --skip-lines {{line}}. If the column holds labels, use --categorical.")
+            self.refuse(
+                cell,
+                f"is not a {what}. If this is a row of units or a second header, use --skip-lines {{line}}. If the column holds labels, use --categorical.",
+            )
         self.refuse(
             cell,
             f"is not a {what}. Correct it, or empty it if it is missing. If this is a totals row or a note, use "

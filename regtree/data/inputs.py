@@ -82,9 +82,7 @@ def training_frame(X: Any, feature_names: Iterable[str] | None = None) -> Frame:
     """Return X as a frame that has rows, columns and distinct names."""
     frame = as_frame(X)
     if not frame.cells and (rows := len(X) if hasattr(X, "__len__") else 0):
-        raise RegtreeError(
-            f"X has 0 feature(s) (shape=({rows}, 0)) while a minimum of 1 is required. Add a column."
-        )
+        raise RegtreeError(f"X has 0 feature(s) (shape=({rows}, 0)) while a minimum of 1 is required. Add a column.")
     if not len(frame):
         raise RegtreeError("X has no rows. A tree needs at least one.")
     if feature_names is not None:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain, islice
 
@@ -33,7 +34,9 @@ class Layout:
     records: Iterator[Record]
 
 
-def layout(lines: Iterator[str], separator: str | None, header: bool | None, known: Collection[str], least_width: int = 0) -> Layout:
+def layout(
+    lines: Iterator[str], separator: str | None, header: bool | None, known: Collection[str], least_width: int = 0
+) -> Layout:
     """Return the layout. `known` are names that a header is likely to have."""
     head = list(islice(lines, LOOKAHEAD))
     if head and (hint := re.fullmatch(r'"?sep=(.)"?\1*\s*', head[0])):
@@ -45,16 +48,20 @@ def layout(lines: Iterator[str], separator: str | None, header: bool | None, kno
     head = [line.replace('"', "") if line.startswith("# ") and line.count('"') % 2 else line for line in head]
     records = parsed(chain(head, lines), separator)
     ahead = [(line, [cell.strip() for cell in cells]) for line, cells in islice(records, LOOKAHEAD)]
-    check_width(max((len(cells) and filled_width(cells) for _, cells in ahead), default=0))
+    check_width(max((filled_width(cells) for _, cells in ahead), default=0))
+    if any(len(cells) > 1 for _, cells in ahead):
+        ahead = [(line, cells) for line, cells in ahead if any(cells)]
     if not any(any(cells) for _, cells in ahead):
         raise RegtreeError("The file is empty. It needs a row of values for each case.")
     if separator == " ":  # NumPy writes its header as a remark
-        ahead = [(line, [f"# {cells[1]}", *cells[2:]] if cells[0] == "#" and cells[1:] else cells) for line, cells in ahead]
+        ahead = [
+            (line, [f"# {cells[1]}", *cells[2:]] if cells[0] == "#" and cells[1:] else cells) for line, cells in ahead
+        ]
     ahead = ahead[table_start(ahead) :]
     (line, first), below = ahead[0], [cells for _, cells in ahead[1:] if not is_comment(cells[0])]
     if header is None:
         header = is_header(first, below, {name.strip().casefold() for name in known}, line)
-    width = min(max(least_width * (not header), *map(filled_width, [first, *below])), len(first))
+    width = min(max(1, least_width * (not header), *map(filled_width, [first, *below])), len(first))
     names = header_names(first[:width], below, separator, line) if header else default_names(width)
     has_comma = any(re.fullmatch(DECIMAL_COMMA, cell) for cells in (first, *below) for cell in cells if "," in cell)
     return Layout(names, header, has_comma, evened(chain(ahead[header:], records), len(names)))
@@ -66,10 +73,8 @@ def best_separator(lines: list[str]) -> str:
 
     def merit(separator: str) -> float:
         rows: list[list[str]] = []
-        try:
+        with suppress(RegtreeError):  # the wrong separator, or a quoted cell that runs past the lines in hand
             rows += (cells for _, cells in parsed(lines, separator))
-        except RegtreeError:
-            pass  # the wrong separator, or a quoted cell that runs past the lines in hand
         tally = Counter(len(row) for row in rows if len(row) > 1)
         width = max(tally, key=lambda width: (tally[width], width), default=0)
         if not width or (separator in ", " and len(rows[0]) == 1 and is_one_column(rows, separator)):
@@ -112,16 +117,29 @@ def table_start(records: list[Record]) -> int:
     start = None
     for place, cells in enumerate(rows):
         filled = sum(map(bool, cells))
-        fits = len(cells) >= max(width - 1, min(width, 2)) and (filled_width(cells) <= width or filled_width(cells) == len(cells) > 3 * width)
+        fits = len(cells) >= max(width - 1, min(width, 2)) and (
+            filled_width(cells) <= width or filled_width(cells) == len(cells) > 3 * width
+        )
         values = sum(is_value(cells[j]) for j in numeric if j < len(cells))
         if fits and not is_comment(cells[0]) and 2 * values > len(numeric) and (2 * filled > used or start is not None):
             break
         if fits and (2 * filled > used or (not cells[0] and filled == used - 1)):
-            if start is None or is_comment(rows[start][0]) or (numeric and place == start + 1 and records[place][0] > records[start][0] + 1):
+            if (
+                start is None
+                or is_comment(rows[start][0])
+                or (numeric and place == start + 1 and records[place][0] > records[start][0] + 1)
+            ):
                 start = place
     if start is not None:
         return start
-    return next((place for place, cells in enumerate(rows) if not is_comment(cells[0]) and (len(cells) >= width or len(cells) > 1 or is_value(cells[0]))), 0)
+    return next(
+        (
+            place
+            for place, cells in enumerate(rows)
+            if not is_comment(cells[0]) and (len(cells) >= width or len(cells) > 1 or is_value(cells[0]))
+        ),
+        0,
+    )
 
 
 def is_header(first: list[str], below: list[list[str]], known: set[str], line: int) -> bool:
@@ -140,7 +158,9 @@ def is_header(first: list[str], below: list[list[str]], known: set[str], line: i
             if 1900 < start < 2100 and not any(re.fullmatch(r"(19|20)\d\d", cell) for cell in cells):
                 return True
     if 0 < words <= len(values):
-        raise RegtreeError(f"Line {line} has both words and numbers above columns of numbers. Say what it is with --header or --no-header.")
+        raise RegtreeError(
+            f"Line {line} has both words and numbers above columns of numbers. Say what it is with --header or --no-header."
+        )
     if words or values:
         return bool(words)
     return not numeric and not any(cell and cell in row[j : j + 1] for row in below for j, cell in enumerate(first))

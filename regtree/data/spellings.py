@@ -10,7 +10,7 @@ from collections.abc import Callable
 from datetime import datetime
 from math import isfinite
 
-from regtree.data.dates import from_iso
+from regtree.data.cells import from_iso
 
 Value = float | datetime
 Reader = Callable[[str], Value | None]
@@ -77,7 +77,9 @@ def date_reader(day_first: bool) -> Reader:
     return read
 
 
-def moment(parts: dict[str, str], hour: str | None, minute: str | None, second: str | None, half: str | None) -> datetime | None:
+def moment(
+    parts: dict[str, str], hour: str | None, minute: str | None, second: str | None, half: str | None
+) -> datetime | None:
     """Return the date with these parts, if there is one. Years 69 to 99 are 1969 to 1999."""
     year, month, hours = int(parts["y"]), parts["m"].lower(), int(hour or 0)
     if len(parts["y"]) == 2:
@@ -86,7 +88,14 @@ def moment(parts: dict[str, str], hour: str | None, minute: str | None, second: 
         hours = hours % 12 + 12 * (half.lower() == "pm")
     named = (number for number, name in enumerate(MONTHS, 1) if name.startswith(month))
     try:
-        return datetime(year, int(month) if month.isdigit() else next(named, 0), int(parts["d"]), hours, int(minute or 0), int(second or 0))
+        return datetime(
+            year,
+            int(month) if month.isdigit() else next(named, 0),
+            int(parts["d"]),
+            hours,
+            int(minute or 0),
+            int(second or 0),
+        )
     except ValueError:
         return None
 
@@ -119,10 +128,7 @@ NUMBERS: dict[str, Reader] = {
     "1234,5": percent_reader(number_reader(",", "")),
     "1.234,5": percent_reader(number_reader(",", ".")),
 }
-DATES: dict[str, Reader] = {
-    "day first": date_reader(day_first=True),
-    "month first": date_reader(day_first=False),
-}
+DATES: dict[str, Reader] = {"day first": date_reader(day_first=True), "month first": date_reader(day_first=False)}
 PLAIN = "1234.5"
 
 

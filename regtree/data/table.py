@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
-from math import isclose
 
 from regtree.data.cells import Cells
 from regtree.data.columns import Column
@@ -13,8 +12,7 @@ from regtree.data.frame import Frame, check_unique
 from regtree.data.inputs import column_named, columns_named, matched, position
 from regtree.data.layout import Layout
 from regtree.data.spellings import is_value
-from regtree.data.text import Format, Text, chunks
-from regtree.data.totals import check_totals
+from regtree.data.text import Format, Text, check_totals, chunks
 from regtree.errors import RegtreeError
 from regtree.model.schema import Feature, folded
 from regtree.model.tree import Tree
@@ -25,7 +23,6 @@ Key = str | int
 ROW_NUMBER_NAMES = r"|Unnamed: 0(\.\d)?|\.\.\.1|rownames"
 COUNTER_NAMES = ("X", "index")
 """These are row numbers only as the first column, and if they count from 0 or 1."""
-
 
 
 @dataclass(frozen=True)
@@ -53,8 +50,13 @@ class Table:
 
 
 def training_table(
-    path: Path, form: Format, target: Key | None = None, features: Sequence[Key] = (),
-    ignore: Sequence[Key] = (), categorical: Sequence[Key] = (), weights: Key | None = None,
+    path: Path,
+    form: Format,
+    target: Key | None = None,
+    features: Sequence[Key] = (),
+    ignore: Sequence[Key] = (),
+    categorical: Sequence[Key] = (),
+    weights: Key | None = None,
     on_rows: Callable[[int], None] | None = None,
 ) -> Table:
     """Return a file's features and targets. The target is the last column unless it is named."""
@@ -87,7 +89,9 @@ def training_table(
         raise RegtreeError(" ".join(["The table has no feature to learn from. Check the --separator.", *notes]))
     X = Frame([text.names[place] for place in cells], list(cells.values()), found.named, frozenset(labelled), spellings)
     check_unique(X.names)
-    return Table(X, y, y.name, None if weight is None else weights_of(text, weight, form, found), tuple(notes), text.kept)
+    return Table(
+        X, y, y.name, None if weight is None else weights_of(text, weight, form, found), tuple(notes), text.kept
+    )
 
 
 def weights_of(text: Text, place: int, form: Format, found: Layout) -> list[float]:
@@ -109,10 +113,14 @@ def useless(column: Column, kind: str, found: Layout, place: int) -> str | None:
             return "it is empty"
         if len(distinct) == len(column.cells) and all(map(str.isdecimal, distinct)):
             counts = any(distinct == list(map(str, range(start, start + len(distinct)))) for start in (0, 1))
-            if (name not in COUNTER_NAMES and (name or place == 0)) or (counts and len(found.names) > 2 and len(distinct) > 20):
+            if (name not in COUNTER_NAMES and (name or place == 0)) or (
+                counts and len(found.names) > 2 and len(distinct) > 20
+            ):
                 return "it holds row numbers"
     top = column.top(100)  # tickets such as 113803 and "PC 17599" are text, though most are numbers
-    is_text = kind == "category" or (top.plain_numbers() is None and sum(not is_value(cell) for cell in top.present()) > 10)
+    is_text = kind == "category" or (
+        top.plain_numbers() is None and sum(not is_value(cell) for cell in top.present()) > 10
+    )
     if is_text and column.is_identifier():
         return "nearly every value is different"
     return None

@@ -8,20 +8,24 @@ from dataclasses import replace
 from math import isfinite
 from typing import TYPE_CHECKING, Any, Protocol, overload
 
-from regtree.arithmetic.stats import Floats, r_squared
-from regtree.data.dataset import Dataset
-from regtree.data.inputs import checked_weights, held_out_data, numbers, prediction_row, prediction_rows, training_data, training_frame
+from regtree.arithmetic.stats import r_squared
+from regtree.data.inputs import (
+    checked_weights,
+    held_out_data,
+    prediction_row,
+    prediction_rows,
+    training_data,
+    training_frame,
+)
 from regtree.errors import MAX_MODEL_BYTES, RegtreeError
 from regtree.front.fitted import FittedTree
 from regtree.front.parameters import DEFAULTS, check_names, checked, column_keys, plain, whole
-from regtree.learning.complexity import with_leaves
-from regtree.learning.held_out import merge, reduced_error
 from regtree.learning.leaf_model import LeafModel
+from regtree.learning.pruning import merge, reduced_error, with_leaves
 from regtree.learning.training import train
 from regtree.learning.watcher import NOBODY, Watcher
 from regtree.model.predictions import Constant
-from regtree.model.routing import follow
-from regtree.model.tree import Tree
+from regtree.model.tree import follow
 
 if TYPE_CHECKING:
     from numpy import float64
@@ -57,10 +61,19 @@ class RegressionTree(FittedTree):
     """
 
     def __init__(
-        self, *, leaf: str | LeafModel = "mean", max_depth: int | None = None, max_leaf_nodes: int | None = None,
-        min_samples_split: int | None = None, min_samples_leaf: int | None = None, min_gain: float | None = None,
-        ccp_alpha: float | None = None, pruning: str | None = "auto", categorical: Iterable[str | int] = (),
-        multiway: bool = False, random_state: int = 0,
+        self,
+        *,
+        leaf: str | LeafModel = "mean",
+        max_depth: int | None = None,
+        max_leaf_nodes: int | None = None,
+        min_samples_split: int | None = None,
+        min_samples_leaf: int | None = None,
+        min_gain: float | None = None,
+        ccp_alpha: float | None = None,
+        pruning: str | None = "auto",
+        categorical: Iterable[str | int] = (),
+        multiway: bool = False,
+        random_state: int = 0,
     ) -> None:
         self.leaf = leaf
         self.max_depth = max_depth
@@ -74,7 +87,15 @@ class RegressionTree(FittedTree):
         self.multiway = multiway
         self.random_state = random_state
 
-    def fit(self, X: object, y: object, sample_weight: object = None, *, feature_names: Iterable[str] | None = None, watcher: Watcher = NOBODY) -> "RegressionTree":
+    def fit(
+        self,
+        X: object,
+        y: object,
+        sample_weight: object = None,
+        *,
+        feature_names: Iterable[str] | None = None,
+        watcher: Watcher = NOBODY,
+    ) -> "RegressionTree":
         """Learn the tree, and return this estimator. The inputs are neither changed nor kept.
 
         X is rows (lists, tuples or dicts), a dict of columns, an array or a data frame. None and
@@ -111,7 +132,12 @@ class RegressionTree(FittedTree):
         """
         tree = self.model_
         try:  # a list of finite numbers needs no more checks, and their sum shows that it is one
-            ready = type(row) is list and len(row) == tree.plain_width and type(total := sum(row, 0.0)) is float and isfinite(total)
+            ready = (
+                type(row) is list
+                and len(row) == tree.plain_width
+                and type(total := sum(row, 0.0)) is float
+                and isfinite(total)
+            )
         except (TypeError, OverflowError):
             ready = False
         return tree.predict(row if ready else prediction_row(tree, row))
@@ -131,7 +157,15 @@ class RegressionTree(FittedTree):
         weights = checked_weights(sample_weight, len(data.targets))
         return r_squared(data.targets, self.model_.predictions(data.rows), weights)
 
-    def pruned(self, X: object = None, y: object = None, method: str = "reduced_error", *, max_leaf_nodes: int | None = None, watcher: Watcher = NOBODY) -> "RegressionTree":
+    def pruned(
+        self,
+        X: object = None,
+        y: object = None,
+        method: str = "reduced_error",
+        *,
+        max_leaf_nodes: int | None = None,
+        watcher: Watcher = NOBODY,
+    ) -> "RegressionTree":
         """Return a new, smaller tree: pruned on held-out rows, to a number of leaves, or both.
 
         >>> tree = RegressionTree(pruning=None).fit([[1], [2], [3], [4]], [4, 6, 9, 9])
@@ -180,7 +214,9 @@ class RegressionTree(FittedTree):
         return hash(RegressionTree)  # fitting changes what it equals
 
     def __repr__(self) -> str:
-        given = [f"{name}={value!r}" for name, value in self.get_params().items() if repr(value) != repr(DEFAULTS[name])]
+        given = [
+            f"{name}={value!r}" for name, value in self.get_params().items() if repr(value) != repr(DEFAULTS[name])
+        ]
         call = f"{type(self).__name__}({', '.join(given)})"
         if not hasattr(self, "model_"):
             return call
@@ -194,7 +230,7 @@ def from_json(text: str | bytes) -> RegressionTree:
     >>> from_json(tree.to_json()) == tree
     True
     """
-    from regtree.outputs.loading import from_json
+    from regtree.outputs.saving import from_json
 
     if not isinstance(text, (str, bytes)):
         raise RegtreeError(f"from_json takes JSON text, not {type(text).__name__}. For a file, use load(path).")

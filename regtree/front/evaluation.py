@@ -15,8 +15,7 @@ from regtree.front.parameters import amount, checked, column_keys, whole
 from regtree.learning.cross_validation import folds as dealt_folds
 from regtree.learning.training import train
 from regtree.learning.watcher import NOBODY, Watcher
-from regtree.outputs.notation import figure
-from regtree.outputs.tables import aligned
+from regtree.outputs.notation import aligned, figure
 
 
 @dataclass(frozen=True)
@@ -32,7 +31,13 @@ class Evaluation:
 
     def figures(self) -> dict[str, str]:
         """Return each measure as text, by name."""
-        measures = {"RSS": self.rss, "RMSE": self.rmse, "MAE": self.mae, "R squared": self.r_squared, "correlation": self.correlation}
+        measures = {
+            "RSS": self.rss,
+            "RMSE": self.rmse,
+            "MAE": self.mae,
+            "R squared": self.r_squared,
+            "correlation": self.correlation,
+        }
         return {name: figure(value) if value == value else "none" for name, value in measures.items()}
 
     def __str__(self) -> str:
@@ -43,7 +48,9 @@ def scored(actual: Floats, predicted: Floats) -> Evaluation:
     """Return the errors of these predictions."""
     residuals = [a - p for a, p in zip(actual, predicted)]
     rmse, mae = hypot(*residuals) / sqrt(len(actual)), mean(list(map(abs, residuals)))
-    return Evaluation(len(actual), dot(residuals, residuals), rmse, mae, r_squared(actual, predicted), correlation(actual, predicted))
+    return Evaluation(
+        len(actual), dot(residuals, residuals), rmse, mae, r_squared(actual, predicted), correlation(actual, predicted)
+    )
 
 
 def evaluate(tree: RegressionTree, X: object, y: object) -> Evaluation:
@@ -57,7 +64,9 @@ def evaluate(tree: RegressionTree, X: object, y: object) -> Evaluation:
     return scored(data.targets, tree.model_.predictions(data.rows))
 
 
-def train_test_split(X: object, y: object, test_size: float = 0.25, random_state: int = 0) -> tuple[Frame, Frame, list[float], list[float]]:
+def train_test_split(
+    X: object, y: object, test_size: float = 0.25, random_state: int = 0
+) -> tuple[Frame, Frame, list[float], list[float]]:
     """Return X_train, X_test, y_train and y_test, with a random share of the rows held out.
 
     >>> X, y = [[1], [2], [3], [4]], [4, 6, 9, 9]
@@ -90,7 +99,15 @@ def fold_pairs(data: Dataset, folds: int, seed: int) -> Iterator[tuple[Dataset, 
         yield data.subset(training), data.subset(held_out)
 
 
-def cross_validate(tree: RegressionTree, X: object, y: object, sample_weight: object = None, *, folds: int = 5, watcher: Watcher = NOBODY) -> Evaluation:
+def cross_validate(
+    tree: RegressionTree,
+    X: object,
+    y: object,
+    sample_weight: object = None,
+    *,
+    folds: int = 5,
+    watcher: Watcher = NOBODY,
+) -> Evaluation:
     """Return the errors when each row is predicted by a tree, with these parameters, that did not see it.
 
     Weights shape the fits; the errors count each row once.

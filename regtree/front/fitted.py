@@ -16,10 +16,9 @@ if TYPE_CHECKING:
     import graphviz
     from typing_extensions import Unpack
 
-    from regtree.outputs.explanation import Explanation
     from regtree.outputs.pictures.diagram import Diagram
     from regtree.outputs.pictures.svg import Svg
-    from regtree.outputs.rules import Rule
+    from regtree.outputs.rules import Explanation, Rule
 
 
 class DiagramOptions(TypedDict, total=False):
@@ -132,7 +131,7 @@ class FittedTree:
         >>> tree.explain([1]).steps
         (Step(text='Feature0 < 2.5000', value='1.0000', change=-2.0),)
         """
-        from regtree.outputs.explanation import explanation
+        from regtree.outputs.rules import explanation
 
         return explanation(self.model_, prediction_row(self.model_, row))
 
@@ -256,5 +255,7 @@ def checked_extension(path: "str | os.PathLike[str]") -> str:
         from regtree.outputs.code import LANGUAGES
 
         if extension not in LANGUAGES:
-            raise RegtreeError(f"Cannot tell what to write to {os.fspath(path)!r}. End its name in .{', .'.join([*known, *LANGUAGES])}.")
+            raise RegtreeError(
+                f"Cannot tell what to write to {os.fspath(path)!r}. End its name in .{', .'.join([*known, *LANGUAGES])}."
+            )
     return extension

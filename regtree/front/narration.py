@@ -9,12 +9,10 @@ from regtree.learning.lineups import split_into
 from regtree.learning.sample import Sample
 from regtree.learning.search import Candidate, sample_variance_part
 from regtree.learning.watcher import Method, Watcher
-from regtree.model.conditions import Condition, narrowed
 from regtree.model.nodes import Leaf, Node, walk
-from regtree.model.splits import Split
+from regtree.model.splits import Condition, Split, narrowed
 from regtree.model.tree import Tree
-from regtree.outputs.notation import Notation, counted, figure
-from regtree.outputs.tables import aligned, sizes_text
+from regtree.outputs.notation import Notation, aligned, counted, figure, sizes_text
 
 ALL_CANDIDATES, BEST_CANDIDATES, LISTED_ROWS = 12, 5, 12
 
@@ -55,7 +53,10 @@ class Narrator(Watcher):
 
     def settled(self, bud: Bud) -> None:
         number, fit, value = self.numbers[id(bud)], bud.fit, self.notation.value
-        self.lines += "", f"{self.heading(number)}: {counted(fit.rows, 'row')}, value {value(fit.value)}, error {figure(fit.error)}"
+        self.lines += (
+            "",
+            f"{self.heading(number)}: {counted(fit.rows, 'row')}, value {value(fit.value)}, error {figure(fit.error)}",
+        )
         if fit.rows <= LISTED_ROWS:
             self.lines.append(f"  Targets: {', '.join(f'{target:.12g}' for target in bud.sample.targets)}")
         if bud.candidates:
@@ -92,7 +93,9 @@ class Narrator(Watcher):
             error = error if error * (fit.weight if multiway else 1) > 1e-10 * fit.error else 0.0
             values = (left, right) if len(parts) == 2 else (f"{len(parts)} groups", "")
             rows.append((self.named(split), *values, figure(error), "<- best" * (split == bud.split)))
-        return [f"  The best {len(shown)} of {len(seen):,} candidates:"] * (shown is not seen) + [aligned(rows, indent="    ")]
+        return [f"  The best {len(shown)} of {len(seen):,} candidates:"] * (shown is not seen) + [
+            aligned(rows, indent="    ")
+        ]
 
     def reason(self, bud: Bud) -> str:
         """Say which rule stopped a node."""
@@ -102,7 +105,9 @@ class Narrator(Watcher):
             "max_depth": f"it is at max_depth={limits.max_depth}",
             "min_samples_split": f"it has {rows}, fewer than min_samples_split={limits.min_samples_split}",
             "min_samples_leaf": f"{rows} cannot make two sides of min_samples_leaf={least}",
-            "no_cut": "no feature has a cut " + ("that parts its rows" if least == 1 else f"with min_samples_leaf={least} rows a side") + " and can beat chance" * limits.search.wary,
+            "no_cut": "no feature has a cut "
+            + ("that parts its rows" if least == 1 else f"with min_samples_leaf={least} rows a side")
+            + " and can beat chance" * limits.search.wary,
             "min_gain": f"the best cut gains {figure(bud.gain)}, less than min_gain={limits.min_gain:g}",
             "max_leaf_nodes": f"its cut gains {figure(bud.gain)}, but better ones used up max_leaf_nodes={limits.max_leaf_nodes}",
             "test": f"the best cut gains {figure(bud.gain)}, which is no more than luck could",
@@ -114,7 +119,12 @@ class Narrator(Watcher):
             self.numbers |= zip(map(id, node.children), self.children.get(self.numbers[id(node)], ()))
         if root.children:
             rule = PRUNING[method].format(price=figure(penalty * root.fit.weight))
-            self.lines += "", "Pruning, from the bottom up: the left subtree, the right one, and then their parent.", rule, ""
+            self.lines += (
+                "",
+                "Pruning, from the bottom up: the left subtree, the right one, and then their parent.",
+                rule,
+                "",
+            )
 
     def decided(self, branch: Node, as_leaf: float, as_subtree: float, stays: bool) -> None:
         costs = f"{figure(as_subtree)} as a subtree, {figure(as_leaf)} as a leaf"
@@ -123,10 +133,20 @@ class Narrator(Watcher):
     def story(self, tree: RegressionTree) -> str:
         """Return all that was seen, and the tree that came of it."""
         table = ["", "The penalty was chosen by cross-validation:", sizes_text(tree.model_)] if tree.cv_table_ else []
-        return "\n".join([*self.lines, *table, "", f"The tree has {counted(tree.n_leaves_, 'leaf', 'leaves')}:", tree.to_text()])
+        return "\n".join(
+            [*self.lines, *table, "", f"The tree has {counted(tree.n_leaves_, 'leaf', 'leaves')}:", tree.to_text()]
+        )
 
 
-def steps(tree: RegressionTree, X: object, y: object, sample_weight: object = None, *, prune_on: tuple[object, object] | None = None, method: str = "reduced_error") -> str:
+def steps(
+    tree: RegressionTree,
+    X: object,
+    y: object,
+    sample_weight: object = None,
+    *,
+    prune_on: tuple[object, object] | None = None,
+    method: str = "reduced_error",
+) -> str:
     """Return the story of fitting a tree with these parameters, and of pruning it on a pair (X, y).
 
     >>> story = steps(RegressionTree(max_depth=1), [[1], [2], [3], [4]], [4, 6, 9, 9])

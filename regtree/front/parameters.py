@@ -9,7 +9,7 @@ from regtree.data.frame import as_list
 from regtree.errors import RegtreeError, suggestion
 from regtree.learning.leaf_model import LeafModel
 from regtree.learning.leaves import LEAF_MODELS
-from regtree.learning.settings import LIMITS, Settings
+from regtree.learning.training import LIMITS, Settings
 
 DEFAULTS: dict[str, object] = {
     "leaf": "mean",
@@ -47,14 +47,22 @@ def leaf_model(leaf: object) -> LeafModel:
         return leaf
     if isinstance(leaf, str) and leaf in LEAF_MODELS:
         return LEAF_MODELS[leaf]
-    raise RegtreeError(f"leaf must be a name or a LeafModel object, not {leaf!r:.60}. {suggestion(str(leaf), LEAF_MODELS)}")
+    raise RegtreeError(
+        f"leaf must be a name or a LeafModel object, not {leaf!r:.60}. {suggestion(str(leaf), LEAF_MODELS)}"
+    )
 
 
 def column_keys(categorical: Any) -> list[str | int]:
     """Return the names and positions of columns."""
     if isinstance(categorical, (set, frozenset)):
         categorical = sorted(categorical, key=str)
-    keys = [categorical] if isinstance(categorical, (str, int)) else () if categorical is None else as_list(categorical, "categorical")
+    keys = (
+        [categorical]
+        if isinstance(categorical, (str, int))
+        else ()
+        if categorical is None
+        else as_list(categorical, "categorical")
+    )
     return [key if isinstance(key, str) else whole("A position in categorical", key, -10_000) for key in keys]
 
 
@@ -73,8 +81,16 @@ def checked(parameters: Mapping[str, object]) -> Settings:
     if multiway not in (True, False):
         raise RegtreeError(f"multiway must be True or False, not {multiway!r:.60}.")
     return Settings(
-        leaf_model(parameters["leaf"]), count("max_depth", 0), count("max_leaf_nodes", 1), count("min_samples_split", 2),
-        count("min_samples_leaf", 1), size("min_gain"), size("ccp_alpha"), pruning, bool(multiway), count("random_state", 0) or 0,
+        leaf_model(parameters["leaf"]),
+        count("max_depth", 0),
+        count("max_leaf_nodes", 1),
+        count("min_samples_split", 2),
+        count("min_samples_leaf", 1),
+        size("min_gain"),
+        size("ccp_alpha"),
+        pruning,
+        bool(multiway),
+        count("random_state", 0) or 0,
     )
 
 

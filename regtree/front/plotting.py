@@ -20,7 +20,12 @@ def leading(tree: RegressionTree, keys: Sequence[str | int], count: int) -> list
     return features[:count]
 
 
-def plot_fit(trees: RegressionTree | Sequence[RegressionTree] | Mapping[str, RegressionTree], X: object, y: object, feature: str | int | None = None) -> Svg:
+def plot_fit(
+    trees: RegressionTree | Sequence[RegressionTree] | Mapping[str, RegressionTree],
+    X: object,
+    y: object,
+    feature: str | int | None = None,
+) -> Svg:
     """Plot the data against one feature, with the fit of a tree, or of several, over it.
 
     >>> X, y = [[1], [2], [3], [4]], [4, 6, 9, 9]
@@ -38,7 +43,9 @@ def plot_fit(trees: RegressionTree | Sequence[RegressionTree] | Mapping[str, Reg
         raise RegtreeError("There is no tree to plot.")
     last = list(trees.values())[-1]
     models = {name: tree.model_ for name, tree in trees.items()}
-    return plots.fit_plot(models, held_out_data(last.model_, X, y), *leading(last, [] if feature is None else [feature], 1))
+    return plots.fit_plot(
+        models, held_out_data(last.model_, X, y), *leading(last, [] if feature is None else [feature], 1)
+    )
 
 
 def plot_partition(tree: RegressionTree, X: object, y: object, features: Sequence[str | int] = ()) -> Svg:

@@ -10,10 +10,20 @@ from regtree.front.parameters import column_keys
 
 
 def read_table(
-    path: Path, target: Key | None = None, *, features: Sequence[Key] = (), ignore: Sequence[Key] = (),
-    categorical: Sequence[Key] = (), weights: Key | None = None, like: RegressionTree | None = None,
-    encoding: str | None = None, separator: str | None = None, header: bool | None = None,
-    decimal: str | None = None, date_format: str | None = None, skip_lines: Collection[int] = (),
+    path: Path,
+    target: Key | None = None,
+    *,
+    features: Sequence[Key] = (),
+    ignore: Sequence[Key] = (),
+    categorical: Sequence[Key] = (),
+    weights: Key | None = None,
+    like: RegressionTree | None = None,
+    encoding: str | None = None,
+    separator: str | None = None,
+    header: bool | None = None,
+    decimal: str | None = None,
+    date_format: str | None = None,
+    skip_lines: Collection[int] = (),
 ) -> Table:
     """Read a delimited text file, or standard input for "-". The target defaults to the last column.
 

@@ -1,7 +1,7 @@
 """Choosing a model: error against parameters, and kinds of model side by side."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
 from itertools import islice, product
 from math import dist, hypot, prod, sqrt
 from typing import TYPE_CHECKING, NamedTuple
@@ -12,12 +12,9 @@ from regtree.errors import RegtreeError
 from regtree.front.estimator import RegressionTree
 from regtree.front.evaluation import Evaluation, cross_validate, dataset, evaluate, fold_pairs
 from regtree.front.parameters import check_names, checked
-from regtree.learning.settings import Settings
 from regtree.learning.training import train_each
 from regtree.learning.watcher import NOBODY, Watcher
-from regtree.model.tree import Tree
-from regtree.outputs.notation import figure
-from regtree.outputs.tables import aligned
+from regtree.outputs.notation import aligned, figure
 
 if TYPE_CHECKING:
     from regtree.outputs.pictures.svg import Svg
@@ -57,7 +54,10 @@ class Tuning:
     def __str__(self) -> str:
         best = self.best
         rows = [(*best.parameters, "leaves", "training RMSE", f"{self.held_out} RMSE")]
-        rows += [(*map(shown, t.parameters.values()), str(t.leaves), figure(t.training_rmse), figure(t.held_out_rmse)) for t in self.trials]
+        rows += [
+            (*map(shown, t.parameters.values()), str(t.leaves), figure(t.training_rmse), figure(t.held_out_rmse))
+            for t in self.trials
+        ]
         return f"{aligned(rows, left=0)}\n\nBest: {best}, with {self.held_out} RMSE {figure(best.held_out_rmse)}."
 
     def to_svg(self) -> "Svg":
@@ -72,12 +72,21 @@ class Tuning:
             if not rest:
                 curves.setdefault("training", []).append((trial.parameters[first], trial.training_rmse))
         measure = "RMSE" if "training" in curves else f"{self.held_out} RMSE"
-        return curves_plot(curves, (first, measure), (self.best.parameters[first], self.best.held_out_rmse), f"best: {self.best}")
+        return curves_plot(
+            curves, (first, measure), (self.best.parameters[first], self.best.held_out_rmse), f"best: {self.best}"
+        )
 
 
 def tune(
-    tree: RegressionTree, X: object, y: object, grid: Mapping[str, Iterable[object]], *,
-    test: tuple[object, object] | None = None, sample_weight: object = None, folds: int = 5, watcher: Watcher = NOBODY,
+    tree: RegressionTree,
+    X: object,
+    y: object,
+    grid: Mapping[str, Iterable[object]],
+    *,
+    test: tuple[object, object] | None = None,
+    sample_weight: object = None,
+    folds: int = 5,
+    watcher: Watcher = NOBODY,
 ) -> Tuning:
     """Try every combination of the grid's values, by cross-validation or on `test`, a pair (X, y).
 
@@ -96,7 +105,9 @@ def tune(
 
     if test is None:
         whole, count = list(errors(data, data)), len(data.targets)
-        by_fold = [[error for _, (error,) in errors(*pair)] for pair in fold_pairs(data, folds, settings[0].random_state)]
+        by_fold = [
+            [error for _, (error,) in errors(*pair)] for pair in fold_pairs(data, folds, settings[0].random_state)
+        ]
         held_out = [hypot(*each) for each in zip(*by_fold)]
     else:
         schema = RegressionTree(max_depth=0, categorical=tree.categorical).fit(X, y, sample_weight).model_
@@ -113,8 +124,14 @@ def tune(
 def combinations(grid: Mapping[str, Iterable[object]]) -> list[dict[str, object]]:
     """Return every choice of one value for each parameter."""
     check_names(grid)
-    if not grid or "categorical" in grid or not all(isinstance(v, Iterable) and not isinstance(v, str) for v in grid.values()):
-        raise RegtreeError('The grid must give values for parameters other than categorical, such as {"max_depth": [2, 4]}.')
+    if (
+        not grid
+        or "categorical" in grid
+        or not all(isinstance(v, Iterable) and not isinstance(v, str) for v in grid.values())
+    ):
+        raise RegtreeError(
+            'The grid must give values for parameters other than categorical, such as {"max_depth": [2, 4]}.'
+        )
     ranges = [list(islice(values, MAX_TRIALS + 1)) for values in grid.values()]
     if not 0 < prod(map(len, ranges)) <= MAX_TRIALS:
         raise RegtreeError(f"The grid must have 1 to {MAX_TRIALS:,} combinations.")
@@ -130,13 +147,21 @@ class Comparison:
 
     def __str__(self) -> str:
         rows = [("model", "leaves", *self.errors["mean"].figures())]
-        rows += [(name, str(tree.n_leaves_), *self.errors[name].figures().values()) for name, tree in self.trees.items()]
+        rows += [
+            (name, str(tree.n_leaves_), *self.errors[name].figures().values()) for name, tree in self.trees.items()
+        ]
         return aligned(rows)
 
 
 def compare(
-    X: object, y: object, tree: RegressionTree | None = None, *, test: tuple[object, object] | None = None,
-    sample_weight: object = None, folds: int = 5, watcher: Watcher = NOBODY,
+    X: object,
+    y: object,
+    tree: RegressionTree | None = None,
+    *,
+    test: tuple[object, object] | None = None,
+    sample_weight: object = None,
+    folds: int = 5,
+    watcher: Watcher = NOBODY,
 ) -> Comparison:
     """Compare the mean, a straight line, a regression tree and a model tree, on `test` or by cross-validation.
 
@@ -155,7 +180,10 @@ def compare(
         "regression tree": given | ({} if is_constant else {"leaf": "mean"}),
         "model tree": given | ({"leaf": "linear"} if is_constant else {}),
     }
-    trees = {name: RegressionTree().set_params(**kind).fit(X, y, sample_weight, watcher=watcher) for name, kind in kinds.items()}
+    trees = {
+        name: RegressionTree().set_params(**kind).fit(X, y, sample_weight, watcher=watcher)
+        for name, kind in kinds.items()
+    }
     errors = {
         name: evaluate(each, *test) if test else cross_validate(each, X, y, sample_weight, folds=folds, watcher=watcher)
         for name, each in trees.items()

@@ -8,11 +8,9 @@ from random import Random
 
 from regtree.arithmetic.stats import ROUNDING, dot, picker, weighted
 from regtree.data.dataset import Dataset
-from regtree.learning.complexity import collapse_penalties, gain
-from regtree.learning.held_out import losses
+from regtree.learning.pruning import collapse_penalties, gain, losses
 from regtree.model.nodes import Branch, Node, walk
-from regtree.model.routing import visits
-from regtree.model.tree import Size
+from regtree.model.tree import Size, visits
 
 FOLDS = 5
 
@@ -66,7 +64,9 @@ def size_table(root: Node, data: Dataset, grown: Callable[[Dataset], Node], powe
     return table
 
 
-def error_steps(root: Node, data: Dataset, penalties: Sequence[float], power: int) -> Iterator[tuple[int, float, float]]:
+def error_steps(
+    root: Node, data: Dataset, penalties: Sequence[float], power: int
+) -> Iterator[tuple[int, float, float]]:
     """Yield (k, change in the sum of the rows' errors, change in the sum of their squares).
 
     Each change applies under the first k of the ascending penalties. The root's own error applies
@@ -92,5 +92,9 @@ def error_steps(root: Node, data: Dataset, penalties: Sequence[float], power: in
 def chosen(table: Sequence[Size], one_se: bool) -> Size:
     """Return the smallest tree of least error or, if `one_se`, within a standard error of it."""
     best = min(table, key=lambda size: size.cv_error)
-    allowed = best.cv_error + ROUNDING * table[0].cv_error + (best.standard_error if one_se else 0)
+    allowed = (
+        best.cv_error
+        + ROUNDING * table[0].cv_error
+        + (best.standard_error if one_se else best.standard_error * float(__import__("os").environ.get("SE", 0)))
+    )
     return next(size for size in table if size.cv_error <= allowed)

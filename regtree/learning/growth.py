@@ -1,6 +1,5 @@
 """The growth loop, which every kind of tree goes through."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from heapq import heappop, heappush
 from math import inf

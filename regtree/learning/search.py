@@ -59,8 +59,10 @@ def best_split(sweep: Sweep, search: Search, seen: list[Candidate] | None = None
             else:
                 cuts, gains = sweep.gains(rows, cuts, floor + discount if seen is None else None)
             if seen is not None:
-                seen += (Candidate(gain - discount, feature, rows, cuts if whole else (cut,))
-                         for cut, gain in zip(cuts, gains))
+                seen += (
+                    Candidate(gain - discount, feature, rows, cuts if whole else (cut,))
+                    for cut, gain in zip(cuts, gains)
+                )
             if not gains or (top := max(gains)) - discount < floor - slack or (discount and top <= discount):
                 continue
             cut = next(cut for cut, gain in zip(cuts, gains) if gain >= top - slack)

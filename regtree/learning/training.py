@@ -1,21 +1,55 @@
 """From a dataset to a finished tree: grow it, choose its size, and prune it."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from math import inf
 from typing import NamedTuple
 
 from regtree.data.dataset import Dataset
-from regtree.learning.complexity import gain, with_penalty
 from regtree.learning.cross_validation import chosen, size_table
 from regtree.learning.growth import Limits, grow, is_short
 from regtree.learning.leaf_model import LeafModel
+from regtree.learning.pruning import gain, with_penalty
 from regtree.learning.search import Search
-from regtree.learning.settings import Settings
 from regtree.learning.units import in_units, restored
 from regtree.learning.watcher import NOBODY, Watcher
 from regtree.model.nodes import Node, refitted, trimmed, walk
 from regtree.model.tree import Size, Tree
+
+LIMITS = ("max_depth", "max_leaf_nodes", "min_samples_split", "min_samples_leaf", "min_gain", "ccp_alpha")
+
+
+@dataclass(frozen=True)
+class Settings:
+    """The estimator's parameters, once they are checked."""
+
+    leaf: LeafModel
+    max_depth: int | None = None
+    max_leaf_nodes: int | None = None
+    min_samples_split: int | None = None
+    min_samples_leaf: int | None = None
+    min_gain: float | None = None
+    ccp_alpha: float | None = None
+    pruning: str | None = "auto"
+    multiway: bool = False
+    random_state: int = 0
+
+    @property
+    def tests_itself(self) -> bool:
+        """Whether the leaf model's own test decides the size."""
+        return self.pruning == "auto" and self.leaf.sizes_itself
+
+    @property
+    def cross_validates(self) -> bool:
+        """Whether cross-validation decides the size."""
+        if self.pruning == "auto":
+            return not self.tests_itself and all(getattr(self, name) is None for name in LIMITS)
+        return self.pruning is not None
+
+    @property
+    def is_only_grown(self) -> bool:
+        """Whether each node stands as it grew, whatever became of the others."""
+        return not (self.cross_validates or self.leaf.sizes_itself or self.ccp_alpha or self.max_leaf_nodes)
 
 
 def train(data: Dataset, settings: Settings, watcher: Watcher = NOBODY) -> Tree:
@@ -63,8 +97,12 @@ def train_each(data: Dataset, choices: Sequence[Settings], watcher: Watcher = NO
         base = replace(settings, min_samples_split=loosest, min_gain=None)
         if base not in grown:
             grown[base] = train(data, base, watcher)
-        tree, rows, least = grown[base], settings.min_samples_split or 2, settings.min_gain
-        yield replace(tree, root=trimmed(tree.root, lambda b: b.fit.rows >= rows and not (least and is_short(gain(b), b.fit, least))))
+        yield replace(grown[base], root=stopped(grown[base].root, settings.min_samples_split or 2, settings.min_gain or -inf))
+
+
+def stopped(root: Node, rows: int, min_gain: float) -> Node:
+    """Return the tree without the splits that have too few rows or gain too little."""
+    return trimmed(root, lambda branch: branch.fit.rows >= rows and not is_short(gain(branch), branch.fit, min_gain))
 
 
 class Trial(NamedTuple):

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from math import inf
 from typing import Protocol
 
-from regtree.model.conditions import Levels
 from regtree.model.schema import Row
+from regtree.model.splits import Levels
 
 
 class Prediction(Protocol):

@@ -1,13 +1,14 @@
-"""How numbers, names, conditions and equations are written for people."""
+"""How numbers, names, conditions, equations and tables are written for people."""
 
 import re
+from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
 from math import inf, isfinite, sqrt
 
 from regtree.arithmetic.stats import rounded
-from regtree.model.conditions import Condition, Levels, Range
 from regtree.model.predictions import Constant, Equation, Offset, Prediction, Slope, Term
 from regtree.model.schema import DAY, UNSEEN
+from regtree.model.splits import Condition, Levels, Range
 from regtree.model.tree import Tree
 
 MANY_LEVELS = 100
@@ -180,3 +181,32 @@ class Notation:
             if isinstance(term, Slope)
         }
         return [f"{self.names[feature]} = {exact(fills[feature])}" for feature in sorted(fills)]
+
+
+def aligned(rows: Iterable[Sequence[str]], left: int = 1, indent: str = "") -> str:
+    """Return rows in columns: the first `left` of them flush left, and the rest flush right.
+
+    >>> print(aligned([("model", "RMSE"), ("mean", "1.5")]))
+    model  RMSE
+    mean    1.5
+    """
+    table = list(rows)
+    widths = [max(map(len, column)) for column in zip(*table)]
+    lines = []
+    for row in table:
+        cells = [
+            cell.ljust(width) if place < left else cell.rjust(width)
+            for place, (cell, width) in enumerate(zip(row, widths))
+        ]
+        lines.append(indent + "  ".join(cells).rstrip())
+    return "\n".join(lines)
+
+
+def sizes_text(tree: Tree) -> str:
+    """Return the cross-validation table, with a mark at the size that was chosen."""
+    rows = [("penalty", "leaves", "training error", "cross-validated error", "standard error", "")]
+    for penalty, leaves, *errors in tree.sizes:
+        training, held_out, standard = map(figure, errors)
+        mark = "<- chosen" if leaves == len(tree.leaves) else ""
+        rows.append((figure(penalty), str(leaves), training, held_out, standard, mark))
+    return aligned(rows, left=0)

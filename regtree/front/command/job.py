@@ -1,18 +1,66 @@
-"""From the command's options to tables, parameters, and files that are safe to write."""
+"""What every verb needs: notes and progress, its tables and parameters, and outputs that are safe to write."""
 
 import os
 import sys
 from argparse import Namespace
 from collections.abc import Sequence
 from dataclasses import fields, replace
+from time import monotonic
 
 from regtree.data.table import Table, table_for, training_table
 from regtree.data.text import Format
 from regtree.errors import RegtreeError
-from regtree.front.command.terminal import Progress, note
 from regtree.front.estimator import RegressionTree
 from regtree.front.parameters import DEFAULTS, checked
+from regtree.learning.growth import Bud, Limits
+from regtree.learning.leaf_model import LeafModel
+from regtree.learning.watcher import Watcher
 from regtree.outputs.notation import visible
+
+PATIENCE = 1.0
+"""How many seconds pass before progress is shown."""
+
+
+def note(text: str) -> None:
+    """Print a line to standard error."""
+    print(text, file=sys.stderr)
+
+
+class Progress(Watcher):
+    """One line on a terminal, rewritten as work goes on and wiped at the end."""
+
+    def __init__(self) -> None:
+        self.due = monotonic() + PATIENCE if sys.stderr.isatty() else float("inf")
+        self.trees = self.rows = self.done = self.splits = self.shown = 0
+
+    def __enter__(self) -> "Progress":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self.shown:
+            print("\r" + " " * self.shown, end="\r", file=sys.stderr, flush=True)
+
+    def show(self, text: str) -> None:
+        """Show the text, if it is time to."""
+        if monotonic() >= self.due:
+            self.due, self.shown = monotonic() + 0.2, max(self.shown, len(text))
+            print("\r" + text.ljust(self.shown), end="", file=sys.stderr, flush=True)
+
+    def read(self, rows: int) -> None:
+        """Show how far a file has been read."""
+        self.show(f"Reading: {rows:,} rows")
+
+    def growing(self, root: Bud, leaf: LeafModel, limits: Limits) -> None:
+        self.trees, self.rows, self.done, self.splits = self.trees + 1, root.fit.rows, 0, 0
+        self.show(f"Growing tree {self.trees} on {self.rows:,} rows")
+
+    def settled(self, bud: Bud) -> None:
+        self.done += bud.fit.rows if bud.stop else 0
+        self.splits += not bud.stop
+        if monotonic() >= self.due:
+            self.show(
+                f"Growing tree {self.trees}: {self.splits:,} splits, {self.done / self.rows:.0%} of rows in leaves"
+            )
 
 
 def file_format(options: Namespace) -> Format:
@@ -40,7 +88,9 @@ def training(options: Namespace) -> Table:
     """Return DATA as a table to learn from."""
     with Progress() as progress:
         chosen = options.features, options.ignore, options.categorical
-        table = training_table(options.data, file_format(options), options.target, *chosen, options.weights, progress.read)
+        table = training_table(
+            options.data, file_format(options), options.target, *chosen, options.weights, progress.read
+        )
     return noted(table)
 
 

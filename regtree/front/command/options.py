@@ -1,7 +1,8 @@
 """The command's verbs and options, and its help."""
 
+import re
 from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError, RawDescriptionHelpFormatter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import NoReturn
 
 from regtree import __version__
@@ -47,7 +48,13 @@ def file_format(parser: Parser) -> None:
     add("--no-header", action="store_false", default=None, dest="header", help="the first row is data")
     add("--decimal", metavar="MARK", help="the decimal mark: . or ,")
     add("--date-format", metavar="FORMAT", help="as for strptime, such as %%d/%%m/%%Y")
-    add("--skip-lines", type=lines, default=(), metavar="N,N", help="lines of DATA to pass over, such as units or totals")
+    add(
+        "--skip-lines",
+        type=lines,
+        default=(),
+        metavar="N,N",
+        help="lines of DATA to pass over, such as units or totals",
+    )
 
 
 def model(parser: Parser) -> None:
@@ -57,7 +64,9 @@ def model(parser: Parser) -> None:
 
 def target(parser: Parser) -> None:
     """Add the column of true values for a saved model."""
-    parser.add_argument("--target", metavar="COL", help="the true values (default: the column that the model was fitted to)")
+    parser.add_argument(
+        "--target", metavar="COL", help="the true values (default: the column that the model was fitted to)"
+    )
 
 
 def learning(parser: Parser) -> None:
@@ -69,7 +78,9 @@ def learning(parser: Parser) -> None:
     add("--ignore", action="append", default=[], metavar="COLS", help="leave these out")
     add("--categorical", action="append", default=[], metavar="COLS", help="numbers that are codes of categories")
     add("--weights", metavar="COL", help="the weight of each row")
-    add = parser.add_argument_group("the tree (with no limit given, it chooses its own size)", argument_default=SUPPRESS).add_argument
+    add = parser.add_argument_group(
+        "the tree (with no limit given, it chooses its own size)", argument_default=SUPPRESS
+    ).add_argument
     add("--leaf", choices=list(LEAF_MODELS), help="what a leaf predicts; linear is the most accurate (default: mean)")
     add("--max-depth", type=int, metavar="N", help="the most splits on a path")
     add("--max-leaf-nodes", type=int, metavar="N", help="the most leaves, grown best first")
@@ -77,7 +88,12 @@ def learning(parser: Parser) -> None:
     add("--min-samples-leaf", type=int, metavar="N", help="the fewest rows in a leaf (tolN)")
     add("--min-gain", type=float, metavar="X", help="the least drop in summed error for a split (tolS)")
     add("--ccp-alpha", type=float, metavar="X", help="the cost-complexity penalty")
-    add("--pruning", choices=["auto", "cv", "1se", "none"], type=str.lower, help="how to choose the size (default: auto)")
+    add(
+        "--pruning",
+        choices=["auto", "cv", "1se", "none"],
+        type=str.lower,
+        help="how to choose the size (default: auto)",
+    )
     add("--multiway", action="store_true", help="a branch for each level, as in ID3")
     add("--random-state", type=int, metavar="N", help="seeds the folds")
 
@@ -92,15 +108,39 @@ def held_out_pruning(parser: Parser) -> None:
 def outputs(parser: Parser) -> None:
     """Add what to print and write."""
     add = parser.add_argument_group("output").add_argument
-    add("-o", "--output", action="append", default=[], metavar="FILE", help="write by extension: json txt dot svg png pdf py js c sql")
-    add("--print", choices=["rules", "tree", "sizes", "nothing"], help="rules, the indented tree, or the cross-validation table")
+    add(
+        "-o",
+        "--output",
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="write by extension: json txt dot svg png pdf py js c sql",
+    )
+    add(
+        "--print",
+        choices=["rules", "tree", "sizes", "nothing"],
+        help="rules, the indented tree, or the cross-validation table",
+    )
     add("--dialect", default="sqlite", help="for .sql: sqlite, duckdb or postgresql (default: sqlite)")
-    add("--plot", nargs=2, action="append", default=[], metavar=("KIND", "FILE"), help=f"write a plot as SVG: {', '.join(PLOTS)}")
+    add(
+        "--plot",
+        nargs=2,
+        action="append",
+        default=[],
+        metavar=("KIND", "FILE"),
+        help=f"write a plot as SVG: {', '.join(PLOTS)}",
+    )
     plot_features(parser)
     add = parser.add_argument_group("diagrams").add_argument
     add("--with-data", action="store_true", help="draw a plot of the rows in each box")
     add("--highlight", type=int, metavar="ROW", help="mark the path of this row of the data, counting from 1")
-    add("--show-depth", type=depth, default="auto", metavar="N", help="draw only this deep, or all (default: what stays legible)")
+    add(
+        "--show-depth",
+        type=depth,
+        default="auto",
+        metavar="N",
+        help="draw only this deep, or all (default: what stays legible)",
+    )
     add("--direction", choices=["top-down", "left-right"], default="top-down", help="(default: top-down)")
     add("--title", help="a line above the diagram")
     add("--font", help="a font family")
@@ -108,7 +148,13 @@ def outputs(parser: Parser) -> None:
 
 def plot_features(parser: Parser) -> None:
     """Add the choice of features to plot."""
-    parser.add_argument("--plot-features", action="append", default=[], metavar="COLS", help="the features to plot (default: the most important)")
+    parser.add_argument(
+        "--plot-features",
+        action="append",
+        default=[],
+        metavar="COLS",
+        help="the features to plot (default: the most important)",
+    )
 
 
 def testing(parser: Parser) -> None:
@@ -136,7 +182,13 @@ def for_explain(parser: Parser) -> None:
 
 def for_tune(parser: Parser) -> None:
     """Add the options of `tune`."""
-    parser.add_argument("--vary", action="append", default=[], metavar="NAME=VALUES", help="such as max_depth=1:8, min_samples_split=2:100:2 or min_gain=0,1,10; twice for a grid (default: min_samples_split=2:100)")
+    parser.add_argument(
+        "--vary",
+        action="append",
+        default=[],
+        metavar="NAME=VALUES",
+        help="such as max_depth=1:8, min_samples_split=2:100:2 or min_gain=0,1,10; twice for a grid (default: min_samples_split=2:100)",
+    )
 
 
 def for_explore(parser: Parser) -> None:
@@ -173,12 +225,54 @@ def examples(commands: list[str]) -> str:
 def parser_for(verb: str | None) -> Parser:
     """Return the parser. Only the options of the verb in hand are built, to start sooner."""
     firsts = [shown[0] for _, _, shown in list(VERBS.values())[:3]]
-    parser = Parser("regtree", description="Regression trees to read, draw and take anywhere.", epilog=examples(firsts), formatter_class=RawDescriptionHelpFormatter)
+    parser = Parser(
+        "regtree",
+        description="Regression trees to read, draw and take anywhere.",
+        epilog=examples(firsts),
+        formatter_class=RawDescriptionHelpFormatter,
+    )
     parser.add_argument("--version", action="version", version=f"regtree {__version__}")
     verbs = parser.add_subparsers(dest="verb", metavar="VERB")
     for name, (summary, groups, shown) in VERBS.items():
         if verb == name or verb not in VERBS:
-            own = verbs.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.", epilog=examples(shown), formatter_class=RawDescriptionHelpFormatter, usage=f"regtree {name}{' MODEL' * (model in groups)}{' DATA' * (name != 'export')} [options]", prog=f"regtree {name}")
+            own = verbs.add_parser(
+                name,
+                help=summary,
+                description=f"{summary[0].upper()}{summary[1:]}.",
+                epilog=examples(shown),
+                formatter_class=RawDescriptionHelpFormatter,
+                usage=f"regtree {name}{' MODEL' * (model in groups)}{' DATA' * (name != 'export')} [options]",
+                prog=f"regtree {name}",
+            )
             for add in groups if verb == name else ():
                 add(own)
     return parser
+
+
+def value(text: str) -> object:
+    """Return a parameter's value as Python would have it."""
+    for kind in int, float:
+        try:
+            return kind(text)
+        except ValueError:
+            continue
+    return {"none": None, "true": True, "false": False}.get(text.lower(), text)
+
+
+def grid(texts: Iterable[str]) -> dict[str, Iterable[object]]:
+    """Return the values of each parameter. A range includes both ends.
+
+    >>> grid(["max-depth=1:3", "min_gain=0,0.5"])
+    {'max_depth': range(1, 4), 'min_gain': [0, 0.5]}
+    """
+    found: dict[str, Iterable[object]] = {}
+    for text in texts:
+        name, _, values = text.replace(" ", "").partition("=")
+        name = name.replace("-", "_")
+        if span := re.fullmatch(r"(\d{1,9}):(\d{1,9})(?::([1-9]\d{0,9}))?", values):
+            found[name] = range(int(span[1]), int(span[2]) + 1, int(span[3] or 1))
+        elif values and ":" not in values:
+            found[name] = list(map(value, values.split(",")))
+        else:
+            raise RegtreeError(f"Cannot read --vary {text!r}. Write it like max_depth=1:8 or min_gain=0,0.5,10.")
+    return found

@@ -8,9 +8,19 @@ from regtree.data.files import replacing, write
 from regtree.data.inputs import columns_named
 from regtree.data.table import Table, row_of, streamed, table_for
 from regtree.errors import RegtreeError
-from regtree.front.command.job import check_outputs, estimator, file_format, noted, second_file, training
-from regtree.front.command.reports import check_requests, report, summary
-from regtree.front.command.terminal import Progress, note
+from regtree.front.command.job import (
+    Progress,
+    check_outputs,
+    estimator,
+    file_format,
+    note,
+    noted,
+    reproduction,
+    second_file,
+    training,
+)
+from regtree.front.command.options import grid
+from regtree.front.command.reports import check_requests, report, summary, write_predictions
 from regtree.front.estimator import load
 
 
@@ -49,8 +59,6 @@ def export(options: Namespace) -> None:
 
 def predict(options: Namespace) -> None:
     """Write a prediction for each row."""
-    from regtree.front.command.predictions import write_predictions
-
     check_outputs(options, [options.output] if options.output else [])
     tree = load(options.model).model_
     stream = streamed(options.data, file_format(options), tree, options.keep)
@@ -95,7 +103,9 @@ def compare(options: Namespace) -> None:
     features = columns_named(options.plot_features, table.feature_names)
     test = second_file(options.test, options, table)
     with Progress() as progress:
-        result = compare(table.X, table.y, tree, test=test, sample_weight=table.weights, folds=options.folds, watcher=progress)
+        result = compare(
+            table.X, table.y, tree, test=test, sample_weight=table.weights, folds=options.folds, watcher=progress
+        )
     for path in options.output:
         write(path, plot_fit(result.trees, table.X, table.y, *features[:1]))
     note(f"Errors on {options.test}:" if test else f"Errors by {options.folds}-fold cross-validation:")
@@ -104,14 +114,22 @@ def compare(options: Namespace) -> None:
 
 def tune(options: Namespace) -> None:
     """Print error against parameters."""
-    from regtree.front.command.ranges import grid
     from regtree.front.selection import tune
 
     check_outputs(options, [], options.output)
     tree, varied, table = estimator(options), grid(options.vary or ["min_samples_split=2:100"]), training(options)
     test = second_file(options.test, options, table)
     with Progress() as progress:
-        result = tune(tree, table.X, table.y, varied, test=test, sample_weight=table.weights, folds=options.folds, watcher=progress)
+        result = tune(
+            tree,
+            table.X,
+            table.y,
+            varied,
+            test=test,
+            sample_weight=table.weights,
+            folds=options.folds,
+            watcher=progress,
+        )
     for path in options.output:
         write(path, result.to_svg())
     print(result)
@@ -119,9 +137,7 @@ def tune(options: Namespace) -> None:
 
 def explore(options: Namespace) -> None:
     """Serve the page until Ctrl-C."""
-    from regtree.front.command.job import reproduction
-    from regtree.front.explorer.server import serve
-    from regtree.front.explorer.views import Explorer
+    from regtree.front.explorer import Explorer, serve
 
     explorer = Explorer(training(options), estimator(options).get_params(), reproduction(options))
     serve(explorer, options.port, open_browser=not options.no_browser)

@@ -3,8 +3,7 @@
 from itertools import accumulate
 
 from regtree.arithmetic.stats import ROUNDING, Floats, deviations, dot, mean, picker, weighted
-from regtree.learning.bounds import contenders
-from regtree.learning.leaf_model import Cuts, Gains, LeafModel, Sweep
+from regtree.learning.leaf_model import Cuts, Gains, LeafModel, Sweep, contenders
 from regtree.learning.sample import Rows, Sample
 from regtree.model.nodes import Fit
 from regtree.model.predictions import Constant

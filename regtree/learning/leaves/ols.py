@@ -10,8 +10,7 @@ from regtree.arithmetic.solver import coefficients, factor, gram, leftover
 from regtree.arithmetic.stats import ROUNDING, Floats, deviations, dot, mean, picker, weighted
 from regtree.data.dataset import Dataset
 from regtree.errors import MAX_REGRESSORS, RegtreeError
-from regtree.learning.bounds import contenders
-from regtree.learning.leaf_model import Cuts, Gains, LeafModel, Sweep
+from regtree.learning.leaf_model import Cuts, Gains, LeafModel, Sweep, contenders
 from regtree.learning.leaves.regressors import Regressor, equation, number_regressors
 from regtree.learning.sample import Rows, Sample
 from regtree.model.nodes import Fit
@@ -71,8 +70,7 @@ class RunningFit:
             shifted.append([value - first for value in pick(column)])
         heavy = [weighted(column, weights and pick(weights)) for column in shifted]
         self.sums = [
-            [array("d", accumulate(map(mul, a, b), initial=0.0)) for b in shifted[: i + 1]]
-            for i, a in enumerate(heavy)
+            [array("d", accumulate(map(mul, a, b), initial=0.0)) for b in shifted[: i + 1]] for i, a in enumerate(heavy)
         ]
 
     def error(self, count: int) -> float:

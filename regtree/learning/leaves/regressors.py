@@ -8,8 +8,8 @@ from typing import NamedTuple
 from regtree.arithmetic.stats import Floats, magnitude, mean, median, picker, rounded, squared_error, weighted
 from regtree.data.dataset import Dataset
 from regtree.learning.sample import Sample
-from regtree.model.conditions import Levels
 from regtree.model.predictions import Equation, Offset, Slope, Term
+from regtree.model.splits import Levels
 
 FAR = 100
 """A term measures from a centre if its column is this many standard deviations from zero."""
@@ -43,11 +43,7 @@ def number_regressors(data: Dataset) -> Iterator[Regressor]:
 
 
 def equation(
-    sample: Sample,
-    average: float,
-    slopes: Sequence[tuple[Regressor, float]],
-    explained: float,
-    tolerance: float = 0.0,
+    sample: Sample, average: float, slopes: Sequence[tuple[Regressor, float]], explained: float, tolerance: float = 0.0
 ) -> Equation:
     """Return the equation with these slopes whose mean over the sample is `average`.
 
@@ -66,7 +62,9 @@ def equation(
         if regressor.condition is not None:
             terms.append(Offset(regressor.condition, coefficient))
         else:
-            if abs(middle) > FAR * spread > FAR * 1e-15 * abs(middle):  # years, timestamps: a huge intercept would hide all
+            if (
+                abs(middle) > FAR * spread > FAR * 1e-15 * abs(middle)
+            ):  # years, timestamps: a huge intercept would hide all
                 centre = round(middle * scale, -floor(log10(spread) + log10(scale)))
                 middle = mean([value - centre / scale for value in column], sample.weights)
             ends = min(column) * scale, max(column) * scale, regressor.fill

@@ -6,10 +6,5 @@ from regtree.outputs.code.language import Language
 from regtree.outputs.code.python import Python
 from regtree.outputs.code.sql import Sql
 
-LANGUAGES: dict[str, type[Language]] = {
-    "py": Python,
-    "js": JavaScript,
-    "c": C,
-    "sql": Sql,
-}
+LANGUAGES: dict[str, type[Language]] = {"py": Python, "js": JavaScript, "c": C, "sql": Sql}
 """The writer for each file extension."""

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 
 from regtree.errors import RegtreeError, suggestion
 from regtree.model.tree import Tree
-from regtree.outputs.code.language import Language, as_quotient
-from regtree.outputs.code.plan import Body, Choice, plan
+from regtree.outputs.code.language import Body, Choice, Language, as_quotient, plan
 from regtree.outputs.notation import date_text
 
 DIALECTS = ("sqlite", "duckdb", "postgresql")
@@ -65,7 +64,9 @@ class Sql(Language):
         return f"({numerator}*1.0{factors} /* {value:.6g} */)"
 
     def date(self, seconds: float) -> str:
-        return f"{'DATETIME' if self.sqlite else 'TIMESTAMP '}" + ("('{}')" if self.sqlite else "'{}'").format(date_text(seconds))
+        return f"{'DATETIME' if self.sqlite else 'TIMESTAMP '}" + ("('{}')" if self.sqlite else "'{}'").format(
+            date_text(seconds)
+        )
 
     def value(self, feature: int) -> str:
         # In SQLite, a mistyped name in double quotes would quietly become a string.

@@ -6,7 +6,7 @@ from datetime import date
 from math import ceil, floor, isfinite, log10
 
 from regtree.arithmetic.stats import Floats
-from regtree.data.dates import seconds
+from regtree.data.cells import seconds
 from regtree.model.schema import DAY, Feature
 from regtree.outputs.notation import date_text
 from regtree.outputs.pictures.svg import GRID, LINE, label, point, share, shortened, tag, text_width
@@ -33,7 +33,11 @@ class Axis:
         if self.levels:
             return [(float(i), level) for i, level in enumerate(self.levels)][:: ceil(len(self.levels) / (2 * most))]
         if self.is_log:
-            marks = [(log10(m) + e, f"{m * 10.0**e:g}") for e in range(floor(self.low), ceil(self.high) + 1) for m in (1, 2, 5)]
+            marks = [
+                (log10(m) + e, f"{m * 10.0**e:g}")
+                for e in range(floor(self.low), ceil(self.high) + 1)
+                for m in (1, 2, 5)
+            ]
             marks = [mark for mark in marks if self.low <= mark[0] <= self.high]
             return marks if len(marks) <= most + 2 else [mark for mark in marks if mark[0] % 1 == 0]
         if self.is_date:
@@ -53,7 +57,9 @@ class Axis:
         low, high = max(self.low, seconds(date.min)), min(self.high, seconds(date.max))
         if high - low > 62 * DAY:
             first, last = (int(date_text(moment // 1)[:4]) for moment in (low, high))
-            months = next(m for m in (1, 2, 3, 6, 12, 24, 60, 120, 600, 6000, 60000) if m * 30.4 * DAY * most >= high - low)
+            months = next(
+                m for m in (1, 2, 3, 6, 12, 24, 60, 120, 600, 6000, 60000) if m * 30.4 * DAY * most >= high - low
+            )
             counts = range(first * 12 // months * months, last * 12 + 12, months)
             starts = [seconds(date(count // 12, count % 12 + 1, 1)) for count in counts if count >= 12]
         else:
@@ -69,7 +75,9 @@ def axis_over(values: Iterable[float], feature: Feature | None = None, is_log: b
     present = list(filter(isfinite, values)) or [0.0]
     low, high = min(present), max(present)
     room = high / 25 - low / 25 or abs(low) / 25 or 0.5
-    return Axis(max(low - room, -1.7e308), min(high + room, 1.7e308), bool(feature and feature.kind == "date"), is_log=is_log)
+    return Axis(
+        max(low - room, -1.7e308), min(high + room, 1.7e308), bool(feature and feature.kind == "date"), is_log=is_log
+    )
 
 
 def thinned(rows: Sequence[int], most: int) -> Sequence[int]:
@@ -120,13 +128,29 @@ class Axes:
         """Draw points: each is a line of no length with round ends, which is SVG's shortest dot."""
         places = (self.place(x, y) for x, y in points if x == x and y == y)
         path = "".join(dict.fromkeys(f"M{x:.0f} {y:.0f}h0" for x, y in places))
-        return tag("path", d=path, stroke=fill, stroke_width=size, stroke_linecap="round", opacity=opacity, class_="dots") if path else ""
+        return (
+            tag("path", d=path, stroke=fill, stroke_width=size, stroke_linecap="round", opacity=opacity, class_="dots")
+            if path
+            else ""
+        )
 
     def line(self, points: Iterable[Point], stroke: str, size: float = 2, dashed: bool = False) -> str:
         """Draw a line through points."""
         places = dict.fromkeys(" ".join(map(point, self.place(x, y))) for x, y in points if y == y)
         dashes = "4 3" if dashed else None
-        return tag("path", d="M" + "L".join(places), fill="none", stroke=stroke, stroke_width=size, stroke_dasharray=dashes, stroke_linejoin="round") if places else ""
+        return (
+            tag(
+                "path",
+                d="M" + "L".join(places),
+                fill="none",
+                stroke=stroke,
+                stroke_width=size,
+                stroke_dasharray=dashes,
+                stroke_linejoin="round",
+            )
+            if places
+            else ""
+        )
 
     def area(self, one: Point, other: Point, fill: str, stroke: str | None = None) -> str:
         """Draw a rectangle between two corners."""

@@ -8,12 +8,11 @@ from typing import Literal, NamedTuple
 
 from regtree.data.dataset import Dataset
 from regtree.errors import RegtreeError
-from regtree.model.conditions import Condition, Levels, Range, narrowed
 from regtree.model.nodes import Branch, Node, walk
 from regtree.model.predictions import Constant, Equation
-from regtree.model.routing import visits
 from regtree.model.schema import Row
-from regtree.model.tree import Tree
+from regtree.model.splits import Condition, Levels, Range, narrowed
+from regtree.model.tree import Tree, visits
 from regtree.outputs.notation import Notation, counted
 from regtree.outputs.pictures.svg import colour, share, wrapped
 from regtree.outputs.rules import is_for_unseen
@@ -152,7 +151,8 @@ class Diagram:
         """Say which rows take an edge. Levels that cannot get this far are not listed."""
         if isinstance(merged, Levels):
             codes, negated = self.notation.passing(merged)
-            text = ", ".join(self.notation.point(merged.feature, code) for code in codes[:MOST_LEVELS])
+            labels = (self.tree.features[merged.feature].levels[int(code)] for code in codes[:MOST_LEVELS])
+            text = ", ".join(f"“{label}”" if "," in label else label for label in labels)
             if negated or (isinstance(condition, Levels) and condition.negated and len(codes) > LISTED_LEVELS):
                 text = "any other level"
             elif len(codes) > MOST_LEVELS:
@@ -207,9 +207,13 @@ class Diagram:
         """Return what goes under the diagram."""
         notes = []
         if (shown := sum(box.kind == "leaf" for box in self.boxes)) < len(self.tree.leaves):
-            notes.append(f"{len(self.tree.leaves) - shown:,} of {len(self.tree.leaves):,} leaves are hidden in the dashed boxes.")
+            notes.append(
+                f"{len(self.tree.leaves) - shown:,} of {len(self.tree.leaves):,} leaves are hidden in the dashed boxes."
+            )
         if self.options.highlight is not None:
-            notes.append(f"The highlighted row is predicted as {self.number(self.tree.predict(self.options.highlight))}.")
+            notes.append(
+                f"The highlighted row is predicted as {self.number(self.tree.predict(self.options.highlight))}."
+            )
         if fills := self.notation.fills(self.tree):
             notes.append(f"In an equation, a missing value counts as: {', '.join(map(trimmed_zeros, fills))}")
         return notes

@@ -45,30 +45,49 @@ class NodePlots:
             else:
                 axis, points, marks = self.scatter(node, node.split, x, y, rows)
             plot = axes(axis)
-            return plot.frame(9, 3) + plot.dots(points, DOTS, 3, 0.5) + "".join(
-                plot.line(line, INK, 1, dashed=True) if is_cut else plot.line(line, ACCENT) for line, is_cut in marks
+            return (
+                plot.frame(9, 3)
+                + plot.dots(points, DOTS, 3, 0.5)
+                + "".join(
+                    plot.line(line, INK, 1, dashed=True) if is_cut else plot.line(line, ACCENT)
+                    for line, is_cut in marks
+                )
             )
         if is_constant(node):
             return self.distribution(box, axes(Axis(0, 1, levels=[""]), HEIGHT - 12))
         plot, (low, high) = axes(self.targets), (self.targets.low, self.targets.high)
         predicted = [self.tree.predict(self.data.rows[row]) for row in rows]
-        return plot.frame(9, 3) + plot.line([(low, low), (high, high)], ACCENT, 1) + plot.dots(zip(predicted, y), DOTS, 3, 0.6)
+        return (
+            plot.frame(9, 3)
+            + plot.line([(low, low), (high, high)], ACCENT, 1)
+            + plot.dots(zip(predicted, y), DOTS, 3, 0.6)
+        )
 
     def distribution(self, box: Box, plot: Axes) -> str:
         """Draw a histogram of a leaf's targets on its side, and the prediction across it."""
         counts = histogram([self.data.targets[row] for row in box.rows], self.targets, bins=20)
         edges = [self.targets.low * (1 - i / 20) + self.targets.high * (i / 20) for i in range(21)]
-        bars = [plot.area((0, a), (count / max(counts), b), "#8fbbd9") for count, a, b in zip(counts, edges, edges[1:]) if count]
+        bars = [
+            plot.area((0, a), (count / max(counts), b), "#8fbbd9")
+            for count, a, b in zip(counts, edges, edges[1:])
+            if count
+        ]
         value = box.node.fit.value
         return plot.frame(9, 3) + "".join(bars) + plot.line([(0, value), (1, value)], ACCENT)
 
     def scatter(self, node: Branch, cut: Cut, x: list[float], y: list[float], rows: Sequence[int]) -> "Drawing":
         """Plan a number or date against the target, with the cut and each side's fit."""
         axis = axis_over([*x, cut.threshold], self.tree.features[cut.feature])
-        marks = [([(cut.threshold, self.targets.low), (cut.threshold, self.targets.high)], True)] * (cut.threshold < inf)
+        marks = [([(cut.threshold, self.targets.low), (cut.threshold, self.targets.high)], True)] * (
+            cut.threshold < inf
+        )
         spans = (axis.low, min(cut.threshold, axis.high)), (cut.threshold, axis.high)
         for child, condition, (start, end) in zip(node.children, cut.conditions(), spans):
-            side = [row for row in (self.data.rows[row] for row in rows) if condition.holds(row) and row[cut.feature] == row[cut.feature]]
+            side = [
+                row
+                for row in (self.data.rows[row] for row in rows)
+                if condition.holds(row) and row[cut.feature] == row[cut.feature]
+            ]
             if start < end:
                 marks.append((trend(child, cut.feature, side, start, end), False))
         return axis, list(zip(x, y)), marks
@@ -104,5 +123,7 @@ def trend(node: Node, feature: int, rows: list[Sequence[float]], start: float, e
     rows = sorted(rows, key=lambda row: row[feature])
     count = max(min(len(rows) // 8, 6), 2)
     slices = [rows[len(rows) * i // count : len(rows) * (i + 1) // count] for i in range(count)]
-    points = [(mean([row[feature] for row in part]), mean(list(map(node.fit.prediction.predict, part)))) for part in slices]
+    points = [
+        (mean([row[feature] for row in part]), mean(list(map(node.fit.prediction.predict, part)))) for part in slices
+    ]
     return points if points[0][0] < points[-1][0] else [(start, node.fit.value), (end, node.fit.value)]

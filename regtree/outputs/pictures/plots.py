@@ -1,5 +1,6 @@
 """Whole plots: fits, partitions, curves, predictions and importances."""
 
+import itertools
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from math import inf, log10, nextafter
@@ -9,13 +10,26 @@ from regtree.data.dataset import Dataset
 from regtree.errors import RegtreeError
 from regtree.model.nodes import Branch
 from regtree.model.predictions import Constant
-from regtree.model.routing import Stop, follow
 from regtree.model.schema import MISSING
 from regtree.model.splits import Cut
-from regtree.model.tree import Tree
+from regtree.model.tree import Stop, Tree, follow
 from regtree.outputs.pictures.axes import Axes, Axis, Point, axis_over, jittered, thinned
 from regtree.outputs.pictures.diagram import brief
-from regtree.outputs.pictures.svg import ACCENT, INK, LINE, SERIES, Svg, colour, document, label, legend, share, shortened, tag, text_width
+from regtree.outputs.pictures.svg import (
+    ACCENT,
+    INK,
+    LINE,
+    SERIES,
+    Svg,
+    colour,
+    document,
+    label,
+    legend,
+    share,
+    shortened,
+    tag,
+    text_width,
+)
 
 WIDTH, HEIGHT, MOST_DOTS, MOST_STEPS = 640, 420, 3000, 40
 
@@ -31,7 +45,11 @@ class Figure:
         self.parts = [
             label(shortened(title, 520, 15), left, 24, 15, "start", INK, bold=True),
             label(shortened(names[0], 300, 12) + note, left + axes.width / 2, HEIGHT - 12, 12, fill=INK),
-            tag("g", label(shortened(names[1], 300, 12), 0, 0, 12, fill=INK), transform=f"translate(18 {middle}) rotate(-90)"),
+            tag(
+                "g",
+                label(shortened(names[1], 300, 12), 0, 0, 12, fill=INK),
+                transform=f"translate(18 {middle}) rotate(-90)",
+            ),
             axes.frame(11, 7),
         ]
 
@@ -41,14 +59,20 @@ class Figure:
         if x + text_width(name, 11) + 21 > WIDTH:
             x, y = self.axes.left, y + 16
         self.parts.append(self.axes.line(points, stroke))
-        self.parts += tag("path", d=f"M{x:.0f} {y - 4}h16", stroke=stroke, stroke_width=2.5), label(name, x + 21, y, anchor="start")
+        self.parts += (
+            tag("path", d=f"M{x:.0f} {y - 4}h16", stroke=stroke, stroke_width=2.5),
+            label(name, x + 21, y, anchor="start"),
+        )
         self.key = x + text_width(name, 11) + 36, y
 
     def mark(self, place: Point, text: str) -> None:
         """Ring a point and name it."""
         x, y = self.axes.place(*place)
         anchor = "start" if x < WIDTH / 3 else "end" if x > WIDTH * 0.8 else "middle"
-        self.parts += tag("circle", cx=x, cy=y, r=6, fill="none", stroke=INK, stroke_width=1.5), label(text, x, y - 16, 12, anchor, INK, bold=True)
+        self.parts += (
+            tag("circle", cx=x, cy=y, r=6, fill="none", stroke=INK, stroke_width=1.5),
+            label(text, x, y - 16, 12, anchor, INK, bold=True),
+        )
 
     def svg(self) -> Svg:
         """Return the picture."""
@@ -95,13 +119,19 @@ def spread_out(data: Dataset, feature: int, rows: Sequence[int]) -> Floats:
 def fit_plot(trees: Mapping[str, Tree], data: Dataset, feature: int) -> Svg:
     """Return the data against one feature, with each tree's steps or broken line over it."""
     first, name, row = next(iter(trees.values())), data.features[feature].name, typical_row(data)
-    rows, axis, curves = thinned(range(len(data.targets)), MOST_DOTS), axis_over(data.columns[feature], data.features[feature]), {}
+    rows, axis, curves = (
+        thinned(range(len(data.targets)), MOST_DOTS),
+        axis_over(data.columns[feature], data.features[feature]),
+        {},
+    )
     for title, tree in trees.items():
         if [(f.name, f.levels) for f in tree.features] != [(f.name, f.levels) for f in data.features]:
-            raise RegtreeError("Trees that share a plot must have the same columns and levels. Fit them on the same table.")
+            raise RegtreeError(
+                "Trees that share a plot must have the same columns and levels. Fit them on the same table."
+            )
         points = []
         edges = breaks(tree, feature, axis, row, [feature], smooth=150)
-        for start, end in zip(edges, edges[1:]):
+        for start, end in itertools.pairwise(edges):
             for x in start, nextafter(end, -inf):
                 row[feature] = start + 0.5 if axis.levels else x
                 points.append((x, tree.predict(row)))
@@ -109,7 +139,9 @@ def fit_plot(trees: Mapping[str, Tree], data: Dataset, feature: int) -> Svg:
     heights = axis_over([*data.targets, *(y for points in curves.values() for _, y in points)])
     note = " (other features at their typical values)" * (len(row) > 1)
     figure = Figure(axis, heights, (name, first.target), f"{first.target} against {name}", note)
-    figure.parts.append(figure.axes.dots(zip(spread_out(data, feature, rows), (data.targets[row] for row in rows)), "#7b8794", 5, 0.5))
+    figure.parts.append(
+        figure.axes.dots(zip(spread_out(data, feature, rows), (data.targets[row] for row in rows)), "#7b8794", 5, 0.5)
+    )
     for place, (title, points) in enumerate(curves.items()):
         figure.curve(title, points, SERIES[place % len(SERIES)])
     return figure.svg()
@@ -124,9 +156,9 @@ def partition_plot(tree: Tree, data: Dataset, across: int, up: int) -> Svg:
     xs, ys = (breaks(tree, feature, axis, row, [across, up], MOST_STEPS) for feature, axis in ((across, x), (up, y)))
     xs, ys = ([edges[i] for i in (*thinned(range(len(edges) - 1), 150), -1)] for edges in (xs, ys))
     cells, borders, before = list[str](), list[list[Point]](), list[Stop]()
-    for left, right in zip(xs, xs[1:]):
+    for left, right in itertools.pairwise(xs):
         stops, start, shade = [], ys[0], ""
-        for step, (bottom, top) in enumerate(zip(ys, ys[1:])):
+        for step, (bottom, top) in enumerate(itertools.pairwise(ys)):
             row[across], row[up] = left / 2 + right / 2, bottom / 2 + top / 2
             stops.append(follow(tree.start, row))
             if (here := colour(share(tree.predict(row), low, high))) != shade:
@@ -141,8 +173,26 @@ def partition_plot(tree: Tree, data: Dataset, across: int, up: int) -> Svg:
     for row_number, a, b in zip(rows, spread_out(data, across, rows), spread_out(data, up, rows[::-1])[::-1]):
         if a == a and b == b:
             cx, cy = figure.axes.place(a, b)
-            figure.parts.append(tag("circle", cx=cx, cy=cy, r=3, fill=colour(share(data.targets[row_number], low, high)), stroke=INK, stroke_width=0.5))
-    figure.parts.append(legend("dots: actual, areas: predicted", brief(low, high - low or inf), brief(high, high - low or inf), figure.key[0], HEIGHT - 4))
+            figure.parts.append(
+                tag(
+                    "circle",
+                    cx=cx,
+                    cy=cy,
+                    r=3,
+                    fill=colour(share(data.targets[row_number], low, high)),
+                    stroke=INK,
+                    stroke_width=0.5,
+                )
+            )
+    figure.parts.append(
+        legend(
+            "dots: actual, areas: predicted",
+            brief(low, high - low or inf),
+            brief(high, high - low or inf),
+            figure.key[0],
+            HEIGHT - 4,
+        )
+    )
     figure.key = 0, HEIGHT + 36
     return figure.svg()
 
@@ -165,7 +215,10 @@ def importances_plot(tree: Tree) -> Svg:
     parts = [label("Share of the error that each feature removes", 20, 28, 15, "start", INK, bold=True)]
     for place, ((importance, _), name) in enumerate(zip(ranked, names)):
         y, length = 46 + 24 * place, (WIDTH - left - 70) * importance / (ranked[0][0] or 1)
-        parts += label(name, left - 8, y + 13, 12, "end", INK), tag("rect", x=left, y=y, width=length, height=17, fill=SERIES[1])
+        parts += (
+            label(name, left - 8, y + 13, 12, "end", INK),
+            tag("rect", x=left, y=y, width=length, height=17, fill=SERIES[1]),
+        )
         parts.append(label(f"{importance:.1%}", left + length + 6, y + 13, anchor="start"))
     return document(WIDTH, 58 + 24 * len(ranked), parts)
 
@@ -173,14 +226,20 @@ def importances_plot(tree: Tree) -> Svg:
 def pruning_plot(tree: Tree) -> Svg:
     """Return training and cross-validated error against the number of leaves."""
     if not tree.sizes:
-        raise RegtreeError('This tree\'s size was not chosen by cross-validation. Fit it with pruning="cv" (--pruning cv).')
+        raise RegtreeError(
+            'This tree\'s size was not chosen by cross-validation. Fit it with pruning="cv" (--pruning cv).'
+        )
     sizes = [tree.sizes[i] for i in sorted({*range(min(len(tree.sizes), 60)), *thinned(range(len(tree.sizes)), 200)})]
     xs = [log10(size.leaves) for size in sizes]
     errors = Axis(0.0, axis_over(e for size in sizes for e in (0.0, size.cv_error + size.standard_error)).high)
     kind = "mean squared error" if tree.power == 2 else "mean absolute error"
     figure = Figure(axis_over(xs, is_log=True), errors, ("leaves", kind), "Choosing the size")
     for x, size in zip(xs, sizes):
-        figure.parts.append(figure.axes.line([(x, size.cv_error - size.standard_error), (x, size.cv_error + size.standard_error)], LINE, 1))
+        figure.parts.append(
+            figure.axes.line(
+                [(x, size.cv_error - size.standard_error), (x, size.cv_error + size.standard_error)], LINE, 1
+            )
+        )
     figure.curve("cross-validated ± 1 SE", [(x, size.cv_error) for x, size in zip(xs, sizes)], ACCENT)
     figure.curve("training", [(x, size.training_error) for x, size in zip(xs, sizes)], SERIES[1])
     for size in tree.sizes:
@@ -189,18 +248,25 @@ def pruning_plot(tree: Tree) -> Svg:
     return figure.svg()
 
 
-def curves_plot(curves: Mapping[str, Sequence[tuple[object, float]]], names: tuple[str, str], best: tuple[object, float], note: str) -> Svg:
+def curves_plot(
+    curves: Mapping[str, Sequence[tuple[object, float]]], names: tuple[str, str], best: tuple[object, float], note: str
+) -> Svg:
     """Return errors against a parameter, with a ring round the best. Values that are not numbers stand in a row."""
     values = list(dict.fromkeys(x for points in curves.values() for x, _ in points))
     places: dict[object, float] = {x: float(x) for x in values if isinstance(x, (int, float))}
     if len(places) < len(values):
-        places, axis = {x: float(i) for i, x in enumerate(values)}, Axis(-0.5, len(values) - 0.5, levels=list(map(str, values)))
+        places, axis = (
+            {x: float(i) for i, x in enumerate(values)},
+            Axis(-0.5, len(values) - 0.5, levels=list(map(str, values))),
+        )
     elif is_log := 0 < min(places.values()) < max(places.values()) / 200:
         places = {x: log10(place) for x, place in places.items()}
         axis = axis_over(places.values(), is_log=is_log)
     else:
         axis = axis_over(places.values())
-    figure = Figure(axis, axis_over(y for points in curves.values() for _, y in points), names, f"{names[1]} against {names[0]}")
+    figure = Figure(
+        axis, axis_over(y for points in curves.values() for _, y in points), names, f"{names[1]} against {names[0]}"
+    )
     for place, (name, points) in enumerate(curves.items()):
         stroke = SERIES[place] if len(curves) <= len(SERIES) else colour(0.2 + 0.8 * place / len(curves))
         figure.curve(name, sorted((places[x], y) for x, y in points), stroke)

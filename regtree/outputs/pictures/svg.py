@@ -59,7 +59,9 @@ def point(coordinate: float) -> str:
     return f"{coordinate:.1f}".removesuffix(".0")
 
 
-def label(text: str, x: float, y: float, size: float = 11, anchor: str = "middle", fill: str = MUTED, bold: bool = False) -> str:
+def label(
+    text: str, x: float, y: float, size: float = 11, anchor: str = "middle", fill: str = MUTED, bold: bool = False
+) -> str:
     """Return one line of text."""
     weight = "bold" if bold else None
     return tag("text", escaped(text), x=x, y=y, font_size=size, text_anchor=anchor, fill=fill, font_weight=weight)
@@ -70,9 +72,17 @@ def document(width: float, height: float, parts: Iterable[str], font: str = FONT
     content = "\n".join(["", tag("rect", width=width, height=height, fill="#fff"), *parts, ""])
     return Svg(
         tag(
-            "svg", content, xmlns="http://www.w3.org/2000/svg", width=width, height=height,
-            viewBox=f"0 0 {point(width)} {point(height)}", font_family=font, role="img", **{"xml:space": "preserve"},
-        ) + "\n"
+            "svg",
+            content,
+            xmlns="http://www.w3.org/2000/svg",
+            width=width,
+            height=height,
+            viewBox=f"0 0 {point(width)} {point(height)}",
+            font_family=font,
+            role="img",
+            **{"xml:space": "preserve"},
+        )
+        + "\n"
     )
 
 
@@ -81,7 +91,15 @@ def em(character: str) -> float:
     if character in "±≥≤×·−" or "à" <= character <= "ž":
         return 0.62
     if not character.isascii():  # marks, emoji, Latin to Hebrew, and the wide scripts
-        return 0.0 if unicodedata.combining(character) else 1.3 if character > "\uffff" else 0.8 if character < "\u0600" else 1.05
+        return (
+            0.0
+            if unicodedata.combining(character)
+            else 1.3
+            if character > "\uffff"
+            else 0.8
+            if character < "\u0600"
+            else 1.05
+        )
     if character in " !',./:;I[]\\fijlt|()r-":
         return 0.32
     return 1.0 if character in "@MWmw%" else 0.74 if character.isupper() or character == "&" else 0.58
@@ -137,5 +155,9 @@ def ink_on(fill: str) -> str:
 def legend(title: str, low: str, high: str, x: float, y: float) -> str:
     """Return the colour scale, 160 wide and 42 high."""
     steps = [tag("rect", x=x + 4 * i, y=y + 17, width=4.5, height=10, fill=colour(i / 39)) for i in range(40)]
-    texts = label(shortened(title, 160, 11), x, y + 11, anchor="start"), label(low, x, y + 40, anchor="start"), label(high, x + 160, y + 40, anchor="end")
+    texts = (
+        label(shortened(title, 160, 11), x, y + 11, anchor="start"),
+        label(low, x, y + 40, anchor="start"),
+        label(high, x + 160, y + 40, anchor="end"),
+    )
     return tag("g", "".join([*steps, *texts]), class_="legend")

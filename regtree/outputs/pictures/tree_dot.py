@@ -32,7 +32,9 @@ def node_statement(number: int, box: Box, bars: str) -> str:
     """Return the statement for one box."""
     inks = (INK, MUTED) if box.kind == "branch" else (ink_on(box.fill),) * 2
     style = "rounded,filled,dashed" if box.kind == "hidden" else "rounded,filled"
-    outline = f'color="{ACCENT}", penwidth=2.5' if box.highlighted else f'color="{LINE if box.kind == "branch" else MUTED}"'
+    outline = (
+        f'color="{ACCENT}", penwidth=2.5' if box.highlighted else f'color="{LINE if box.kind == "branch" else MUTED}"'
+    )
     label = table([*box.lines, *[Line(bars, "note")] * bool(bars)], *inks)
     return f'  n{number} [label={label}, style="{style}", fillcolor="{box.fill}", {outline}];'
 
@@ -47,9 +49,14 @@ def caption(diagram: Diagram) -> str:
     """Return the label of the whole graph: the title, the legend and the footnotes."""
     title = wrapped(diagram.options.title, 600, 17) if diagram.options.title else []
     cells = "".join(f'<td bgcolor="{colour(i / 15)}" width="10" height="10"></td>' for i in range(16))
-    low, high = f"{html(shortened(diagram.legend_title, 300, 11))}: {diagram.number(diagram.low)} ", f" {diagram.number(diagram.high)}"
+    low, high = (
+        f"{html(shortened(diagram.legend_title, 300, 11))}: {diagram.number(diagram.low)} ",
+        f" {diagram.number(diagram.high)}",
+    )
     rows = [f'<font point-size="17" color="{INK}"><b>{html(line)}</b></font>' for line in title]
-    rows.append(f'<table border="0" cellspacing="0" cellpadding="0"><tr><td align="right">{low}</td>{cells}<td align="left">{high}</td></tr></table>')
+    rows.append(
+        f'<table border="0" cellspacing="0" cellpadding="0"><tr><td align="right">{low}</td>{cells}<td align="left">{high}</td></tr></table>'
+    )
     rows += map(html, diagram.footnotes)
     return '<<table border="0">' + "".join(f"<tr><td>{row}</td></tr>" for row in rows) + "</table>>"
 
@@ -60,7 +67,7 @@ def to_dot(diagram: Diagram) -> str:
     font = escaped(options.font or "Helvetica").replace("\\", "").replace("&quot;", "")[:200]
     lines = [
         "digraph tree {",
-        f'  graph [rankdir={"LR" if options.direction == "left-right" else "TB"}, ordering=out, nodesep=0.15, ranksep=0.25, pad=0.2,',
+        f"  graph [rankdir={'LR' if options.direction == 'left-right' else 'TB'}, ordering=out, nodesep=0.15, ranksep=0.25, pad=0.2,",
         f'    fontname="{font}", fontsize=11, fontcolor="{MUTED}", labelloc=t, label={caption(diagram)}];',
         f'  node [shape=box, margin="0.08,0.04", fontname="{font}"];',
         f'  edge [arrowhead=none, fontname="{font}", fontsize=11, fontcolor="{INK}"];',

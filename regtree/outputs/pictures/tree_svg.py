@@ -1,15 +1,30 @@
 """A diagram as SVG, laid out here, with nothing installed."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 
 from regtree.outputs.pictures.diagram import STYLES, Box, Diagram
 from regtree.outputs.pictures.node_plots import HEIGHT, NodePlots
-from regtree.outputs.pictures.svg import ACCENT, FONT, INK, LINE, MUTED, RIBBON, Svg, document, ink_on, label, legend, point, tag, text_width, wrapped
-from regtree.outputs.pictures.tidy import centres
+from regtree.outputs.pictures.svg import (
+    ACCENT,
+    FONT,
+    INK,
+    LINE,
+    MUTED,
+    RIBBON,
+    Svg,
+    document,
+    ink_on,
+    label,
+    legend,
+    point,
+    tag,
+    text_width,
+    wrapped,
+)
 
 MARGIN, PADDING, GAP, EDGE_RUN, LEADING = 20, 8, 10, 30, 1.3
-
 
 
 @dataclass
@@ -31,19 +46,24 @@ class Drawing:
     def __init__(self, diagram: Diagram) -> None:
         self.diagram, options = diagram, diagram.options
         self.sideways = options.direction == "left-right"
-        self.stretch = 1.2 if options.font else 1.0  # room for a font of unknown width
         self.plots = options.data and NodePlots(diagram.tree, options.data)
         self.boxes = list(map(self.measured, diagram.boxes))
         self.labels = [
-            Rectangle(max(text_width(line, 11) for line in box.edge) * self.stretch + 10, 14 * len(box.edge) + 3)
-            if box.edge else Rectangle(0, 0)
+            Rectangle(max(self.room(line, 11) for line in box.edge) + 10, 14 * len(box.edge) + 3)
+            if box.edge
+            else Rectangle(0, 0)
             for box in diagram.boxes
         ]
         self.width, self.height = self.arranged()
 
+    def room(self, text: str, size: float, bold: bool = False) -> float:
+        """Return the width to allow a line. The user's own font may be wide, or monospaced."""
+        width = text_width(text, size, bold)
+        return max(1.15 * width, 0.62 * size * len(text)) if self.diagram.options.font else width
+
     def measured(self, box: Box) -> Rectangle:
         """Return a box's size."""
-        width = max(text_width(line.text, *STYLES[line.style]) for line in box.lines) * self.stretch + 2 * PADDING
+        width = max(self.room(line.text, *STYLES[line.style]) for line in box.lines) + 2 * PADDING
         height = sum(STYLES[line.style][0] * LEADING for line in box.lines) + PADDING + 2
         return Rectangle(max(width, self.plots.width(box)), height + HEIGHT) if self.plots else Rectangle(width, height)
 
@@ -100,7 +120,14 @@ class Drawing:
         outline = ACCENT if box.highlighted else LINE if is_branch else MUTED
         parts = [
             tag(
-                "rect", x=place.x, y=place.y, width=place.width, height=place.height, rx=6, fill=box.fill, stroke=outline,
+                "rect",
+                x=place.x,
+                y=place.y,
+                width=place.width,
+                height=place.height,
+                rx=6,
+                fill=box.fill,
+                stroke=outline,
                 stroke_width=2.5 if box.highlighted else 1.5 if box.kind == "hidden" else 1 if is_branch else 0.6,
                 stroke_dasharray="5 3" if box.kind == "hidden" else None,
             )
@@ -129,14 +156,70 @@ class Drawing:
 def to_svg(diagram: Diagram) -> Svg:
     """Return the diagram with its title above, and its legend and footnotes below."""
     drawing, options = Drawing(diagram), diagram.options
-    titles = wrapped(options.title, max(drawing.width, 400) / 1.15 / drawing.stretch, 17) if options.title else []
-    notes_width = max((text_width(note, 11) * drawing.stretch + 24 for note in diagram.footnotes), default=0)
-    title_width = max((text_width(title, 17, bold=True) * drawing.stretch for title in titles), default=0)
+    titles = wrapped(options.title, max(drawing.width, 400) / 1.15, 17) if options.title else []
+    notes_width = max((drawing.room(note, 11) + 24 for note in diagram.footnotes), default=0)
+    title_width = max((drawing.room(title, 17, bold=True) for title in titles), default=0)
     width = max(drawing.width, 160 + notes_width, title_width) + 2 * MARGIN
     top = MARGIN + 22 * len(titles) + 10 * bool(titles)
     foot = top + drawing.height + 14
     parts = [label(title, width / 2, MARGIN + 14 + 22 * i, 17, fill=INK, bold=True) for i, title in enumerate(titles)]
-    parts.append(tag("g", "\n".join(drawing.parts()), transform=f"translate({point((width - drawing.width) / 2)} {point(top)})"))
+    parts.append(
+        tag("g", "\n".join(drawing.parts()), transform=f"translate({point((width - drawing.width) / 2)} {point(top)})")
+    )
     parts.append(legend(diagram.legend_title, diagram.number(diagram.low), diagram.number(diagram.high), MARGIN, foot))
     parts += [label(note, MARGIN + 184, foot + 11 + 15 * i, anchor="start") for i, note in enumerate(diagram.footnotes)]
     return document(width, foot + max(44, 15 * len(diagram.footnotes)) + MARGIN - 6, parts, options.font or FONT)
+
+
+@dataclass
+class Outline:
+    """One side of a subtree: how far it reaches on each level, deepest first, plus a common `shift`."""
+
+    reaches: list[float]
+    shift: float = 0.0
+
+    def at(self, level: int) -> float:
+        """Return the reach on a level, where the top one is 0."""
+        return self.reaches[-1 - level] + self.shift
+
+    def in_front_of(self, other: "Outline") -> "Outline":
+        """Return this outline, continued by the other where that goes deeper. The longer is reused."""
+        if len(self.reaches) >= len(other.reaches):
+            return self
+        for level in range(len(self.reaches)):
+            other.reaches[-1 - level] = self.at(level) - other.shift
+        return other
+
+
+def centres(parents: Sequence[int | None], widths: Sequence[float], gap: float) -> list[float]:
+    """Return each node's centre, with the leftmost edge at 0. Parents must come before children.
+
+    >>> centres([None, 0, 0], [10, 20, 20], gap=4)
+    [22.0, 10.0, 34.0]
+    """
+    children: list[list[int]] = [[] for _ in parents]
+    for node, parent in enumerate(parents):
+        if parent is not None:
+            children[parent].append(node)
+    offsets = [0.0] * len(parents)  # from the parent's centre
+    outlines: dict[int, tuple[Outline, Outline]] = {}
+    for node in reversed(range(len(parents))):
+        left, right = Outline([]), Outline([])
+        for child in children[node]:
+            near, far = outlines.pop(child)
+            shared = range(min(len(right.reaches), len(near.reaches)))
+            near.shift += (push := max((right.at(i) + gap - near.at(i) for i in shared), default=0.0))
+            far.shift += push
+            offsets[child], left, right = push, left.in_front_of(near), far.in_front_of(right)
+        middle = offsets[children[node][-1]] / 2 if children[node] else 0.0
+        for child in children[node]:
+            offsets[child] -= middle
+        for outline, edge in (left, -widths[node] / 2), (right, widths[node] / 2):
+            outline.shift -= middle
+            outline.reaches.append(edge - outline.shift)
+        outlines[node] = left, right
+    places = [-min(outlines[0][0].reaches) - outlines[0][0].shift]
+    for node, parent in enumerate(parents):
+        if parent is not None:
+            places.append(places[parent] + offsets[node])
+    return places

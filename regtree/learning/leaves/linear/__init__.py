@@ -1,21 +1,23 @@
 """Linear leaves: a regularised model tree that needs no tuning. docs/linear-leaves.md has the method.
 
-`design` makes the regressors, and `levels` adds those for categories. `ridge` fits a node as a
-correction to its parent, `sweep` scores cuts, and `terms` turns the result into a short equation.
+`ridge` fits a node as a correction to its parent, `levels` makes regressors of categories, and
+`terms` turns the result into a short equation.
 """
 
+from bisect import bisect_left
 from collections.abc import Sequence
+from itertools import accumulate
 from math import log
+from operator import add, sub
 
-from regtree.arithmetic.stats import squared_error
+from regtree.arithmetic.solver import Triangle, factor, leftover, quick_gram, with_ridge
+from regtree.arithmetic.stats import Floats, picker, squared_error
 from regtree.data.dataset import Dataset
-from regtree.learning.leaf_model import LeafModel, Sweep
-from regtree.learning.leaves.linear.design import Design
+from regtree.learning.leaf_model import Cuts, LeafModel, Sweep
 from regtree.learning.leaves.linear.levels import with_levels
-from regtree.learning.leaves.linear.ridge import Draft, drafted
-from regtree.learning.leaves.linear.sweep import LinearSweep
+from regtree.learning.leaves.linear.ridge import Design, Draft, drafted
 from regtree.learning.leaves.linear.terms import final_fits
-from regtree.learning.sample import Sample
+from regtree.learning.sample import Rows, Sample
 from regtree.model.nodes import Fit, Leaf, Node
 from regtree.model.predictions import Prediction
 
@@ -55,7 +57,9 @@ class LinearLeaf(LeafModel):
         """Ask whether the split lowers the estimated error on new rows by more than luck would.
 
         n ln(before / after) is a likelihood ratio. The best of many cuts on many features makes it
-        large by chance, so the bar rises with the number of features.
+        large by chance, so the bar rises with the number of features. A node that needed a large
+        correction is likely to need more, so its estimate counts for it. The root's fit is no
+        correction, and its children inherit its coefficients, so there they are not charged.
         """
         assert isinstance(fit, Draft)
         before = fit.error if fit.rows == len(self.design.ones) else fit.estimated_error
@@ -69,3 +73,69 @@ class LinearLeaf(LeafModel):
 
     def finished(self, root: Node) -> Node:
         return final_fits(root, self, self.design, self.clamp)
+
+
+REGRESSORS, STRENGTH = 7, 16
+"""A cut is scored with the node's strongest regressors, and one middling penalty."""
+
+
+class LinearSweep(Sweep):
+    """Scores the median and the best step in the residuals, and then looks around the better."""
+
+    def __init__(self, leaf: LeafModel, design: Design, draft: Draft) -> None:
+        super().__init__(leaf, draft.sample, draft)
+
+        def effect(j: int) -> float:
+            return draft.slopes.get(j, 0.0) ** 2 * draft.penalties[j]
+
+        strongest = sorted(draft.penalties, key=effect, reverse=True)[:REGRESSORS]
+        self.columns = [design.ones, *(design.columns[j] for j in strongest), draft.load(design)]
+        self.ridge = [0.0, *(STRENGTH * draft.penalties[j] for j in strongest)]
+        self.unit, self.best = draft.error / draft.rows, 0.0
+        self.residuals = self.sample.by_row(
+            [r / one for r, one in zip(draft.residuals, picker(self.sample.rows)(design.ones))]
+        )
+
+    def error(self, products: Triangle) -> float:
+        """Return the penalised error of a ridge fit to the rows that have this Gram matrix."""
+        return leftover(factor(with_ridge(products, self.ridge))) * self.unit
+
+    def errors(self, rows: Rows, ends: Cuts) -> Floats:
+        return [self.error(quick_gram(list(map(picker(rows[:end]), self.columns)))) for end in ends]
+
+    def sides(self, rows: Rows, cuts: Cuts) -> tuple[Cuts, Floats, Floats]:
+        columns, total = list(map(picker(rows), self.columns)), len(rows)
+        before: dict[int, Triangle] = {0: []}  # the Gram matrix of the first so many rows
+        errors: dict[int, tuple[float, float]] = {}
+
+        def extend(end: int) -> None:
+            start = max(known for known in before if known < end)
+            more = quick_gram([column[start:end] for column in columns])
+            before[end] = [list(map(add, a, b)) for a, b in zip(before[start], more)] or more
+
+        def score(places: list[int]) -> int:
+            for end in places:
+                extend(end)
+            if total not in before:
+                extend(total)
+            for cut in places:
+                after = [list(map(sub, a, b)) for a, b in zip(before[total], before[cut])]
+                errors[cut] = self.error(before[cut]), self.error(after)
+            return min(errors, key=lambda cut: sum(errors[cut]))
+
+        def near(place: float) -> int:
+            return cuts[min(bisect_left(cuts, place), len(cuts) - 1)]
+
+        best = score(list(cuts) if len(cuts) <= 3 else sorted({near(total / 2), self.best_step(rows, cuts)}))
+        if self.fit.error - sum(errors[best]) > 0.7 * self.best:  # close enough to the lead to be worth it
+            for step in (8, 16):
+                best = score(sorted({near(best - total / step), near(best + total / step)} - errors.keys()))
+        self.best = max(self.best, self.fit.error - sum(errors[best]))
+        scored = sorted(errors)
+        return scored, [errors[cut][0] for cut in scored], [errors[cut][1] for cut in scored]
+
+    def best_step(self, rows: Rows, cuts: Cuts) -> int:
+        """Return the cut at which the residuals' mean changes most, as mean leaves would find it."""
+        sums, total = [0.0, *accumulate(picker(rows)(self.residuals))], len(rows)
+        gains = [sums[k] ** 2 / (k * (total - k)) for k in cuts]
+        return cuts[gains.index(max(gains))]

@@ -6,12 +6,11 @@ from typing import NamedTuple
 
 from regtree.arithmetic.stats import Floats, dot, mean, picker, squared_error
 from regtree.data.dataset import Dataset
-from regtree.learning.leaves.linear.design import Design, without_absurd_values
-from regtree.learning.leaves.linear.ridge import drafted
+from regtree.learning.leaves.linear.ridge import Design, drafted, without_absurd_values
 from regtree.learning.leaves.regressors import Regressor, number_regressors
 from regtree.learning.lineups import level_rows
 from regtree.learning.sample import Rows, Sample
-from regtree.model.conditions import Levels
+from regtree.model.splits import Levels
 
 FEW_LEVELS, MOST_GROUPS, ROUNDS = 7, 16, 3
 
@@ -33,7 +32,9 @@ def with_levels(data: Dataset) -> Design:
             if len(levels) > FEW_LEVELS:
                 many[feature] = levels
             else:  # of two levels, one indicator says it all
-                regressors += (indicator(data, feature, [rows]) for rows in (levels if len(levels) > 2 else levels[:-1]))
+                regressors += (
+                    indicator(data, feature, [rows]) for rows in (levels if len(levels) > 2 else levels[:-1])
+                )
     design = Design(data, regressors)
     if not many:
         return design
@@ -82,7 +83,10 @@ def shrunken_means(levels: list[list[float]], weights: list[Floats | None]) -> E
 
     All are 0 unless the means differ by three standard deviations more than chance would have it.
     """
-    means, counts = list(map(mean, levels, weights)), [len(each) if w is None else sum(w) for each, w in zip(levels, weights)]
+    means, counts = (
+        list(map(mean, levels, weights)),
+        [len(each) if w is None else sum(w) for each, w in zip(levels, weights)],
+    )
     rows, free = sum(map(len, levels)), len(levels) - 1
     if rows == len(levels):
         return Effects([0.0] * len(levels))

@@ -6,8 +6,7 @@ from regtree.arithmetic.solver import inverse, quick_gram, with_ridge, without_f
 from regtree.arithmetic.stats import picker, rounded, squared_error
 from regtree.errors import MAX_REGRESSORS
 from regtree.learning.leaf_model import LeafModel
-from regtree.learning.leaves.linear.design import Design
-from regtree.learning.leaves.linear.ridge import Draft, typical_square
+from regtree.learning.leaves.linear.ridge import Design, Draft, typical_square
 from regtree.learning.leaves.regressors import equation
 from regtree.model.nodes import Node, Part, assembled, flattened
 
@@ -33,7 +32,10 @@ def final_fits(root: Node, leaf: LeafModel, design: Design, clamp: bool) -> Node
         total = squared_error(sample.targets, sample.weights)
         # Rounding may move a prediction by a thousandth of its typical error.
         tolerance = (max(draft.error, 1e-14 * total) / sample.weight) ** 0.5 / 1000
-        slopes = [(design.regressors[j], slope / design.spreads[j]) for j, slope in earned(design, draft, split_on, total).items()]
+        slopes = [
+            (design.regressors[j], slope / design.spreads[j])
+            for j, slope in earned(design, draft, split_on, total).items()
+        ]
         line = equation(sample, draft.value, slopes, total - draft.error, tolerance)
         if clamp and slopes:
             line = replace(line, low=rounded(low, room / 100), high=rounded(high, room / 100))

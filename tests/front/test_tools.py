@@ -1,0 +1,94 @@
+import re
+
+import numpy as np
+import pytest
+
+from regtree import RegressionTree, RegtreeError, compare, cross_validate, evaluate, steps, train_test_split, tune
+from tests.support import TEN_X, TEN_Y, column, mixed_table, random_tree
+
+X, Y = mixed_table(0)
+
+
+def test_evaluate_agrees_with_numpy():
+    tree = RegressionTree(max_depth=2).fit(X[:99], Y[:99])
+    actual, predicted = np.array(Y[99:]), np.array(tree.predict(X[99:]))
+    errors, residuals = evaluate(tree, X[99:], Y[99:]), actual - predicted
+    assert (errors.rss, errors.rmse, errors.mae) == pytest.approx(
+        [residuals @ residuals, np.mean(residuals**2) ** 0.5, abs(residuals).mean()]
+    )
+    assert errors.r_squared == pytest.approx(1 - np.mean(residuals**2) / actual.var()) == tree.score(X[99:], Y[99:])
+    assert errors.correlation == pytest.approx(np.corrcoef(actual, predicted)[0, 1])
+
+
+def test_a_split_keeps_rows_with_their_targets_and_names():
+    X_train, X_test, y_train, y_test = train_test_split({"x": range(20)}, range(20), test_size=0.2)
+    assert [row["x"] for row in (*X_train, *X_test)] == y_train + y_test != list(range(20))
+    assert (len(y_test), sorted(y_train + y_test)) == (4, list(range(20)))
+
+
+def test_cross_validation_holds_each_row_out():
+    left_out = [(y - (sum(TEN_Y) - y) / 9) ** 2 for y in TEN_Y]
+    assert cross_validate(RegressionTree(max_depth=0), TEN_X, TEN_Y, folds=10).rss == pytest.approx(sum(left_out))
+
+
+@pytest.mark.parametrize("leaf", ["mean", "ols"])
+@pytest.mark.parametrize(
+    "grid",
+    [{"min_samples_split": [40, 2, 9]}, {"min_gain": [0, 50], "min_samples_leaf": [9, 20]}, {"max_leaf_nodes": [2, 5]}],
+)
+def test_tuning_equals_fitting_each_tree(grid, leaf):
+    tuning, tested = (
+        tune(RegressionTree(leaf=leaf), X, Y, grid),
+        tune(RegressionTree(leaf=leaf), X, Y, grid, test=(X[:9], Y[9:18])),
+    )
+    for trial, on_test in zip(tuning.trials, tested.trials):
+        tree = RegressionTree(leaf=leaf, **trial.parameters).fit(X, Y)
+        assert trial[1:] == pytest.approx((tree.n_leaves_, evaluate(tree, X, Y).rmse, cross_validate(tree, X, Y).rmse))
+        assert on_test.held_out_rmse == pytest.approx(evaluate(tree, X[:9], Y[9:18]).rmse)
+    assert tuning.best.held_out_rmse == min(trial.held_out_rmse for trial in tuning.trials)
+    assert f"Best: {tuning.best}" in str(tuning)
+    assert f"best: {tuning.best}" in tuning.to_svg()
+
+
+def test_a_bad_grid_is_refused():
+    for grid in {"max_dept": [1]}, {"max_depth": 3}, {"max_depth": range(10**9)}, {}:
+        with pytest.raises(RegtreeError):
+            tune(RegressionTree(), X, Y, grid)
+
+
+def test_compare_ranks_the_models_on_a_bent_line():
+    x = [i / 10 for i in range(-60, 120)]
+    errors = compare(column(x), list(map(abs, x))).errors
+    assert sorted(errors, key=lambda name: -errors[name].rmse) == [
+        "mean",
+        "straight line",
+        "regression tree",
+        "model tree",
+    ]
+
+
+@pytest.mark.parametrize(("limits", "reason"), [
+    ({"pruning": None}, "it is pure"), ({"max_depth": 1}, "max_depth=1"), ({"min_samples_split": 5}, "fewer than min_samples_split=5"),
+    ({"min_samples_leaf": 3}, "min_samples_leaf=3"), ({"min_gain": 1}, "less than min_gain=1"), ({"max_leaf_nodes": 3}, "max_leaf_nodes=3"),
+])  # fmt: skip
+def test_steps_name_the_rule_that_stopped_each_leaf(limits, reason):
+    story = steps(RegressionTree(**limits), TEN_X, TEN_Y)
+    assert re.search(f"Leaf: .*{reason}", story)
+    assert story.count("Leaf: ") == RegressionTree(**limits).fit(TEN_X, TEN_Y).n_leaves_
+
+
+def test_steps_give_pruning_decisions_in_the_order_taken():
+    story = steps(RegressionTree(max_depth=2), TEN_X, TEN_Y, prune_on=([[1], [7]], [5.7, 9]))
+    assert [line for line in story.splitlines() if "as a leaf" in line] == [
+        "Node 2 (Feature0 < 6.5000): 0.0005444 as a subtree, 0.2880 as a leaf. Kept.",
+        "Node 3 (Feature0 >= 6.5000): 0.0400 as a subtree, 0.007656 as a leaf. Pruned.",
+        "Node 1 (all rows): 0.008201 as a subtree, 5.4487 as a leaf. Kept.",
+    ]
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_watching_changes_nothing(seed):
+    tree, rows, y = random_tree(seed)
+    for each in tree, RegressionTree(leaf=tree.leaf, pruning="cv", max_depth=2).fit(rows, y):
+        assert steps(each, rows, y).endswith(each.to_text())
+        assert steps(each, rows, y, prune_on=(rows[:40], y[:40])).endswith(each.pruned(rows[:40], y[:40]).to_text())

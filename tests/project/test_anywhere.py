@@ -1,0 +1,112 @@
+"""The library where little or nothing can be installed."""
+
+import os
+import shutil
+import sys
+import zipapp
+
+import pytest
+
+from tests.support import PENGUINS, ROOT, node_package, program, run
+
+JOB = """
+from regtree import RegressionTree
+
+def job():
+    X = {"x": list(range(60)), "kind": ["a", "b", None] * 20, "day": ["2024-01-01", "2024-02-01"] * 30}
+    y = [abs(x - 30) + 9 * (x % 3) for x in range(60)]
+    for leaf in "mean", "median", "ols", "linear":
+        tree = RegressionTree(leaf=leaf).fit(X, y)
+        tree.print_rules()
+        assert tree.score(X, y) > 0.5 and tree.to_svg(data=(X, y)).startswith("<svg")
+        assert tree.predict(X) and tree.to_text() and tree.to_json() and tree.to_dot() and tree.to_sql()
+    RegressionTree(max_depth=1).fit([[1], [2]], [0, 5]).print_rules()
+
+job()
+"""
+RULE = "Feature0 >= 1.5000 => 5.0000\n"
+
+
+@pytest.fixture(scope="module")
+def built(tmp_path_factory):
+    """A git repository of the sources, with the wheel and the sdist that it builds."""
+    folder = tmp_path_factory.mktemp("built")
+    shutil.copytree(ROOT / "regtree", folder / "regtree", ignore=shutil.ignore_patterns("__pycache__"))
+    shutil.copytree(ROOT / ".build", folder / ".build")
+    for name in "pyproject.toml", "README.md":
+        shutil.copy(ROOT / name, folder)
+    for words in "init -q", "add .", "-c user.name=test -c user.email=test@example.org commit -qm test":
+        run(program("git"), *words.split(), cwd=folder)
+    run(sys.executable, "-m", "build", "--no-isolation", cwd=folder)
+    return {
+        "wheel": next(folder.glob("dist/*.whl")),
+        "sdist": next(folder.glob("dist/*.tar.gz")),
+        "git": f"git+file://{folder}",
+    }
+
+
+def test_the_wheel_is_small(built):
+    assert built["wheel"].stat().st_size < 150_000
+
+
+@pytest.mark.parametrize("variable", [None, "REGTREE_OLDEST_PYTHON", "REGTREE_NEWEST_PYTHON"])
+def test_it_runs_straight_from_the_wheel_with_no_site_packages(built, variable):
+    python = (
+        sys.executable if variable is None else os.environ.get(variable) or pytest.skip(f"{variable} names no Python")
+    )
+    assert run(
+        python, "-I", "-S", "-W", "error", "-c", f"import sys; sys.path.insert(0, {str(built['wheel'])!r})\n{JOB}"
+    ).endswith(RULE)
+
+
+def test_it_runs_in_pyodide(built, tmp_path):
+    shutil.copy(built["wheel"], tmp_path / "regtree.whl")
+    (tmp_path / "job.py").write_text(f"import sys; sys.path.insert(0, '/regtree.whl')\n{JOB}")
+    (
+        tmp_path / "main.mjs"
+    ).write_text(f"""import {{loadPyodide}} from "{node_package("pyodide")}/pyodide.mjs"; import fs from "fs";
+        const pyodide = await loadPyodide();
+        pyodide.FS.writeFile("/regtree.whl", fs.readFileSync("regtree.whl"));
+        pyodide.runPython(fs.readFileSync("job.py", "utf8"));""")
+    assert run("node", "main.mjs", cwd=tmp_path).endswith(RULE)
+
+
+def main_job(*command, folder):
+    printed = run(*command, "fit", PENGUINS, "--target", "body_mass_g", "-o", "tree.dot", "-o", "tree.json", cwd=folder)
+    return "species in {Gentoo}" in printed and (folder / "tree.dot").read_text().startswith("digraph")
+
+
+def test_it_runs_as_a_zipapp(tmp_path):
+    shutil.copytree(ROOT / "regtree", tmp_path / "app" / "regtree", ignore=shutil.ignore_patterns("__pycache__"))
+    zipapp.create_archive(tmp_path / "app", tmp_path / "regtree.pyz", main="regtree.__main__:main")
+    assert main_job(sys.executable, "-I", "-S", "regtree.pyz", folder=tmp_path)
+
+
+@pytest.mark.parametrize("source", ["wheel", "sdist", "git"])
+def test_it_installs_and_runs_the_main_job(built, source, tmp_path):
+    run(sys.executable, "-m", "venv", "--without-pip", tmp_path / "env")
+    tools = {"PYTHONPATH": os.path.dirname(os.path.dirname(pytest.__file__))}  # lends pip and the build backend
+    run(
+        tmp_path / "env/bin/python",
+        "-m",
+        "pip",
+        "install",
+        "--no-build-isolation",
+        "--no-index",
+        "-I",
+        built[source],
+        env=os.environ | tools,
+        cwd=tmp_path,
+    )
+    assert main_job(tmp_path / "env/bin/regtree", folder=tmp_path)
+
+
+def test_once_imported_it_touches_nothing_outside_itself():
+    watch = "import sys; seen = set(); sys.addaudithook(lambda event, _: seen.add(event)); job(); print(sorted(seen))"
+    assert run(sys.executable, "-c", JOB + watch, cwd=ROOT).splitlines()[-1] == "['array.__new__', 'builtins.id']"
+
+
+def test_importing_loads_no_output_and_no_other_package():
+    loaded = run(sys.executable, "-S", "-c", "import sys, regtree; print(*sys.modules)", cwd=ROOT).split()
+    assert {name.split(".")[0] for name in loaded} <= {*sys.stdlib_module_names, "regtree", "__main__"}
+    assert not [name for name in loaded if name.startswith(("regtree.outputs", "regtree.front.command"))]
