@@ -1,55 +1,65 @@
 """Regression trees in pure Python, to read, draw and take anywhere.
 
->>> tree = RegressionTree(max_depth=1).fit([[1], [2], [3], [4]], [5, 5, 9, 9])
->>> tree.print_rules()
+>>> from regtree import RegressionTree
+>>> RegressionTree(max_depth=1).fit([[1], [2], [3], [4]], [5, 5, 9, 9]).print_rules()
 Feature0 < 2.5000 => 5.0000
 Feature0 >= 2.5000 => 9.0000
 """
 
-from importlib import import_module
-from typing import TYPE_CHECKING
-
-from regtree.errors import RegtreeError
-from regtree.front.estimator import RegressionTree, from_json, load
-from regtree.learning.leaf_model import LeafModel
-from regtree.learning.leaves.linear import LinearLeaf
-from regtree.learning.sample import Sample
-from regtree.model.nodes import Branch, Leaf
-from regtree.model.predictions import Constant, Equation
-
+TYPE_CHECKING = False  # as in `typing`, without the wait to import it
 if TYPE_CHECKING:
-    from regtree.front.evaluation import cross_validate, evaluate, train_test_split
-    from regtree.front.narration import steps
-    from regtree.front.plotting import plot_fit, plot_importances, plot_partition, plot_predictions, plot_pruning
-    from regtree.front.reading import read_table
-    from regtree.front.selection import compare, tune
-    from regtree.outputs.rules import Rule
+    from regtree.errors import RegtreeError as RegtreeError
+    from regtree.front.estimator import RegressionTree as RegressionTree
+    from regtree.front.estimator import from_json as from_json
+    from regtree.front.estimator import load as load
+    from regtree.front.evaluation import cross_validate as cross_validate
+    from regtree.front.evaluation import evaluate as evaluate
+    from regtree.front.evaluation import train_test_split as train_test_split
+    from regtree.front.narration import steps as steps
+    from regtree.front.plotting import plot_fit as plot_fit
+    from regtree.front.plotting import plot_importances as plot_importances
+    from regtree.front.plotting import plot_partition as plot_partition
+    from regtree.front.plotting import plot_predictions as plot_predictions
+    from regtree.front.plotting import plot_pruning as plot_pruning
+    from regtree.front.reading import read_table as read_table
+    from regtree.front.selection import compare as compare
+    from regtree.front.selection import tune as tune
+    from regtree.learning.leaf_model import LeafModel as LeafModel
+    from regtree.learning.leaves.linear import LinearLeaf as LinearLeaf
+    from regtree.learning.sample import Sample as Sample
+    from regtree.model.nodes import Branch as Branch
+    from regtree.model.nodes import Leaf as Leaf
+    from regtree.model.predictions import Constant as Constant
+    from regtree.model.predictions import Equation as Equation
+    from regtree.outputs.rules import Rule as Rule
 
 __version__ = "0.1.0"
-__all__ = [
-    "Branch", "Constant", "Equation", "Leaf", "LeafModel", "LinearLeaf", "RegressionTree",
-    "RegtreeError", "Rule", "Sample", "compare", "cross_validate", "evaluate", "from_json", "load",
-    "plot_fit", "plot_importances", "plot_partition", "plot_predictions", "plot_pruning",
-    "read_table", "steps", "train_test_split", "tune",
-]  # fmt: skip
 
-_ON_FIRST_USE = {
+_PUBLIC = {
+    "errors": "RegtreeError",
+    "front.estimator": "RegressionTree from_json load",
     "front.evaluation": "cross_validate evaluate train_test_split",
     "front.narration": "steps",
     "front.plotting": "plot_fit plot_importances plot_partition plot_predictions plot_pruning",
     "front.reading": "read_table",
     "front.selection": "compare tune",
+    "learning.leaf_model": "LeafModel",
+    "learning.leaves.linear": "LinearLeaf",
+    "learning.sample": "Sample",
+    "model.nodes": "Branch Leaf",
+    "model.predictions": "Constant Equation",
     "outputs.rules": "Rule",
 }
+"""The public names, by the module that is imported when one of them is first used."""
 
 if not TYPE_CHECKING:  # hidden from type checkers, which would otherwise accept any name
+    __all__ = " ".join(_PUBLIC.values()).split()
 
     def __getattr__(name: str) -> object:
-        for module, names in _ON_FIRST_USE.items():
+        for module, names in _PUBLIC.items():
             if name in names.split():
-                return getattr(import_module(f"regtree.{module}"), name)
+                return getattr(__import__(f"regtree.{module}", fromlist=[name]), name)
         raise AttributeError(f"module 'regtree' has no attribute {name!r}")
 
-
-def __dir__() -> list[str]:
-    return [*__all__, "__version__"]
+    def __dir__() -> list[str]:
+        return [*__all__, "__version__"]

@@ -3,7 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
 from itertools import accumulate
-from math import frexp, fsum, hypot, isfinite, ldexp, nan
+from math import dist, frexp, fsum, hypot, isfinite, ldexp, nan
 from operator import itemgetter, mul
 from typing import TypeVar
 
@@ -13,6 +13,9 @@ Weights = Floats | None
 
 ROUNDING = 1e-10
 """Two sums of errors are equal up to rounding if they differ by less than this share."""
+
+FAR_OFF = 100
+"""A mean's own rounding can matter if it is this many times the range of the values."""
 
 
 def picker(positions: Sequence[int]) -> Callable[[Sequence[T]], Sequence[T]]:
@@ -42,44 +45,46 @@ def weighted(values: Floats, weights: Weights) -> Floats:
 
 
 def mean(values: Floats, weights: Weights = None) -> float:
-    """Return sum(w * v) / sum(w).
-
-    A second pass adds the mean of what is left over. It removes the rounding of the first, so
-    that the mean of equal values is exactly that value.
+    """Return sum(w * v) / sum(w). The mean of equal values is exactly that value.
 
     >>> mean([0.1, 0.1, 0.1])
     0.1
     >>> mean([0, 10], weights=[3, 1])
     2.5
     """
-    total = len(values) if weights is None else fsum(weights)
-    rough = fsum(weighted(values, weights)) / total
-    return rough + fsum(weighted([value - rough for value in values], weights)) / total
+    if values[0] == values[-1] and min(values) == max(values):
+        return float(values[0])
+    return fsum(weighted(values, weights)) / (len(values) if weights is None else fsum(weights))
 
 
-def deviations(values: Floats, weights: Weights = None) -> list[float]:
-    """Return each value less the mean.
+def deviations(values: Floats, weights: Weights = None, centre: float | None = None) -> list[float]:
+    """Return each value less the mean, which may be given as `centre` if it is known.
 
-    The mean of values near 1e9 is itself rounded at 1e-7. Moving the values next to zero first
-    keeps that out of the result.
+    The mean of values near 1e9 is itself rounded at 1e-7. Where that could matter, a second pass
+    takes out what the first left.
 
     >>> deviations([1e9, 1e9 + 1])
     [-0.5, 0.5]
     """
-    pivot = values[len(values) // 2] if weights is None else mean(values, weights)
-    near_zero = [value - pivot for value in values]
-    drift = sum(weighted(near_zero, weights)) / (len(values) if weights is None else sum(weights))
-    return [value - drift for value in near_zero]
+    centre = mean(values, weights) if centre is None else centre
+    centred = [value - centre for value in values]
+    if weights or abs(centre) > FAR_OFF * abs(values[-1] - values[0]):
+        rest = mean(centred, weights)
+        return [value - rest for value in centred]
+    return centred
 
 
-def squared_error(values: Floats, weights: Weights = None) -> float:
+def squared_error(values: Floats, weights: Weights = None, centre: float | None = None) -> float:
     """Return sum(w * (v - mean)**2), the error of predicting every value by the mean.
 
-    >>> squared_error([1, 2, 3])
-    2.0
+    >>> squared_error([1, 1, 3, 3])
+    4.0
     """
-    centred = deviations(values, weights)
-    return dot(weighted(centred, weights), centred)
+    centre = mean(values, weights) if centre is None else centre
+    if weights or abs(centre) > FAR_OFF * abs(values[-1] - values[0]):
+        centred = deviations(values, weights, centre)
+        return dot(weighted(centred, weights), centred)
+    return dist(values, (centre,) * len(values)) ** 2  # the same sum, in C
 
 
 def r_squared(actual: Floats, predicted: Floats, weights: Weights = None) -> float:

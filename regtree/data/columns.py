@@ -74,18 +74,14 @@ class Column:
         filled = sum(cell.strip().lower() not in MISSING_VALUES for cell in self.cells)
         return filled >= 10 and len(distinct) >= 0.9 * filled
 
-    def values(self, readers: dict[str, Reader], likely: str, doubt_points: bool) -> tuple[Sequence[Value | None], str]:
+    def values(self, readers: dict[str, Reader], likely: str, mark: str) -> tuple[Sequence[Value | None], str]:
         """Return the numbers or dates, and the spelling that reads them.
 
         If several spellings read every cell but disagree, the `likely` one decides. Failing that, a
-        point is a decimal point unless there is reason to doubt it.
+        point is a decimal point unless the file's decimal `mark` is a comma. A comma parts thousands
+        after a dollar or pound sign, or if the mark is a point and the column has whole numbers.
         """
-        if (
-            PLAIN in readers
-            and likely in ("", PLAIN)
-            and not doubt_points
-            and (numbers := self.plain_numbers()) is not None
-        ):
+        if PLAIN in readers and likely in ("", PLAIN) and mark != "," and (numbers := self.plain_numbers()) is not None:
             return numbers, ""
         present, readings = self.present(), {}
         for spelling, read in readers.items():
@@ -95,8 +91,11 @@ class Column:
                     readings[spelling] = reading
         if not readings:
             self.refuse_stray(readers, present)
+        if "1,234.5" in readings and likely not in readings and PLAIN not in readings:
+            if any(cell[0] in "$£" or (mark == "." and cell.isdecimal()) for cell in present):
+                likely = "1,234.5"
         spelling = likely if likely in readings else next(iter(readings))
-        if spelling != likely and (spelling != PLAIN or doubt_points):
+        if spelling != likely and (spelling != PLAIN or mark == ","):
             self.check_agreement(readings)
         known = readings[spelling]
         if spelling in DATES and all(re.match(r"\d{4}|.*[a-zA-Z]{3}|\d+\.", cell) for cell in present):
@@ -132,7 +131,7 @@ class Column:
         if cell == self.cells[0].strip() and len(self.cells) > 1:
             self.refuse(
                 cell,
-                f"is not a {what}. If this is a row of units or a second header, use --skip-lines {{line}}. If the column holds labels, use --categorical.",
+                f"is not a {what}. Correct it or, if this is a row of units or a second header, use --skip-lines {{line}}. If the column holds labels, use --categorical.",
             )
         self.refuse(
             cell,

@@ -30,14 +30,44 @@ class Dataset:
         return [all_finite(column) for column in self.columns]
 
     @cached_property
+    def plain(self) -> list[bool]:
+        """For each feature, whether it is a number or a date that is never missing."""
+        return [complete and f.kind != "category" for complete, f in zip(self.complete, self.features)]
+
+    @cached_property
+    def positions(self) -> list[int]:
+        """0, 1, 2... for the rows. Every list of rows shares these numbers, which spares memory."""
+        return list(range(len(self.targets)))
+
+    @cached_property
+    def orders(self) -> list[Sequence[int]]:
+        """For each feature, the rows that have a value, by ascending value."""
+        return [self.ascending(feature, self.positions) for feature in range(len(self.columns))]
+
+    @cached_property
     def distinct(self) -> list[int]:
-        """For each feature, how many different values it has."""
-        return [len(set(column)) for column in self.columns]
+        """For each feature, roughly how many different values it has. Only speed depends on it."""
+        counts = [len(set(column[:: len(column) // 400 + 1])) for column in self.columns]
+        return [count if count < 150 else len(self.targets) for count in counts]
+
+    @cached_property
+    def homes(self) -> list[list[int]]:
+        """A list for each row. The node being split points each row at its child's."""
+        return [[]] * len(self.targets)
 
     @cached_property
     def scratch(self) -> list[float]:
         """A float for each row. The node being searched writes its residuals here."""
         return [0.0] * len(self.targets)
+
+    def ascending(self, feature: int, rows: Sequence[int]) -> Sequence[int]:
+        """Return those of the rows that have a value of this feature, by ascending value."""
+        column = self.columns[feature]
+        if not self.complete[feature]:
+            rows = [row for row in rows if column[row] == column[row]]
+        if len(rows) == len(column) > 20_000:
+            column = [value + 0.0 for value in column]  # new floats lie together in memory, and sort sooner
+        return sorted(rows, key=column.__getitem__)
 
     def subset(self, rows: Sequence[int]) -> "Dataset":
         """Return these rows, in this order."""

@@ -18,19 +18,17 @@ LOOKAHEAD = 100
 SEPARATORS = {"\t": 1.3, ";": 1.3, "|": 1.3, ",": 1.0, " ": 0.7}
 """How much each counts. A comma can also be a decimal mark, and a space part of a label."""
 
-DECIMAL_COMMA = r"-?([\d.]*\d,(\d\d?|\d{4,})|0,\d+)"
-
 
 @dataclass(frozen=True)
 class Layout:
     """The column names, whether the file gave them, and the rows still to be read.
 
-    `has_decimal_comma` is whether one of the first rows surely has a number with a decimal comma.
+    `decimal` is the decimal mark that some number in the first rows surely has, if any.
     """
 
     names: list[str]
     named: bool
-    has_decimal_comma: bool
+    decimal: str
     records: Iterator[Record]
 
 
@@ -63,8 +61,20 @@ def layout(
         header = is_header(first, below, {name.strip().casefold() for name in known}, line)
     width = min(max(1, least_width * (not header), *map(filled_width, [first, *below])), len(first))
     names = header_names(first[:width], below, separator, line) if header else default_names(width)
-    has_comma = any(re.fullmatch(DECIMAL_COMMA, cell) for cells in (first, *below) for cell in cells if "," in cell)
-    return Layout(names, header, has_comma, evened(chain(ahead[header:], records), len(names)))
+    return Layout(names, header, decimal_mark([first, *below]), evened(chain(ahead[header:], records), len(names)))
+
+
+def decimal_mark(rows: list[list[str]]) -> str:
+    """Return "," or "." if a cell is a number in which that can only be the decimal mark."""
+    cells = [cell for row in rows for cell in row]
+    for mark, other in ",.", ".,":
+        if any(
+            re.fullmatch(rf"-?([\d{other}]*\d[{mark}](\d\d?|\d{{4,}})|0[{mark}]\d+)", cell)
+            for cell in cells
+            if mark in cell
+        ):
+            return mark
+    return ""
 
 
 def best_separator(lines: list[str]) -> str:

@@ -50,7 +50,7 @@ class Format:
         elif self.date_format or "%" in likely:
             pattern = self.date_format or likely
             readers = {pattern: format_reader(pattern)} | ({} if self.date_format else DATES)
-        return column.values(readers, likely, doubt_points=found.has_decimal_comma and not self.decimal)
+        return column.values(readers, likely, self.decimal or found.decimal)
 
     def kind(self, column: Column) -> Kind:
         """Return what a column holds. If it has dates in the given format, they come before numbers."""

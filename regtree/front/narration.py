@@ -85,7 +85,7 @@ class Narrator(Watcher):
         rows = [("cut", "left value", "right value", "weighted variance" if multiway else "error", "")]
         for candidate in shown:
             parts = [Sample(data, group) for group in candidate.groups()]
-            split = split_into(data, candidate.feature, parts, multiway)
+            split = split_into(data, candidate.feature, candidate.groups(), parts, multiway)
             left, *_, right = (self.notation.value(self.leaf.fitted(part, fit).value) for part in parts)
             error = fit.error - candidate.score
             if multiway:

@@ -92,9 +92,5 @@ def error_steps(
 def chosen(table: Sequence[Size], one_se: bool) -> Size:
     """Return the smallest tree of least error or, if `one_se`, within a standard error of it."""
     best = min(table, key=lambda size: size.cv_error)
-    allowed = (
-        best.cv_error
-        + ROUNDING * table[0].cv_error
-        + (best.standard_error if one_se else best.standard_error * float(__import__("os").environ.get("SE", 0)))
-    )
+    allowed = best.cv_error + ROUNDING * table[0].cv_error + (best.standard_error if one_se else 0)
     return next(size for size in table if size.cv_error <= allowed)

@@ -57,15 +57,15 @@ def grow(data: Dataset, leaf: LeafModel, limits: Limits, watcher: Watcher = NOBO
     everything = Sample(data)
     root = Bud(everything, leaf.fitted(everything), depth=0)
     watcher.growing(root, leaf, limits)
-    new, leaves = [root], 1
+    new, leaves, best_first = [root], 1, limits.max_leaf_nodes < inf
     ready: list[tuple[float, int, Bud]] = []  # a heap, with the greatest gain on top
     while new or ready:
-        if new and (not ready or limits.max_leaf_nodes < inf):
+        if new and (best_first or not ready):
             bud = new.pop()
             bud.candidates = [] if watcher.curious else None
             bud.stop = stopping_rule(bud, leaf, limits) or sprout(bud, leaf, limits)
             if not bud.stop:
-                heappush(ready, (-float(f"{bud.gain:.9e}"), bud.sample.rows[0], bud))
+                heappush(ready, (-float(f"{bud.gain:.9e}") if best_first else 0.0, bud.sample.rows[0], bud))
                 continue
         else:
             bud = heappop(ready)[-1]
@@ -98,8 +98,9 @@ def sprout(bud: Bud, leaf: LeafModel, limits: Limits) -> Stop | None:
     best = best_split(leaf.sweep(sample, fit), limits.search, bud.candidates)
     if best is None:
         return "no_cut"
-    parts = [Sample(sample.data, rows) for rows in best.groups()]
-    bud.split = split_into(sample.data, best.feature, parts, limits.search.multiway)
+    groups = best.groups()
+    parts = [Sample(sample.data, rows) for rows in groups]
+    bud.split = split_into(sample.data, best.feature, groups, parts, limits.search.multiway)
     bud.children = [Bud(part, leaf.fitted(part, fit), bud.depth + 1) for part in parts]
     bud.gain = fit.error - sum([child.fit.error for child in bud.children])
     if is_short(bud.gain, fit, limits.min_gain):

@@ -1,7 +1,7 @@
 """The leaf protocol: all that growth and pruning know about a kind of leaf, and how it scores cuts."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from math import ulp
 
@@ -40,10 +40,7 @@ class LeafModel(ABC):
 
     def fitted(self, sample: Sample, parent: Fit | None = None) -> Fit:
         """Return the prediction for these rows with its error, given the fit of the node above."""
-        return self.measured(sample, self.fit(sample))
-
-    def measured(self, sample: Sample, prediction: Prediction) -> Fit:
-        """Return a prediction with its error on these rows."""
+        prediction = self.fit(sample)
         values = [prediction.predict(row) for row in sample.X]
         losses = [abs(y - value) ** self.power for y, value in zip(sample.targets, values)]
         error = sum(weighted(losses, sample.weights))
@@ -94,6 +91,11 @@ class Sweep:
         cuts, left, right = self.sides(rows, cuts)
         return cuts, [self.fit.error - a - b for a, b in zip(left, right)]
 
+    def along(self, feature: int, rows: Rows, least: int, floor: float | None) -> Gains:
+        """Score the cuts of rows in the order of a number, that leave `least` rows on each side."""
+        cuts = self.sample.changes(feature, rows, least, len(rows) - least)
+        return self.gains(rows, cuts, floor) if cuts else ((), ())
+
     @cached_property
     def residuals(self) -> Floats:
         """What the node's fit leaves of each target, times its weight, by row of the dataset."""
@@ -104,36 +106,3 @@ class Sweep:
         """Return the number by which a level with these rows is put in order: its mean residual."""
         pick, weights = picker(rows), self.sample.data.weights
         return sum(pick(self.residuals)) / (len(rows) if weights is None else sum(pick(weights)))
-
-
-def contenders(
-    cuts: Cuts,
-    gains_at: Callable[[Cuts], Floats],
-    ceiling: Callable[[int, int], float],
-    floor: float,
-    slack: float,
-    block: int,
-) -> Gains:
-    """Return the cuts that could gain as much as `floor` and as every other cut, with their gains.
-
-    No cut from a to b gains more than `ceiling(a, b)`. A stretch whose ceiling is below a gain
-    that is already known can be skipped whole. Others are halved until they have at most `block`
-    cuts. Gains within `slack` of each other tie, so both are kept.
-    """
-    kept: list[int] = []
-    gains: list[float] = []
-    stretches = [(0, len(cuts) - 1)]
-    while stretches:
-        first, last = stretches.pop()
-        if ceiling(cuts[first], cuts[last]) < floor - slack:
-            continue
-        if last - first < block:
-            stretch = cuts[first : last + 1]
-            kept += stretch
-            gains += (scores := gains_at(stretch))
-        else:
-            middle = (first + last) // 2
-            stretches += (middle + 1, last), (first, middle)
-            scores = gains_at(cuts[middle : middle + 1])
-        floor = max(floor, *scores)
-    return kept, gains

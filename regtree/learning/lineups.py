@@ -4,11 +4,9 @@ A plain number needs one line, the rows in its order. Missing values and categor
 ways to line the rows up, so one sweep serves them all.
 """
 
-from bisect import bisect_right
 from collections.abc import Iterator
-from itertools import accumulate, chain, combinations, compress, pairwise
+from itertools import accumulate, chain, combinations, pairwise
 from math import inf
-from operator import ne
 
 from regtree.arithmetic.stats import picker, rounded
 from regtree.data.dataset import Dataset
@@ -16,27 +14,6 @@ from regtree.learning.leaf_model import Cuts, Sweep
 from regtree.learning.sample import Rows, Sample
 from regtree.model.schema import DAY
 from regtree.model.splits import Cut, Groups, Split
-
-
-def changes(data: Dataset, feature: int, order: Rows, first: int, last: int) -> Cuts:
-    """Return the places from `first` to `last` where the sorted rows' value changes.
-
-    Only these can be cut: no threshold parts two rows with the same value.
-    """
-    column, distinct = data.columns[feature], data.distinct[feature]
-    if distinct == len(column) or last < first:
-        return range(first, last + 1)
-    if column[order[first - 1]] == column[order[last]]:
-        return ()
-    if distinct * 12 > len(order):
-        values = picker(order[first - 1 : last + 1])(column)
-        return list(compress(range(first, last + 1), map(ne, values, values[1:])))
-    places, place = [], first  # few values in long runs: jump from the end of one run to the next
-    value = column.__getitem__
-    while (place := bisect_right(order, value(order[place - 1]), place, key=value)) <= last:
-        places.append(place)
-        place += 1
-    return places
 
 
 def threshold_between(lower: float, upper: float) -> float:
@@ -67,12 +44,12 @@ Lineup = tuple[Rows, Cuts]
 
 def by_value(sample: Sample, feature: int, least: int) -> list[Lineup]:
     """Line the rows up by a number or date, for cuts that leave `least` rows on each side."""
-    data, order, total = sample.data, sample.order(feature), len(sample.rows)
+    order, total = sample.order(feature), len(sample.rows)
     if len(order) == total:
-        return [(order, changes(data, feature, order, least, total - least))]
+        return [(order, sample.changes(feature, order, least, total - least))]
     # Rows with a missing value stay together. Try them at the right end, then at the left.
     missing = sample.missing(feature)
-    places = changes(data, feature, order, 1, len(order) - 1)
+    places = sample.changes(feature, order, 1, len(order) - 1)
     right = [cut for cut in (*places, len(order)) if least <= cut <= total - least]
     left = [cut for place in places if least <= (cut := place + len(missing)) <= total - least]
     return [([*order, *missing], right), ([*missing, *order], left)]
@@ -81,7 +58,7 @@ def by_value(sample: Sample, feature: int, least: int) -> list[Lineup]:
 def level_rows(sample: Sample, feature: int) -> list[Rows]:
     """Return the rows of each level that the sample has. Missing values count as one more."""
     order = sample.order(feature)
-    ends = [0, *changes(sample.data, feature, order, 1, len(order) - 1), len(order)]
+    ends = [0, *sample.changes(feature, order, 1, len(order) - 1), len(order)]
     levels = [order[start:end] for start, end in pairwise(ends) if end]
     return levels if len(order) == len(sample) else [*levels, sample.missing(feature)]
 
@@ -122,21 +99,21 @@ def by_level(sweep: Sweep, levels: list[Rows], least: int, rival: float | None) 
             yield from by_subset(levels, least)
 
 
-def split_into(data: Dataset, feature: int, parts: list[Sample], multiway: bool) -> Split:
-    """Return the split on this feature that sends each part's rows to its own child."""
-    heavy = max(part.weight for part in parts) * (1 - 1e-12)
-    heaviest = next(child for child, part in enumerate(parts) if part.weight >= heavy)
-    values = [part.column(feature) for part in parts]
-    missing, learnt = heaviest, False
+def split_into(data: Dataset, feature: int, groups: list[Rows], parts: list[Sample], multiway: bool) -> Split:
+    """Return the split that sends each group of a line-up, which is also a part, to its own child."""
+    weights, column = [part.weight for part in parts], data.columns[feature]
+    heavy = max(weights) * (1 - 1e-12)
+    missing = heaviest = [weight >= heavy for weight in weights].index(True)
+    learnt, present = False, groups
     if not data.complete[feature]:
-        for child, column in enumerate(values):
-            values[child] = [value for value in column if value == value]
-            if len(values[child]) < len(column):
+        present = [[row for row in rows if column[row] == column[row]] for rows in groups]
+        for child, rows in enumerate(groups):
+            if len(present[child]) < len(rows):
                 missing, learnt = child, True
     kind = data.features[feature].kind
     if kind == "category":
-        groups = tuple(map(frozenset, values))
-        return Groups(feature, groups, None if multiway else heaviest, missing, learnt)
+        levels = tuple(frozenset(picker(rows)(column)) for rows in present)
+        return Groups(feature, levels, None if multiway else heaviest, missing, learnt)
     between = date_between if kind == "date" else threshold_between
-    threshold = between(max(values[0]), min(values[1])) if values[1] else inf
-    return Cut(feature, threshold, missing, learnt)
+    left, right = present
+    return Cut(feature, between(column[left[-1]], column[right[0]]) if right else inf, missing, learnt)

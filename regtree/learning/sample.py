@@ -1,8 +1,10 @@
 """The training rows that reach one node."""
 
+from bisect import bisect_right
 from collections.abc import Sequence
 from itertools import compress
 from math import fsum
+from operator import ne
 
 from regtree.arithmetic.stats import Floats, Weights, picker, weighted
 from regtree.data.dataset import Dataset
@@ -11,23 +13,23 @@ from regtree.model.schema import Row
 Rows = Sequence[int]
 """Positions in a dataset, such as [0, 4, 5]."""
 
-WORTH_SHARING = 400
-"""From this many rows, filtering the parent's sorted rows is quicker than sorting again."""
+WORTH_SHARING = 24
+"""Below this many rows, sorting again is quicker than sharing out the sorted rows."""
 
 
 class Sample:
     """Some rows of a dataset: their `targets`, which ascend, their `weights` and their `X`."""
 
-    __slots__ = ("_orders", "data", "rows", "targets", "weight", "weights")
+    __slots__ = ("data", "orders", "rows", "targets", "weight", "weights")
 
     def __init__(self, data: Dataset, rows: Rows | None = None) -> None:
         self.data = data
-        self.rows = list(range(len(data.targets))) if rows is None else sorted(rows)
+        self.rows = data.positions if rows is None else sorted(rows)
         pick = picker(self.rows)
         self.targets: Floats = pick(data.targets)
         self.weights: Weights = None if data.weights is None else pick(data.weights)
         self.weight = float(len(self.rows)) if self.weights is None else fsum(self.weights)
-        self._orders: dict[int, Rows] = {}
+        self.orders: list[Rows] = data.orders if rows is None else []
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -48,15 +50,25 @@ class Sample:
 
     def order(self, feature: int) -> Rows:
         """Return the rows that have a value of this feature, by ascending value."""
-        if feature in self._orders:
-            return self._orders[feature]
-        column, rows = self.data.columns[feature], self.rows
-        if not self.data.complete[feature]:
-            rows = [row for row in rows if column[row] == column[row]]
-        order = sorted(rows, key=column.__getitem__)
-        if len(self.rows) >= 2 * WORTH_SHARING:
-            self._orders[feature] = order
-        return order
+        return self.orders[feature] if self.orders else self.data.ascending(feature, self.rows)
+
+    def changes(self, feature: int, order: Rows, first: int, last: int) -> Sequence[int]:
+        """Return the places from `first` to `last` where the sorted rows' value changes.
+
+        Only these can be cut: no threshold parts two rows with the same value.
+        """
+        column, distinct = self.data.columns[feature], self.data.distinct[feature]
+        if last < first or column[order[first - 1]] == column[order[last]]:
+            return ()
+        if distinct * 12 > len(order):
+            values = picker(order[first - 1 : last + 1])(column)
+            return list(compress(range(first, last + 1), map(ne, values, values[1:])))
+        places, place = [], first  # few values in long runs: jump from the end of one run to the next
+        value = column.__getitem__
+        while (place := bisect_right(order, value(order[place - 1]), place, key=value)) <= last:
+            places.append(place)
+            place += 1
+        return places
 
     def by_row(self, values: Floats) -> Floats:
         """Return the values times their weights, indexed by row of the dataset.
@@ -69,12 +81,17 @@ class Sample:
         return scratch
 
     def hand_down(self, parts: Sequence["Sample"]) -> None:
-        """Give large parts their share of the sorted rows, and let go of them here."""
-        for part in parts:
-            if len(part) >= max(WORTH_SHARING, len(self.data.targets) // 500, len(self) // 4):
-                inside = [False] * len(self.data.targets)
-                for row in part.rows:
-                    inside[row] = True
-                for feature, order in self._orders.items():
-                    part._orders[feature] = tuple(compress(order, picker(order)(inside)))
-        self._orders = {}
+        """Share out the sorted rows among the parts, so that they need not sort again."""
+        if len(self.rows) < WORTH_SHARING:
+            return
+        homes, filling = self.data.homes, [list[int]() for _ in parts]
+        for part, home in zip(parts, filling):
+            for row in part.rows:
+                homes[row] = home
+        for order in self.orders:
+            for row in order:
+                homes[row].append(row)
+            for part, home in zip(parts, filling):
+                part.orders.append(tuple(home))
+                home.clear()
+        self.orders = []

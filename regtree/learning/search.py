@@ -4,10 +4,13 @@ from collections.abc import Iterable, Iterator
 from math import inf
 from typing import NamedTuple
 
-from regtree.arithmetic.stats import ROUNDING
+from regtree.arithmetic.stats import ROUNDING, Floats
 from regtree.learning.leaf_model import Cuts, Gains, Sweep
 from regtree.learning.lineups import Lineup, by_level, by_rank, by_value, level_rows
 from regtree.learning.sample import Rows
+
+Scored = tuple[Rows, Cuts, Floats]
+"""A line of rows, some cuts of it, and their scores."""
 
 
 class Search(NamedTuple):
@@ -32,6 +35,8 @@ class Candidate(NamedTuple):
 
     def groups(self) -> list[Rows]:
         """Return the rows of each child."""
+        if len(self.cuts) == 1:
+            return [self.rows[: self.cuts[0]], self.rows[self.cuts[0] :]]
         return [self.rows[a:b] for a, b in zip((0, *self.cuts), (*self.cuts, len(self.rows)))]
 
 
@@ -40,38 +45,55 @@ def best_split(sweep: Sweep, search: Search, seen: list[Candidate] | None = None
 
     Of scores that are equal up to rounding, the first feature wins, and then the lowest threshold.
     """
-    sample, error = sweep.sample, sweep.fit.error
+    sample, error, (least, multiway, _) = sweep.sample, sweep.fit.error, search
     best, floor, slack = None, -inf, ROUNDING * error
-    for feature, column in enumerate(sample.data.features):
-        lineups: Iterable[Lineup]
-        discount, whole = 0.0, False
-        if column.kind != "category":
-            lineups = by_value(sample, feature, search.least)
-        else:
-            levels = level_rows(sample, feature)
-            discount = chance(len(levels), len(sample), error) if search.wary else 0.0
-            lineups, whole = category_lineups(sweep, search, levels, floor), search.multiway
-        for rows, cuts in lineups:
+    for feature, is_plain in enumerate(sample.data.plain):
+        if is_plain and not multiway:
+            rows = sample.order(feature)
+            cuts, scores = sweep.along(feature, rows, least, floor + slack if seen is None else None)
             if not cuts:
                 continue
-            if search.multiway:
-                cuts, gains = variance_gains(sweep, rows, cuts, whole)
-            else:
-                cuts, gains = sweep.gains(rows, cuts, floor + discount if seen is None else None)
+            lines: Iterable[Scored] = [(rows, cuts, scores)]
+        else:
+            lines = scored_lines(sweep, search, feature, floor, skipping=seen is None)
+        for rows, cuts, scores in lines:
+            width = len(cuts) - len(scores) + 1  # a multiway candidate has many cuts and one score
             if seen is not None:
-                seen += (
-                    Candidate(gain - discount, feature, rows, cuts if whole else (cut,))
-                    for cut, gain in zip(cuts, gains)
-                )
-            if not gains or (top := max(gains)) - discount < floor - slack or (discount and top <= discount):
+                seen += [Candidate(score, feature, rows, cuts[i : i + width]) for i, score in enumerate(scores)]
+            if not scores or (top := max(scores)) < floor - slack:
                 continue
-            cut = next(cut for cut, gain in zip(cuts, gains) if gain >= top - slack)
-            found = Candidate(top - discount, feature, rows, cuts if whole else (cut,))
-            if best is None or found.score > floor + slack or is_lower(found, best, sweep):
-                best, floor = found, found.score
-        if floor >= error - slack and seen is None and not search.multiway:
+            i = scores.index(top)
+            if i and max(scores[:i]) >= top - slack:
+                i = [score >= top - slack for score in scores].index(True)
+            found = Candidate(top, feature, rows, cuts[i : i + width])
+            if best is None or top > floor + slack or is_lower(found, best, sweep):
+                best, floor = found, top
+        if floor >= error - slack and seen is None and not multiway:
             break  # nothing is left to gain, and a later feature would lose the tie
     return best
+
+
+def scored_lines(sweep: Sweep, search: Search, feature: int, rival: float, skipping: bool) -> Iterator[Scored]:
+    """Yield the scores of a category, of a number with missing values, or of anything if multiway."""
+    sample, discount = sweep.sample, 0.0
+    lineups: Iterable[Lineup]
+    if is_category := sample.data.features[feature].kind == "category":
+        levels = level_rows(sample, feature)
+        lineups = category_lineups(sweep, search, levels, rival)
+        discount = chance(len(levels), len(sample), sweep.fit.error) if search.wary else 0.0
+    else:
+        lineups = by_value(sample, feature, search.least)
+    for rows, cuts in lineups:
+        if not cuts:
+            continue
+        if search.multiway:
+            cuts, gains = variance_gains(sweep, rows, cuts, whole=is_category)
+        else:
+            cuts, gains = sweep.gains(rows, cuts, rival + discount if skipping else None)
+        if not discount:
+            yield rows, cuts, gains
+        elif max(gains, default=0.0) > discount:
+            yield rows, cuts, [gain - discount for gain in gains]
 
 
 def is_lower(found: Candidate, best: Candidate, sweep: Sweep) -> bool:

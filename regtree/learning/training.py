@@ -97,7 +97,9 @@ def train_each(data: Dataset, choices: Sequence[Settings], watcher: Watcher = NO
         base = replace(settings, min_samples_split=loosest, min_gain=None)
         if base not in grown:
             grown[base] = train(data, base, watcher)
-        yield replace(grown[base], root=stopped(grown[base].root, settings.min_samples_split or 2, settings.min_gain or -inf))
+        yield replace(
+            grown[base], root=stopped(grown[base].root, settings.min_samples_split or 2, settings.min_gain or -inf)
+        )
 
 
 def stopped(root: Node, rows: int, min_gain: float) -> Node:
@@ -114,18 +116,18 @@ class Trial(NamedTuple):
     size: Size
 
     def is_cramped(self) -> bool:
-        """Tell whether most of the chosen tree's error lies in leaves that were too small to split."""
+        """Tell whether over a third of the chosen tree's error lies in leaves that were too small to split."""
         pruned = with_penalty(self.root, self.size.penalty)
         fits = [node.fit for node, _ in walk(pruned) if not node.children]
         cramped = sum(fit.error for fit in fits if fit.rows < 2 * self.limits.search.least)
-        return cramped > 0.5 * sum(fit.error for fit in fits)
+        return cramped > sum(fit.error for fit in fits) / 3
 
 
 def best_trial(data: Dataset, leaf: LeafModel, settings: Settings, limits: Limits, watcher: Watcher) -> Trial:
     """Cross-validate the size and, under "auto", the least rows in a leaf too.
 
     On noisy data, tiny leaves take most of the time and only chase outliers. So the first trial
-    keeps leaves to half the cube root of the rows, and smaller ones are tried while it is cramped.
+    keeps leaves to about six rows, and smaller ones are tried only while the tree is cramped.
     """
 
     def tried(least: int) -> Trial:
@@ -142,7 +144,7 @@ def best_trial(data: Dataset, leaf: LeafModel, settings: Settings, limits: Limit
 
     floor = least = limits.search.least
     if settings.pruning == "auto" and not settings.multiway:
-        least = max(floor, round(len(data.targets) ** (1 / 3) / 2.5))
+        least = max(floor, round(len(data.targets) ** (1 / 3) / 2.5), min(6, len(data.targets) // 20))
     best = tried(least)
     while least > floor and best.is_cramped():
         finer = tried(least := max(floor, round(least / 3)))

@@ -55,7 +55,10 @@ def visible(text: str) -> str:
     >>> print(visible("two\nlines"))
     two\nlines
     """
-    return text if text.isprintable() else "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
+    if text.isprintable():
+        return text
+    harmless = "\u00a0\u200c\u200d\u3000"  # spaces, and the joiners of Persian and of emoji
+    return "".join(c if c.isprintable() or c in harmless else repr(c)[1:-1] for c in text)
 
 
 def quoted(text: str, unclear: str) -> str:

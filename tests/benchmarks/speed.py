@@ -7,6 +7,7 @@ an older scikit-learn, so name a Python that has both.
 """
 
 import argparse
+import compileall
 import subprocess
 import tempfile
 from functools import partial
@@ -36,6 +37,12 @@ def race(job, ours, theirs, budget=1.0):
 
 def process(options):
     race("import", partial(python, "-c", "import regtree"), partial(python, "-c", "import sklearn.tree"), 4)
+    race(
+        "  and RegressionTree from it",
+        partial(python, "-c", "from regtree import RegressionTree"),
+        partial(python, "-c", "import sklearn.tree"),
+        4,
+    )
     for rows in 1000, 10_000, 100_000:
         path = csv_file(options.folder, rows)
         ours, theirs = ("-m", "regtree", "fit", path, "--max-depth", 6), (peers.__file__, "rules", path)
@@ -190,6 +197,7 @@ if __name__ == "__main__":
     parser.add_argument("sections", nargs="*", metavar="SECTION", help=", ".join(SECTIONS))
     parser.add_argument("--linear-tree", metavar="PYTHON")
     options = parser.parse_args()
+    compileall.compile_dir(Path(regtree.__file__).parent, quiet=1)  # as installing does, and did for the peers
     with tempfile.TemporaryDirectory() as folder:
         options.folder = Path(folder)
         for section in options.sections or SECTIONS:

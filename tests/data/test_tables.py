@@ -102,6 +102,11 @@ def test_dates_are_read_where_the_column_leaves_no_doubt(file, cells):
     assert first_column(file, *cells) == [datetime(2012, 3, 10), datetime(2012, 3, 25)]
 
 
+def test_the_rest_of_the_file_can_show_that_a_comma_parts_thousands(file):
+    assert read_table(file('x,y\n0.5,985\n1.5,"1,349"\n')).y == [985, 1349]
+    assert first_column(file, "$1,200", "$3,500") == [1200, 3500]
+
+
 def test_options_settle_doubts(file):
     assert first_column(file, "1,234", decimal=",") == [1.234]
     assert first_column(file, "1,234", decimal=".") == [1234]

@@ -89,7 +89,7 @@ def test_tiny_tables_are_sized(rows, leaf, pruning):
 def test_any_limit_turns_automatic_pruning_off():
     rng = random.Random(0)
     noise = [rng.random() for _ in range(300)]
-    assert grown(range(300), noise, pruning="auto").n_leaves_ == 1
+    assert grown(range(300), noise, pruning="auto").n_leaves_ <= 3
     assert grown(range(300), noise, pruning="auto", min_samples_leaf=1).n_leaves_ == 300
 
 

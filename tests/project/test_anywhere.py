@@ -107,6 +107,8 @@ def test_once_imported_it_touches_nothing_outside_itself():
 
 
 def test_importing_loads_no_output_and_no_other_package():
-    loaded = run(sys.executable, "-S", "-c", "import sys, regtree; print(*sys.modules)", cwd=ROOT).split()
+    loaded = run(
+        sys.executable, "-S", "-c", "import sys; from regtree import RegressionTree; print(*sys.modules)", cwd=ROOT
+    ).split()
     assert {name.split(".")[0] for name in loaded} <= {*sys.stdlib_module_names, "regtree", "__main__"}
     assert not [name for name in loaded if name.startswith(("regtree.outputs", "regtree.front.command"))]

@@ -34,7 +34,8 @@ def run(arguments: Sequence[str]) -> int:
 
 
 def main() -> NoReturn:
-    """Run the command. What the console's encoding cannot show is escaped."""
+    """Run the command. Pipes and files get UTF-8; what a console cannot show is escaped."""
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
+        is_bound = sys.stdout.isatty() or "PYTHONIOENCODING" in os.environ
+        sys.stdout.reconfigure(encoding=None if is_bound else "utf-8", errors="backslashreplace")
     sys.exit(run(sys.argv[1:]))

@@ -1,15 +1,20 @@
 """Mean leaves: the classic regression tree (CART), which minimises squared error."""
 
 from itertools import accumulate
+from math import inf, nan, sqrt
+from operator import itemgetter
 
-from regtree.arithmetic.stats import ROUNDING, Floats, deviations, dot, mean, picker, weighted
-from regtree.learning.leaf_model import Cuts, Gains, LeafModel, Sweep, contenders
+from regtree.arithmetic.stats import ROUNDING, Floats, deviations, mean, picker, squared_error
+from regtree.learning.leaf_model import Cuts, Gains, LeafModel, Sweep
 from regtree.learning.sample import Rows, Sample
 from regtree.model.nodes import Fit
 from regtree.model.predictions import Constant
 
-FEW_CUTS = 96
-"""Up to this many cuts, scoring them all is quicker than ruling some out."""
+SHORT_RUNS = 10
+"""Where a value repeats more often than this, it is quicker to go from run to run than row by row."""
+
+LONG, STRIDE = 300, 32
+"""A sweep over more rows than the first looks for a chance to leap after each stride of the second."""
 
 
 class MeanLeaf(LeafModel):
@@ -21,12 +26,9 @@ class MeanLeaf(LeafModel):
         return Constant(mean(sample.targets, sample.weights))
 
     def fitted(self, sample: Sample, parent: Fit | None = None) -> Fit:
-        rows, value = len(sample.rows), sample.targets[0]
-        if value == sample.targets[-1]:
-            return Fit(Constant(value), value, rows, sample.weight, 0.0)
-        constant, residuals = self.fit(sample), deviations(sample.targets, sample.weights)
-        error = dot(weighted(residuals, sample.weights), residuals)
-        return Fit(constant, constant.value, rows, sample.weight, error)
+        value = mean(sample.targets, sample.weights)
+        error = squared_error(sample.targets, sample.weights, value) if len(sample.rows) > 1 else 0.0
+        return Fit(Constant(value), value, len(sample.rows), sample.weight, error)
 
     def is_pure(self, sample: Sample, fit: Fit) -> bool:
         return fit.error == 0
@@ -41,40 +43,65 @@ class MeanSweep(Sweep):
     Take the node's mean from each target. If the k rows on the left then sum to S, the n - k on
     the right sum to -S. Moving each side to its own mean lowers the squared error by
 
-        gain = S**2 / k + S**2 / (n - k).
+        gain = S**2 / k + S**2 / (n - k) = S**2 * n / (k * (n - k)).
 
-    With weights, S is a weighted sum, and k and n are sums of weights.
+    `along` walks a plain number row by row. `gains` scores given cuts of any line-up; with weights,
+    S is a weighted sum there, and k and n are sums of weights.
     """
 
     def __init__(self, leaf: LeafModel, sample: Sample, fit: Fit) -> None:
-        super().__init__(leaf, sample, fit)
-        centred = deviations(sample.targets, sample.weights)
-        self.largest = max(centred[-1], -centred[0])
-        self.residuals = sample.by_row(centred)
+        self.leaf, self.sample, self.fit = leaf, sample, fit
+        self.residuals = sample.by_row(deviations(sample.targets, sample.weights, fit.value))
+        self.factors: Floats = ()
+
+    def along(self, feature: int, rows: Rows, least: int, floor: float | None) -> Gains:
+        n, data = len(rows), self.sample.data
+        if data.weights or n > SHORT_RUNS * data.distinct[feature]:
+            return super().along(feature, rows, least, floor)
+        if not self.factors:  # the same for every feature, and NaN where a side is too small
+            self.factors = [nan] * (least - 1) + [n / (k * (n - k)) for k in range(least, n - least + 1)]
+        residuals, column, slack = self.residuals, data.columns[feature], ROUNDING * self.fit.error
+        cuts, gains, bar = [], [], -inf if floor is None else floor
+        running, k, stretch = 0.0, 0, zip(rows, self.factors)
+        while k < len(self.factors):
+            if n > LONG:
+                k, running = self.leap(rows, k, running, bar)
+                stretch = zip(rows[k : k + STRIDE], self.factors[k : k + STRIDE])
+            for row, factor in stretch:
+                k += 1
+                running += residuals[row]
+                if running * running * factor > bar and column[row] != column[rows[k]]:
+                    cuts.append(k)
+                    gains.append(running * running * factor)
+                    if floor is not None:
+                        bar = gains[-1] + slack
+        return cuts, gains
+
+    def leap(self, rows: Rows, k: int, running: float, bar: float) -> tuple[int, float]:
+        """Pass over the cuts after k whose gains cannot reach the bar. Return the new k and S.
+
+        To reach it, |S| must reach `needed`. A row moves S by at most `largest`, and `needed` is an
+        arch over k, so it falls no faster than the straight line to 0 at the last row.
+        """
+        residuals, n = self.residuals, len(rows)
+        largest = max(residuals[self.sample.rows[-1]], -residuals[self.sample.rows[0]])
+        while bar > 0 and k < n:
+            needed = sqrt(bar * k * (n - k) / n)
+            if (room := int((needed - abs(running)) / (largest + needed / (n - k)))) < STRIDE // 3:
+                break
+            running += sum(itemgetter(*rows[k : k + room])(residuals))
+            k += room
+        return k, running
 
     def gains(self, rows: Rows, cuts: Cuts, floor: float | None) -> Gains:
         pick, weights = picker(rows), self.sample.data.weights
         sums = [0.0, *accumulate(pick(self.residuals))]
-        counts: Floats = range(len(rows) + 1)
-        total: float = len(rows)
-        if weights is not None:
-            # A speck of weight at each end keeps a side that weighs next to nothing from being 0.
-            counts = list(accumulate(pick(weights), initial=self.sample.weight * 1e-15))
-            total = counts[-1] + counts[0]
-
-        def gains_at(cuts: Cuts) -> Floats:
-            return [(s := sums[k]) * s * total / ((n := counts[k]) * (total - n)) for k in cuts]
-
-        if floor is None or len(cuts) <= FEW_CUTS:
-            return cuts, gains_at(cuts)
-
-        def ceiling(a: int, b: int) -> float:
-            # A row moves the sum by at most `largest`, so between two cuts it stays under a tent.
-            left, right = counts[a], counts[b]
-            peak = (abs(sums[a]) + abs(sums[b]) + (right - left) * self.largest) / 2
-            return peak * peak * total / min(left * (total - left), right * (total - right))
-
-        return contenders(cuts, gains_at, ceiling, floor, ROUNDING * self.fit.error, block=32)
+        counts: Floats = cuts
+        n: float = len(rows)
+        if weights:  # a speck of weight at each end keeps a side that weighs next to nothing from being 0
+            below = list(accumulate(pick(weights), initial=self.sample.weight * 1e-15))
+            counts, n = picker(cuts)(below), below[-1] + below[0]
+        return cuts, [s * s * n / (k * (n - k)) for s, k in zip(picker(cuts)(sums), counts)]
 
     def errors(self, rows: Rows, ends: Cuts) -> Floats:
         # Welford's update: each row moves the running mean, and adds its share of the error.

@@ -10,7 +10,7 @@ from regtree.arithmetic.solver import coefficients, factor, gram, leftover
 from regtree.arithmetic.stats import ROUNDING, Floats, deviations, dot, mean, picker, weighted
 from regtree.data.dataset import Dataset
 from regtree.errors import MAX_REGRESSORS, RegtreeError
-from regtree.learning.leaf_model import Cuts, Gains, LeafModel, Sweep, contenders
+from regtree.learning.leaf_model import Cuts, Gains, LeafModel, Sweep
 from regtree.learning.leaves.regressors import Regressor, equation, number_regressors
 from regtree.learning.sample import Rows, Sample
 from regtree.model.nodes import Fit
@@ -95,15 +95,21 @@ class OlsSweep(Sweep):
     def gains(self, rows: Rows, cuts: Cuts, floor: float | None) -> Gains:
         if floor is None:
             return super().gains(rows, cuts, floor)
-        weights, error = self.sample.data.weights, self.fit.error
+        weights, slack = self.sample.data.weights, ROUNDING * self.fit.error
         left = cache(RunningFit(self.columns, weights, rows).error)
         right = cache(RunningFit(self.columns, weights, rows[::-1]).error)
 
-        def ceiling(a: int, b: int) -> float:
-            # More rows never lower a fit's error, so leaving out those from a to b gives a bound.
-            return error - left(a) - right(len(rows) - b)
+        def ceiling(first: int, last: int) -> float:
+            # More rows never lower a fit's error. So with the rows between two cuts left out, the
+            # gain is at least that of any cut between them.
+            return self.fit.error - left(cuts[first]) - right(len(rows) - cuts[last])
 
-        def gains_at(cuts: Cuts) -> Floats:
-            return [ceiling(cut, cut) for cut in cuts]
-
-        return contenders(cuts, gains_at, ceiling, floor, ROUNDING * error, block=2)
+        gains, stretches = {}, [(0, len(cuts) - 1)]
+        while stretches:  # halve each stretch of cuts, unless none of them can win
+            first, last = stretches.pop()
+            if first <= last and ceiling(first, last) >= floor - slack:
+                middle = (first + last) // 2
+                gains[cuts[middle]] = ceiling(middle, middle)
+                floor = max(floor, gains[cuts[middle]])
+                stretches += (middle + 1, last), (first, middle - 1)
+        return sorted(gains), [gains[cut] for cut in sorted(gains)]

@@ -33,7 +33,7 @@ def number_regressors(data: Dataset) -> Iterator[Regressor]:
     for feature, column in enumerate(data.columns):
         if data.features[feature].kind != "number":
             continue
-        present = picker(order := Sample(data).order(feature))(column)
+        present = picker(order := data.orders[feature])(column)
         if present and present[0] < present[-1]:
             scale = magnitude(present)
             fill = median(present, data.weights and picker(order)(data.weights))

@@ -116,11 +116,11 @@ class Axes:
             parts.append(label(shortened(text, 110, size), self.left - 4, y + size / 3, size, "end"))
         ticks, free = self.x.ticks(most), -1e9
         for value, text in ticks:
-            text = shortened(text, self.width / len(ticks) - size, size) if self.x.levels else text
+            text = shortened(text, self.width / len(ticks), size) if self.x.levels else text
             half = text_width(text, size) / 2
             if (x := min(self.place(value, self.y.low)[0], right + 6 - half)) - half > free:
                 parts.append(label(text, x, bottom + size + 3, size))
-                free = x + half + 3
+                free = x + half - 2
         corner = f"M{point(self.left)} {point(self.top)}V{point(bottom)}H{point(right)}"
         return "".join([*parts, tag("path", d=corner, fill="none", stroke=LINE)])
 

@@ -178,16 +178,20 @@ class Diagram:
         if box.kind == "branch" and isinstance(node, Branch):
             name = self.tree.features[node.split.feature].name
             lines = [Line(part, "heading") for part in wrapped(name, 190, 13)]
-            lines += [Line(f"{value} {spread}", "note"), Line(rows, "note")]
+            lines += self.sizes(f"{value} {spread}", rows)
             if node.is_multiway and not is_for_unseen(node.ways()[-1][0], self.notation):
                 lines.append(Line("other levels stop here", "note"))
             return lines
-        lines = [Line(value, "heading"), Line(spread, "note"), Line(rows, "note")]
+        lines = [Line(value, "heading"), *self.sizes(spread, rows)]
         if box.kind == "hidden":
             leaves = sum(not below.children for below, _ in walk(node))
             return [*lines, Line(f"{counted(leaves, 'leaf', 'leaves')} hidden", "note")]
         terms = [Line(part, "term") for text in self.equation(node) for part in wrapped(text, 250, 11)]
         return [Line(f"mean {value}", "heading"), Line(f"{spread}, {rows}", "note"), *terms] if terms else lines
+
+    def sizes(self, spread: str, rows: str) -> list[Line]:
+        """Return the lines on spread and rows: one where a plot makes the box wide, or else two."""
+        return [Line(text, "note") for text in ([f"{spread}, {rows}"] if self.options.data else [spread, rows])]
 
     def equation(self, leaf: Node) -> list[str]:
         """Return a leaf's equation, a term a line; nothing for a constant."""
@@ -205,7 +209,9 @@ class Diagram:
 
     def notes(self) -> list[str]:
         """Return what goes under the diagram."""
-        notes = []
+        notes = [
+            f"± is the typical error, as {'RMSE' if self.tree.power == 2 else 'MAE'}. An edge is as wide as its share of the rows."
+        ]
         if (shown := sum(box.kind == "leaf" for box in self.boxes)) < len(self.tree.leaves):
             notes.append(
                 f"{len(self.tree.leaves) - shown:,} of {len(self.tree.leaves):,} leaves are hidden in the dashed boxes."

@@ -28,7 +28,7 @@ class NodePlots:
 
     def width(self, box: Box) -> float:
         """Return the least width of a box's plot."""
-        return self.margin + (140 if box.kind == "branch" else 58 if is_constant(box.node) else 90)
+        return self.margin + (156 if box.kind == "branch" else 58 if is_constant(box.node) else 90)
 
     def draw(self, box: Box, left: float, top: float, width: float) -> str:
         """Return the plot for a box, in a space of this width and `HEIGHT`."""

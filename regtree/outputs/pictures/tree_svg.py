@@ -156,8 +156,11 @@ class Drawing:
 def to_svg(diagram: Diagram) -> Svg:
     """Return the diagram with its title above, and its legend and footnotes below."""
     drawing, options = Drawing(diagram), diagram.options
+    notes = diagram.footnotes
+    if options.data:
+        notes = [*wrapped(f"Each plot has {diagram.tree.target} going up, and the fit in orange.", 560, 11), *notes]
     titles = wrapped(options.title, max(drawing.width, 400) / 1.15, 17) if options.title else []
-    notes_width = max((drawing.room(note, 11) + 24 for note in diagram.footnotes), default=0)
+    notes_width = max((drawing.room(note, 11) + 24 for note in notes), default=0)
     title_width = max((drawing.room(title, 17, bold=True) for title in titles), default=0)
     width = max(drawing.width, 160 + notes_width, title_width) + 2 * MARGIN
     top = MARGIN + 22 * len(titles) + 10 * bool(titles)
@@ -167,8 +170,8 @@ def to_svg(diagram: Diagram) -> Svg:
         tag("g", "\n".join(drawing.parts()), transform=f"translate({point((width - drawing.width) / 2)} {point(top)})")
     )
     parts.append(legend(diagram.legend_title, diagram.number(diagram.low), diagram.number(diagram.high), MARGIN, foot))
-    parts += [label(note, MARGIN + 184, foot + 11 + 15 * i, anchor="start") for i, note in enumerate(diagram.footnotes)]
-    return document(width, foot + max(44, 15 * len(diagram.footnotes)) + MARGIN - 6, parts, options.font or FONT)
+    parts += [label(note, MARGIN + 184, foot + 11 + 15 * i, anchor="start") for i, note in enumerate(notes)]
+    return document(width, foot + max(44, 15 * len(notes)) + MARGIN - 6, parts, options.font or FONT)
 
 
 @dataclass

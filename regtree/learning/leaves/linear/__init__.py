@@ -72,7 +72,7 @@ class LinearLeaf(LeafModel):
         return LinearSweep(self, self.design, fit)
 
     def finished(self, root: Node) -> Node:
-        return final_fits(root, self, self.design, self.clamp)
+        return final_fits(root, self.design, self.clamp)
 
 
 REGRESSORS, STRENGTH = 7, 16
@@ -127,9 +127,12 @@ class LinearSweep(Sweep):
             return cuts[min(bisect_left(cuts, place), len(cuts) - 1)]
 
         best = score(list(cuts) if len(cuts) <= 3 else sorted({near(total / 2), self.best_step(rows, cuts)}))
-        if self.fit.error - sum(errors[best]) > 0.7 * self.best:  # close enough to the lead to be worth it
-            for step in (8, 16):
-                best = score(sorted({near(best - total / step), near(best + total / step)} - errors.keys()))
+        # If that is near the lead, look to either side in halving steps, until two bring little.
+        step, idle = total / 8, 0 if self.fit.error - sum(errors[best]) > 0.7 * self.best else 2
+        while idle < 2 and step > 0.5:
+            error = sum(errors[best])
+            best = score(sorted({near(best - step), near(best + step)} - errors.keys()))
+            step, idle = step / 2, 0 if sum(errors[best]) < 0.97 * error else idle + 1
         self.best = max(self.best, self.fit.error - sum(errors[best]))
         scored = sorted(errors)
         return scored, [errors[cut][0] for cut in scored], [errors[cut][1] for cut in scored]

@@ -1,19 +1,21 @@
 """From drafts to the equations that users see: few terms, short numbers, and a clamp."""
 
 from dataclasses import replace
+from operator import sub
 
 from regtree.arithmetic.solver import inverse, quick_gram, with_ridge, without_first
-from regtree.arithmetic.stats import picker, rounded, squared_error
+from regtree.arithmetic.stats import dot, mean, picker, rounded, squared_error, weighted
 from regtree.errors import MAX_REGRESSORS
-from regtree.learning.leaf_model import LeafModel
 from regtree.learning.leaves.linear.ridge import Design, Draft, typical_square
-from regtree.learning.leaves.regressors import equation
-from regtree.model.nodes import Node, Part, assembled, flattened
+from regtree.learning.leaves.regressors import Regressor, equation
+from regtree.learning.sample import Sample
+from regtree.model.nodes import Fit, Node, Part, assembled, flattened
+from regtree.model.predictions import Equation
 
-MARGIN, BORROWED_ROWS = 0.05, 100
+MARGIN, BORROWED_ROWS, JOINTLY = 0.05, 100, 30
 
 
-def final_fits(root: Node, leaf: LeafModel, design: Design, clamp: bool) -> Node:
+def final_fits(root: Node, design: Design, clamp: bool) -> Node:
     """Return the tree with an `Equation` at every node.
 
     A node's clamp is the range of its targets, widened by `MARGIN`. Few rows understate that range,
@@ -38,33 +40,61 @@ def final_fits(root: Node, leaf: LeafModel, design: Design, clamp: bool) -> Node
         ]
         line = equation(sample, draft.value, slopes, total - draft.error, tolerance)
         if clamp and slopes:
-            line = replace(line, low=rounded(low, room / 100), high=rounded(high, room / 100))
-        parts.append((leaf.measured(sample, line), split, children))
+            line = replace(line, low=rounded(low, room / 20, -15), high=rounded(high, room / 20, -15))
+        parts.append((measured(sample, line, [regressor for regressor, _ in slopes]), split, children))
         above += [((low, high), split_on | {split.feature})] * children if split else []
     return assembled(parts)
 
 
-def earned(design: Design, draft: Draft, split_on: frozenset[int], total: float) -> dict[int, float]:
-    """Return the slopes that earn their place.
+def measured(sample: Sample, line: Equation, regressors: list[Regressor]) -> Fit:
+    """Return an equation with its error, working a column at a time."""
+    pick, values = picker(sample.rows), [line.intercept] * len(sample)
+    for term, regressor in zip(line.terms, regressors):
+        slope, centre = term.coefficient * regressor.scale, getattr(term, "centre", 0.0) / regressor.scale
+        values = [total + slope * (x - centre) for total, x in zip(values, pick(regressor.values))]
+    low, high = line.low, line.high
+    values = [low if value < low else high if value > high else value for value in values]
+    residuals = list(map(sub, sample.targets, values))
+    error = dot(weighted(residuals, sample.weights), residuals)
+    return Fit(line, mean(values, sample.weights), len(sample), sample.weight, error)
 
-    The weakest term is dropped and the others make up for it as well as they can, for as long as
-    that changes the fitted values by less than one row's worth of noise. A regressor that the path
-    has made constant goes first. One that is constant only by luck may still vary in new rows.
+
+def earned(design: Design, draft: Draft, split_on: frozenset[int], total: float) -> dict[int, float]:
+    """Return the slopes that earn their place: dropping one would cost more than one row's noise.
+
+    A regressor that the path has made constant goes. One that is constant only by luck stays in
+    the running, since it may vary in new rows. To bound the work, only `JOINTLY` terms are weighed
+    together, numbers first, and the others each alone.
     """
     pick, rows = picker(draft.sample.rows), draft.rows
-    columns = {j: pick(design.columns[j]) for j, slope in sorted(draft.slopes.items()) if slope}
-    for j in list(columns):
-        regressor = design.regressors[j]
-        if regressor.feature in split_on and j not in draft.penalties and len(set(pick(regressor.values))) == 1:
-            del columns[j]
-    products = quick_gram([pick(design.ones), *columns.values()])
+    noise = max(draft.error, 1e-14 * total) / design.mean_weight / max(rows - draft.freedom, 1)
+    ones, slopes, columns, alone = pick(design.ones), draft.slopes, {}, {}
+    for j in sorted(j for j in slopes if slopes[j]):
+        column, regressor = pick(design.columns[j]), design.regressors[j]
+        (weight,), (moment, square) = quick_gram([ones, column])
+        variance = (square - moment * moment / weight) / weight
+        if regressor.feature not in split_on or variance > 1e-9 or len(set(pick(regressor.values))) > 1:
+            columns[j], alone[j] = column, slopes[j] ** 2 * weight * (variance + typical_square(variance) / rows)
+    ranked = sorted(columns, key=lambda j: (design.regressors[j].condition is not None, -alone[j]))
+    together, others = ranked[:JOINTLY], ranked[JOINTLY:MAX_REGRESSORS]
+    products = quick_gram([ones, *(columns[j] for j in together)])
     weight, centred = products[0][0], without_first(products)
     covariance = inverse(with_ridge(centred, [typical_square(row[-1] / weight) * weight / rows for row in centred]))
-    noise = max(draft.error, 1e-14 * total) / design.mean_weight / max(rows - draft.freedom, 1)
-    kept, slopes = list(columns), [draft.slopes[j] for j in columns]
+    kept = eliminated({j: slopes[j] for j in together}, covariance, noise) | {
+        j: slopes[j] for j in others if alone[j] > noise
+    }
+    return dict(sorted(kept.items()))
+
+
+def eliminated(start: dict[int, float], covariance: list[list[float]], noise: float) -> dict[int, float]:
+    """Drop the weakest term and let the others make up for it, for as long as that costs only noise.
+
+    With V the inverse of X'X, dropping term k changes the fitted values by b[k]**2 / V[k][k].
+    """
+    kept, slopes = list(start), list(start.values())
     while kept:
         costs = [slope * slope / covariance[k][k] for k, slope in enumerate(slopes)]
-        if min(costs) > noise and len(kept) <= MAX_REGRESSORS:
+        if min(costs) > noise:
             break
         k = costs.index(min(costs))
         pivot, dropped = covariance.pop(k), slopes.pop(k)
