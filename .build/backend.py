@@ -21,7 +21,7 @@ def without_docstrings(source):
     for node in ast.walk(ast.parse(source)):
         if isinstance(node, (ast.Module, ast.ClassDef, ast.FunctionDef)):
             for statement in node.body:
-                if isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant):
+                if isinstance(statement, ast.Expr) and isinstance(getattr(statement.value, "value", 0), str):
                     first, last = statement.lineno - 1, statement.end_lineno
                     lines[first:last] = [""] * (last - first)
                     if len(node.body) == 1 and not isinstance(node, ast.Module):

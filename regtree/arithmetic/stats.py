@@ -94,8 +94,8 @@ def r_squared(actual: Floats, predicted: Floats, weights: Weights = None) -> flo
     0.5
     """
     unit = magnitude(actual)
-    residuals = [(a - p) / unit for a, p in zip(actual, predicted)]
-    error, total = dot(weighted(residuals, weights), residuals), squared_error([a / unit for a in actual], weights)
+    residuals = [(a - p) / unit for a, p in zip(actual, predicted)], deviations([a / unit for a in actual], weights)
+    error, total = (dot(weighted(each, weights), each) for each in residuals)
     return 1 - error / total if total else float(error == 0)
 
 

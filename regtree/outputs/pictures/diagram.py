@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from heapq import heappop, heappush
 from itertools import count
-from math import floor, inf, log10
+from math import floor, inf, isfinite, log10
 from typing import Literal, NamedTuple
 
 from regtree.data.dataset import Dataset
@@ -76,6 +76,8 @@ def brief(value: float, scale: float = inf, digits: int = 5) -> str:
     """
     if value == 0 or abs(value) < scale * 1e-9 < inf:
         return "0"
+    if not isfinite(value):
+        return str(value)
     size = floor(log10(abs(value)))
     digits = min(max(digits, size - floor(log10(min(scale, abs(value)))) + 2), 17)
     return f"{value:.{max(digits, size + 1) if size < 15 else digits}g}"
