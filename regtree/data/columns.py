@@ -118,7 +118,8 @@ class Column:
                 time = " %H:%M:%S"[: 3 * cell.count(":") + 3] * (":" in cell)
                 self.refuse(
                     cell,
-                    f"could have the day or the month first. Say which with --date-format '%d{mark}%m{mark}{year}{time}' or '%m{mark}%d{mark}{year}{time}'.",
+                    "could have the day or the month first. Say which with "
+                    f"--date-format '%d{mark}%m{mark}{year}{time}' or '%m{mark}%d{mark}{year}{time}'.",
                 )
 
     def refuse_stray(self, readers: dict[str, Reader], present: list[str]) -> NoReturn:
@@ -131,7 +132,8 @@ class Column:
         if cell == self.cells[0].strip() and len(self.cells) > 1:
             self.refuse(
                 cell,
-                f"is not a {what}. Correct it or, if this is a row of units or a second header, use --skip-lines {{line}}. If the column holds labels, use --categorical.",
+                f"is not a {what}. Correct it or, if this is a row of units or a second header, "
+                "use --skip-lines {line}. If the column holds labels, use --categorical.",
             )
         self.refuse(
             cell,

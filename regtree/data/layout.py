@@ -12,6 +12,7 @@ from regtree.data.records import Record, evened, filled_width, is_comment, parse
 from regtree.data.spellings import MISSING_VALUES, is_value
 from regtree.errors import RegtreeError
 
+YEAR = r"(19|20)[0-9][0-9]"
 LOOKAHEAD = 100
 """How many lines are looked at to find the layout."""
 
@@ -126,54 +127,45 @@ def table_start(records: list[Record]) -> int:
     numeric = value_columns(body, width)
     start = None
     for place, cells in enumerate(rows):
-        filled = sum(map(bool, cells))
-        fits = len(cells) >= max(width - 1, min(width, 2)) and (
-            filled_width(cells) <= width or filled_width(cells) == len(cells) > 3 * width
-        )
-        values = sum(is_value(cells[j]) for j in numeric if j < len(cells))
-        if fits and not is_comment(cells[0]) and 2 * values > len(numeric) and (2 * filled > used or start is not None):
+        if len(cells) < max(width - 1, min(width, 2)) or filled_width(cells) > width:
+            continue
+        filled, values = sum(map(bool, cells)), sum(is_value(cells[j]) for j in numeric if j < len(cells))
+        is_full = 2 * filled > used or (not cells[0] and filled == used - 1)  # pandas leaves its index unnamed
+        if 2 * values > len(numeric) and not is_comment(cells[0]) and (2 * filled > used or start is not None):
             break
-        if fits and (2 * filled > used or (not cells[0] and filled == used - 1)):
-            if (
-                start is None
-                or is_comment(rows[start][0])
-                or (numeric and place == start + 1 and records[place][0] > records[start][0] + 1)
-            ):
-                start = place
+        after_gap = numeric and start == place - 1 and records[place][0] > records[place - 1][0] + 1
+        if is_full and (start is None or is_comment(rows[start][0]) or after_gap):
+            start = place
     if start is not None:
         return start
-    return next(
-        (
-            place
-            for place, cells in enumerate(rows)
-            if not is_comment(cells[0]) and (len(cells) >= width or len(cells) > 1 or is_value(cells[0]))
-        ),
-        0,
-    )
+    is_title = [is_comment(cells[0]) or (len(cells) == 1 < width and not is_value(cells[0])) for cells in rows]
+    return is_title.index(False) if False in is_title else 0
 
 
 def is_header(first: list[str], below: list[list[str]], known: set[str], line: int) -> bool:
     """Tell whether the first row names the columns: it has words above columns of values."""
-    if any(is_word(cell) and cell.casefold() in known for cell in first):
-        return True
     numeric = value_columns(below[:8], len(first))
     words, values = sum(is_word(first[j]) for j in numeric), [cell for cell in first if is_value(cell)]
-    if len(values) > 1 and all(map(str.isdecimal, values)) and max(map(len, values)) < 5:
-        # Names that count: pandas' 0, 1, 2 above decimals, or years above what are not years.
-        cells = [row[j] for row in below[:8] for j in numeric if j < len(row) and first[j] in values]
-        start = int(values[0])
-        if list(map(int, values)) == list(range(start, start + len(values))) and len(cells) > 2 * len(values):
-            if start == 0 and all("." in cell for cell in cells):
-                return True
-            if 1900 < start < 2100 and not any(re.fullmatch(r"(19|20)\d\d", cell) for cell in cells):
-                return True
+    if any(is_word(cell) and cell.casefold() in known for cell in first) or are_numbered(first, values, below[:8]):
+        return True
     if 0 < words <= len(values):
         raise RegtreeError(
-            f"Line {line} has both words and numbers above columns of numbers. Say what it is with --header or --no-header."
+            f"Line {line} has both words and numbers above columns of numbers. "
+            "Say what it is with --header or --no-header."
         )
     if words or values:
         return bool(words)
     return not numeric and not any(cell and cell in row[j : j + 1] for row in below for j, cell in enumerate(first))
+
+
+def are_numbered(first: list[str], values: list[str], below: list[list[str]]) -> bool:
+    """Tell whether a row's values are names that count: 0, 1, 2 above decimals, or years above other numbers."""
+    if len(values) < 2 or len(below) < 3 or not re.fullmatch(YEAR + "|0", values[0]):
+        return False
+    cells = [cell for row in below for name, cell in zip(first, row) if name in values]
+    if values != [str(int(values[0]) + step) for step in range(len(values))]:
+        return False
+    return all("." in cell if values[0] == "0" else not re.fullmatch(YEAR, cell) for cell in cells)
 
 
 def header_names(names: list[str], below: list[list[str]], separator: str, line: int) -> list[str]:

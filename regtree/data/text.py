@@ -163,5 +163,6 @@ def refuse(column: Column, row: int, hint: str = "") -> NoReturn:
     """Raise the error for a totals row."""
     line = column.lines[row]
     raise RegtreeError(
-        f"Line {line}, column {column.name!r}: this looks like a totals row. Leave it out with --skip-lines {line}.{hint}"
+        f"Line {line}, column {column.name!r}: this looks like a totals row. "
+        f"Leave it out with --skip-lines {line}.{hint}"
     )

@@ -256,6 +256,7 @@ def checked_extension(path: "str | os.PathLike[str]") -> str:
 
         if extension not in LANGUAGES:
             raise RegtreeError(
-                f"Cannot tell what to write to {os.fspath(path)!r}. End its name in .{', .'.join([*known, *LANGUAGES])}."
+                f"Cannot tell what to write to {os.fspath(path)!r}. "
+                f"End its name in .{', .'.join([*known, *LANGUAGES])}."
             )
     return extension

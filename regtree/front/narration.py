@@ -49,7 +49,8 @@ class Narrator(Watcher):
 
     def heading(self, number: int) -> str:
         """Name a node by its number and its path."""
-        return f"Node {number + 1} ({' and '.join(map(self.notation.condition, self.paths[number].values())) or 'all rows'})"
+        path = " and ".join(map(self.notation.condition, self.paths[number].values()))
+        return f"Node {number + 1} ({path or 'all rows'})"
 
     def settled(self, bud: Bud) -> None:
         number, fit, value = self.numbers[id(bud)], bud.fit, self.notation.value
@@ -108,8 +109,8 @@ class Narrator(Watcher):
             "no_cut": "no feature has a cut "
             + ("that parts its rows" if least == 1 else f"with min_samples_leaf={least} rows a side")
             + " and can beat chance" * limits.search.wary,
-            "min_gain": f"the best cut gains {figure(bud.gain)}, less than min_gain={limits.min_gain:g}",
-            "max_leaf_nodes": f"its cut gains {figure(bud.gain)}, but better ones used up max_leaf_nodes={limits.max_leaf_nodes}",
+            "min_gain": f"the best cut gains {figure(bud.gain)}, less than min_gain={limits.min_gain:.12g}",
+            "max_leaf_nodes": f"its cut gains {figure(bud.gain)}, but others used up max_leaf_nodes={limits.max_leaf_nodes}",
             "test": f"the best cut gains {figure(bud.gain)}, which is no more than luck could",
         }[str(bud.stop)]
 

@@ -36,7 +36,7 @@ def plot_fit(
     if not isinstance(trees, Mapping):
         listed = [trees] if isinstance(trees, RegressionTree) else trees
         trees = {
-            f"{f'{number}: ' * (len(listed) > 1)}{counted(tree.n_leaves_, 'leaf', 'leaves')}, {tree.parameters_['leaf']}": tree
+            f"{number}: " * (len(listed) > 1) + counted(tree.n_leaves_, "leaf", "leaves"): tree
             for number, tree in enumerate(listed, 1)
         }
     if not trees:

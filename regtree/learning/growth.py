@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from heapq import heappop, heappush
+from itertools import count
 from math import inf
 from typing import Literal
 
@@ -49,34 +50,38 @@ class Bud:
 
 
 def grow(data: Dataset, leaf: LeafModel, limits: Limits, watcher: Watcher = NOBODY) -> Node:
-    """Return the tree that comes of splitting every node until a rule stops it.
+    """Return the tree that comes of splitting every node until a rule stops it."""
+    waiting: list[tuple[float, int, Bud]] = []  # a heap
+    arrivals, leaves = count(), 1
 
-    The order makes no difference unless the leaves are limited. Then each new node is examined at
-    once, and the one that gains most is split next. Otherwise growth is depth first.
-    """
+    def examine(bud: Bud) -> None:
+        bud.candidates = [] if watcher.curious else None
+        bud.stop = stopping_rule(bud, leaf, limits) or sprout(bud, leaf, limits)
+        heappush(waiting, (turn(bud, limits), next(arrivals), bud))
+
     everything = Sample(data)
     root = Bud(everything, leaf.fitted(everything), depth=0)
     watcher.growing(root, leaf, limits)
-    new, leaves, best_first = [root], 1, limits.max_leaf_nodes < inf
-    ready: list[tuple[float, int, Bud]] = []  # a heap, with the greatest gain on top
-    while new or ready:
-        if new and (best_first or not ready):
-            bud = new.pop()
-            bud.candidates = [] if watcher.curious else None
-            bud.stop = stopping_rule(bud, leaf, limits) or sprout(bud, leaf, limits)
-            if not bud.stop:
-                heappush(ready, (-float(f"{bud.gain:.9e}") if best_first else 0.0, bud.sample.rows[0], bud))
-                continue
-        else:
-            bud = heappop(ready)[-1]
-            if leaves + len(bud.children) - 1 > limits.max_leaf_nodes:
-                bud.stop = "max_leaf_nodes"
-            else:
-                leaves += len(bud.children) - 1
-                new += reversed(bud.children)
+    examine(root)
+    while waiting:
+        bud = heappop(waiting)[-1]
+        if not bud.stop and leaves + len(bud.children) - 1 > limits.max_leaf_nodes:
+            bud.stop = "max_leaf_nodes"
         watcher.settled(bud)
-        del bud.sample, bud.candidates
+        del bud.sample, bud.candidates  # a settled node needs its rows no more
+        if not bud.stop:
+            leaves += len(bud.children) - 1
+            for child in bud.children:
+                examine(child)
     return leaf.finished(as_nodes(root))
+
+
+def turn(bud: Bud, limits: Limits) -> float:
+    """Return a bud's place in the queue. The order changes the tree only if leaves are limited.
+
+    Then the greatest gain goes first, rounded so that equal gains tie. Otherwise the deepest does.
+    """
+    return -bud.depth if limits.max_leaf_nodes == inf else -float(f"{bud.gain:.9e}")
 
 
 def stopping_rule(bud: Bud, leaf: LeafModel, limits: Limits) -> Stop | None:

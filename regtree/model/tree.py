@@ -159,6 +159,17 @@ class Tree:
             condition, node = next(way for way in node.ways() if way[0].holds(row))
             yield condition, node
 
+    @property
+    def measure(self) -> str:
+        """The name of the `spread`."""
+        return "RMSE" if self.power == 2 else "MAE"
+
+    @property
+    def cv_spread(self) -> float | None:
+        """The cross-validated RMSE or MAE of a tree of this size, if it was measured."""
+        errors = [size.cv_error for size in self.sizes if size.leaves == len(self.leaves)]
+        return self.unit * float(errors[0] ** (1 / self.power)) if errors else None
+
     def spread(self, fit: Fit) -> float:
         """Return the typical size of a node's residuals: their RMSE, or for medians their MAE."""
         return self.unit * float((fit.error / fit.weight) ** (1 / self.power))

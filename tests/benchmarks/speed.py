@@ -160,7 +160,8 @@ def scaling(options):
     small, large = ({name: seconds(job, 0.3) for name, job in jobs(rows, options.folder)} for rows in (5000, 50_000))
     for name in small:
         print(
-            f"{name:40} 5,000: {small[name]:7.3f} s   50,000: {large[name]:7.3f} s   {large[name] / small[name]:5.1f} times"
+            f"{name:40} 5,000: {small[name]:7.3f} s   50,000: {large[name]:7.3f} s"
+            f"   {large[name] / small[name]:5.1f} times"
         )
 
 

@@ -97,29 +97,32 @@ def test_inputs_are_neither_changed_nor_kept(leaf):
     assert len(pickle.dumps(tree)) < 5000
 
 
-@pytest.mark.parametrize(("X", "y", "weights", "message"), [
-    ([[1], [2]], [1, NAN], None, "Row 1: y must be a finite number"),
-    ([[1], [2]], [float("inf"), 1], None, "Row 0: y must be a finite number"),
-    ([[1], [2]], [1, "2"], None, "Row 1: y must be"),
-    ([[1], [float("-inf")]], [1, 2], None, "Row 1, column 'Feature0': expected a finite number"),
-    ([[1], [10**400]], [1, 2], None, "Row 1, column 'Feature0'"),
-    ([[1, 2], [3]], [1, 2], None, "Row 1 of X has 1 values"),
-    ({"a": [1, 2], "b": [3]}, [1, 2], None, "Column 1 of X has 1 values"),
-    ([], [], None, "no rows"),
-    ([[1], [2]], [1], None, "2 rows, but y has 1"),
-    ([[1], [2]], [[1, 2], [3, 4]], None, "2 columns"),
-    ([[1], [2]], [1, 2], [1, -1], "Row 1: sample_weight"),
-    ([[1], [2]], [1, 2], [0, 0], "Every sample_weight is zero"),
-    ([1, 2], [1, 2], None, r"\[\[x\] for x in X\]"),
-    (["ab", "cd"], [1, 2], None, "Reshape"),
-    ([[1], ["two"]], [1, 2], None, "Row 1, column 'Feature0': found the text 'two'"),
-    ([[f"{i}.5"] for i in range(30)], range(30), None, "Convert it"),
-    ([[1], [[2]]], [1, 2], None, "Row 1, column 'Feature0'"),
-    ([[[2]], [1], ["a"]], [1, 2, 3], None, "Row 2, column 'Feature0'"),
-    (None, [1], None, "X must be a list"),
-    ([[0] * 10_001], [1], None, "limit is 10,000"),
-    (pd.DataFrame([[1, 2]], columns=["a", "a"]), [1], None, "2 columns are named 'a'"),
-])  # fmt: skip
+@pytest.mark.parametrize(
+    ("X", "y", "weights", "message"),
+    [
+        ([[1], [2]], [1, NAN], None, "Row 1: y must be a finite number"),
+        ([[1], [2]], [float("inf"), 1], None, "Row 0: y must be a finite number"),
+        ([[1], [2]], [1, "2"], None, "Row 1: y must be"),
+        ([[1], [float("-inf")]], [1, 2], None, "Row 1, column 'Feature0': expected a finite number"),
+        ([[1], [10**400]], [1, 2], None, "Row 1, column 'Feature0'"),
+        ([[1, 2], [3]], [1, 2], None, "Row 1 of X has 1 values"),
+        ({"a": [1, 2], "b": [3]}, [1, 2], None, "Column 1 of X has 1 values"),
+        ([], [], None, "no rows"),
+        ([[1], [2]], [1], None, "2 rows, but y has 1"),
+        ([[1], [2]], [[1, 2], [3, 4]], None, "2 columns"),
+        ([[1], [2]], [1, 2], [1, -1], "Row 1: sample_weight"),
+        ([[1], [2]], [1, 2], [0, 0], "Every sample_weight is zero"),
+        ([1, 2], [1, 2], None, r"\[\[x\] for x in X\]"),
+        (["ab", "cd"], [1, 2], None, "Reshape"),
+        ([[1], ["two"]], [1, 2], None, "Row 1, column 'Feature0': found the text 'two'"),
+        ([[f"{i}.5"] for i in range(30)], range(30), None, "Convert it"),
+        ([[1], [[2]]], [1, 2], None, "Row 1, column 'Feature0'"),
+        ([[[2]], [1], ["a"]], [1, 2, 3], None, "Row 2, column 'Feature0'"),
+        (None, [1], None, "X must be a list"),
+        ([[0] * 10_001], [1], None, "limit is 10,000"),
+        (pd.DataFrame([[1, 2]], columns=["a", "a"]), [1], None, "2 columns are named 'a'"),
+    ],
+)
 def test_bad_training_input_is_named(X, y, weights, message):
     with pytest.raises(RegtreeError, match=message):
         RegressionTree().fit(X, y, weights)
@@ -133,10 +136,22 @@ def test_bad_rows_are_refused_even_where_no_split_reads_them(row):
             predict(row)
 
 
-@pytest.mark.parametrize(("name", "value"), [
-    ("max_depth", -1), ("max_depth", 2.5), ("max_leaf_nodes", 0), ("min_samples_split", 1), ("min_samples_leaf", True),
-    ("min_gain", NAN), ("ccp_alpha", -1), ("pruning", "yes"), ("leaf", "liner"), ("multiway", "no"), ("categorical", [True]),
-])  # fmt: skip
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("max_depth", -1),
+        ("max_depth", 2.5),
+        ("max_leaf_nodes", 0),
+        ("min_samples_split", 1),
+        ("min_samples_leaf", True),
+        ("min_gain", NAN),
+        ("ccp_alpha", -1),
+        ("pruning", "yes"),
+        ("leaf", "liner"),
+        ("multiway", "no"),
+        ("categorical", [True]),
+    ],
+)
 def test_bad_parameters_are_named(name, value):
     with pytest.raises(RegtreeError, match=name):
         RegressionTree(**{name: value}).fit(TEN_X, TEN_Y)

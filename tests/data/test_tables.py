@@ -94,10 +94,19 @@ def test_real_labels_are_not_swallowed(file):
     assert first_column(file, "Partial", "Total", "Partial", "Total") == ["Partial", "Total"] * 2
 
 
-@pytest.mark.parametrize("cells", [
-    ("2012-03-10", "2012-03-25"), ("10/03/2012", "25/03/2012"), ("3/10/12", "3/25/12"), ("10.03.2012", "25.03.2012"),
-    ("2012/3/10", "2012/3/25"), ("10-Mar-12", "25-Mar-12"), ("March 10, 2012", "Mar 25, 2012"), ("3/10/2012 12:00 AM", "3/25/2012 0:00"),
-])  # fmt: skip
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ("2012-03-10", "2012-03-25"),
+        ("10/03/2012", "25/03/2012"),
+        ("3/10/12", "3/25/12"),
+        ("10.03.2012", "25.03.2012"),
+        ("2012/3/10", "2012/3/25"),
+        ("10-Mar-12", "25-Mar-12"),
+        ("March 10, 2012", "Mar 25, 2012"),
+        ("3/10/2012 12:00 AM", "3/25/2012 0:00"),
+    ],
+)
 def test_dates_are_read_where_the_column_leaves_no_doubt(file, cells):
     assert first_column(file, *cells) == [datetime(2012, 3, 10), datetime(2012, 3, 25)]
 
@@ -118,34 +127,37 @@ def test_options_settle_doubts(file):
         assert values(read_table(file("x,y\nKöln,1\n".encode(encoding)), encoding=encoding)) == [["Köln"]]
 
 
-@pytest.mark.parametrize(("text", "message"), [
-    ('x,y\n5,1\n"1,234",2\n', "Line 3, column 'x'.*--decimal"),
-    ("x;y\n1.234;1,5\n987;2\n", "Line 2, column 'x'.*--decimal"),
-    ('x,y\n1.5,1\n2.5,1\n"1,5",2\n', "Line 4, column 'x'.*--decimal"),
-    ("x,y\n01/02/2024,1\n", "Line 2, column 'x'.*--date-format"),
-    ("x,y\n2024-01-01,1\n2024-02-30,1\n2024-01-03,1\n", "Line 3, column 'x'.*not a date"),
-    (CLEAN.replace("1300", "tbd"), "Line 4, column 'size'.*--categorical"),
-    (CLEAN.replace("1300", "1_300"), "Line 4, column 'size'"),
-    (CLEAN.replace("1300", "inf"), "Line 4, column 'size'.*finite"),
-    (CLEAN + ",Total,100.5\n", "Line 6, column 'kind'.*--skip-lines 6"),
-    (CLEAN + "Total,,100.5\n", "Line 6, column 'size'.*--skip-lines 6"),
-    (CLEAN + "1307.75,,100.5\n", "Line 6.*totals"),
-    (CLEAN + ",red subtotal,100.5\n1,red,1\n", "Line 6.*totals"),
-    (HEADER + "\ncm,,EUR\n" + BODY, "Line 2.*units.*--skip-lines 2"),
-    ("x,x,y\n1,2,3\n", "Line 1: 2 columns are named 'x'"),
-    ("x,y\nKöln,1\n".encode("cp1252"), "Line 2.*--encoding"),
-    (CLEAN.encode("utf-16"), "Line 1.*--encoding"),
-    (b"PK\x03\x04rest", "workbook"),
-    (CLEAN + "1,red\n", "Line 6 has 2 cells"),
-    (CLEAN + "1,5,red,3\n", "Line 6 has 4 cells"),
-    (CLEAN.replace("blue", '"blue'), "Line 3.*quote"),
-    ("x,y\n1,a\n2,b\n", "column 'y'.*--target"),
-    ("oops,5\n1,2\n3,4\n", "Line 1.*--header"),
-    ("", "empty"),
-    (HEADER, "no rows"),
-    ("y\n1\n2\n", "no feature"),
-    ("," * 10_001 + "x\n", "limit"),
-])  # fmt: skip
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ('x,y\n5,1\n"1,234",2\n', "Line 3, column 'x'.*--decimal"),
+        ("x;y\n1.234;1,5\n987;2\n", "Line 2, column 'x'.*--decimal"),
+        ('x,y\n1.5,1\n2.5,1\n"1,5",2\n', "Line 4, column 'x'.*--decimal"),
+        ("x,y\n01/02/2024,1\n", "Line 2, column 'x'.*--date-format"),
+        ("x,y\n2024-01-01,1\n2024-02-30,1\n2024-01-03,1\n", "Line 3, column 'x'.*not a date"),
+        (CLEAN.replace("1300", "tbd"), "Line 4, column 'size'.*--categorical"),
+        (CLEAN.replace("1300", "1_300"), "Line 4, column 'size'"),
+        (CLEAN.replace("1300", "inf"), "Line 4, column 'size'.*finite"),
+        (CLEAN + ",Total,100.5\n", "Line 6, column 'kind'.*--skip-lines 6"),
+        (CLEAN + "Total,,100.5\n", "Line 6, column 'size'.*--skip-lines 6"),
+        (CLEAN + "1307.75,,100.5\n", "Line 6.*totals"),
+        (CLEAN + ",red subtotal,100.5\n1,red,1\n", "Line 6.*totals"),
+        (HEADER + "\ncm,,EUR\n" + BODY, "Line 2.*units.*--skip-lines 2"),
+        ("x,x,y\n1,2,3\n", "Line 1: 2 columns are named 'x'"),
+        ("x,y\nKöln,1\n".encode("cp1252"), "Line 2.*--encoding"),
+        (CLEAN.encode("utf-16"), "Line 1.*--encoding"),
+        (b"PK\x03\x04rest", "workbook"),
+        (CLEAN + "1,red\n", "Line 6 has 2 cells"),
+        (CLEAN + "1,5,red,3\n", "Line 6 has 4 cells"),
+        (CLEAN.replace("blue", '"blue'), "Line 3.*quote"),
+        ("x,y\n1,a\n2,b\n", "column 'y'.*--target"),
+        ("oops,5\n1,2\n3,4\n", "Line 1.*--header"),
+        ("", "empty"),
+        (HEADER, "no rows"),
+        ("y\n1\n2\n", "no feature"),
+        ("," * 10_001 + "x\n", "limit"),
+    ],
+)
 def test_a_doubtful_file_gets_a_message(file, text, message):
     with pytest.raises(RegtreeError, match=message):
         read_table(file(text))

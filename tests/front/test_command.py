@@ -54,7 +54,8 @@ def test_fit_export_predict_evaluate_and_explain_agree(command, tmp_path):
 
 
 def test_pictures_take_the_same_options_from_a_saved_model(command, tmp_path):
-    options = "--with-data --highlight 5 --show-depth 2 --direction left-right --title Birds --font Arial --plot-features year"
+    options = "--with-data --highlight 5 --show-depth 2 --direction left-right --title Birds"
+    options += " --font Arial --plot-features year"
     plots = "".join(
         f" --plot {kind} X{kind}.svg" for kind in ("fit", "partition", "pruning", "predictions", "importances")
     )
@@ -95,12 +96,32 @@ def test_unseen_levels_are_counted_and_kept_text_is_no_formula(command, file):
     assert "1 row of 3 had unseen levels" in err
 
 
-@pytest.mark.parametrize("line", [
-    "fit absent.csv", "fit . ", "fit ten.txt --target z", "fit ten.txt --max-depth x", "fit ten.txt --max-depth -1", "fit ten.txt -o tree.gif",
-    "fit ten.txt -o no/tree.svg", "fit ten.txt -o ten.txt", "fit ten.txt -o link.txt", "fit ten.txt -o a.txt -o ./a.txt", "predict ten.txt ten.txt",
-    "fit ten.txt -o old.svg --max-depth 1 --plot pruning p.svg", "fit ten.txt --plot pie p.svg", "fit ten.txt --highlight 11", "grow", "tune ten.txt --vary x",
-    "fit ten.txt --encoding klingon", "predict tree.json bad.txt -o old.svg", "export tree.json -o tree.json", "export tree.json --with-data", "explain tree.json ten.txt --row 0",
-])  # fmt: skip
+@pytest.mark.parametrize(
+    "line",
+    [
+        "fit absent.csv",
+        "fit . ",
+        "fit ten.txt --target z",
+        "fit ten.txt --max-depth x",
+        "fit ten.txt --max-depth -1",
+        "fit ten.txt -o tree.gif",
+        "fit ten.txt -o no/tree.svg",
+        "fit ten.txt -o ten.txt",
+        "fit ten.txt -o link.txt",
+        "fit ten.txt -o a.txt -o ./a.txt",
+        "predict ten.txt ten.txt",
+        "fit ten.txt -o old.svg --max-depth 1 --plot pruning p.svg",
+        "fit ten.txt --plot pie p.svg",
+        "fit ten.txt --highlight 11",
+        "grow",
+        "tune ten.txt --vary x",
+        "fit ten.txt --encoding klingon",
+        "predict tree.json bad.txt -o old.svg",
+        "export tree.json -o tree.json",
+        "export tree.json --with-data",
+        "explain tree.json ten.txt --row 0",
+    ],
+)
 def test_a_mistake_gives_one_message_and_changes_no_file(command, file, tmp_path, line):
     file(TEN, "ten.txt"), file("old", "old.svg"), file("1\n" * 50_000 + "x\n", "bad.txt")
     (tmp_path / "link.txt").symlink_to("ten.txt")

@@ -112,7 +112,8 @@ def test_text_fits_its_box_in_a_real_browser(browser, font):
         names = ("WIDE NAME " * 9, "床面積の合計" * 5, "illicit_little_list", "Mäßig Ωμέγα Ширина", "m" * 40)
         page.set_content(random_tree(seed, names=names)[0].to_svg(font=font))
         spills = page.evaluate("""[...document.querySelectorAll(".node > text, .condition > text")]
-            .filter(text => text.getBBox().width > text.parentNode.firstChild.getBBox().width - 2).map(text => text.textContent)""")
+            .filter(text => text.getBBox().width > text.parentNode.firstChild.getBBox().width - 2)
+            .map(text => text.textContent)""")
         assert spills == []
 
 

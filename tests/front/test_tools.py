@@ -67,10 +67,17 @@ def test_compare_ranks_the_models_on_a_bent_line():
     ]
 
 
-@pytest.mark.parametrize(("limits", "reason"), [
-    ({"pruning": None}, "it is pure"), ({"max_depth": 1}, "max_depth=1"), ({"min_samples_split": 5}, "fewer than min_samples_split=5"),
-    ({"min_samples_leaf": 3}, "min_samples_leaf=3"), ({"min_gain": 1}, "less than min_gain=1"), ({"max_leaf_nodes": 3}, "max_leaf_nodes=3"),
-])  # fmt: skip
+@pytest.mark.parametrize(
+    ("limits", "reason"),
+    [
+        ({"pruning": None}, "it is pure"),
+        ({"max_depth": 1}, "max_depth=1"),
+        ({"min_samples_split": 5}, "fewer than min_samples_split=5"),
+        ({"min_samples_leaf": 3}, "min_samples_leaf=3"),
+        ({"min_gain": 1}, "less than min_gain=1"),
+        ({"max_leaf_nodes": 3}, "max_leaf_nodes=3"),
+    ],
+)
 def test_steps_name_the_rule_that_stopped_each_leaf(limits, reason):
     story = steps(RegressionTree(**limits), TEN_X, TEN_Y)
     assert re.search(f"Leaf: .*{reason}", story)

@@ -94,10 +94,13 @@ def test_chapter_9_pruning():
     assert evaluate(tree.pruned(*test), *test).rss == pytest.approx(70_698.95, abs=0.005)
 
 
-@pytest.mark.parametrize(("name", "least", "cut", "lines"), [
-    ("ex00", 4, 0.498, [0.0078, -0.222104, 1.218322, -0.273893]),
-    ("exp2", 10, 0.2949, [3.468779, 1.185217, 0.001699, 11.964774]),
-])  # fmt: skip
+@pytest.mark.parametrize(
+    ("name", "least", "cut", "lines"),
+    [
+        ("ex00", 4, 0.498, [0.0078, -0.222104, 1.218322, -0.273893]),
+        ("exp2", 10, 0.2949, [3.468779, 1.185217, 0.001699, 11.964774]),
+    ],
+)
 def test_chapter_9_model_trees(name, least, cut, lines):
     tree = book_tree(name, 1, least, leaf="ols")
     assert tree.root_.split.threshold == cut
@@ -106,9 +109,14 @@ def test_chapter_9_model_trees(name, least, cut, lines):
     )
 
 
-@pytest.mark.parametrize(("others", "nodes", "correlation", "rmse"), [
-    ({}, 13, 0.964085, 12.8810), ({"leaf": "ols"}, 13, 0.976041, 10.4078), ({"leaf": "ols", "max_depth": 0}, 1, 0.943468, 15.9260),
-])  # fmt: skip
+@pytest.mark.parametrize(
+    ("others", "nodes", "correlation", "rmse"),
+    [
+        ({}, 13, 0.964085, 12.8810),
+        ({"leaf": "ols"}, 13, 0.976041, 10.4078),
+        ({"leaf": "ols", "max_depth": 0}, 1, 0.943468, 15.9260),
+    ],
+)
 def test_chapter_9_comparison(others, nodes, correlation, rmse):
     tree = book_tree("bikeSpeedVsIq_train", 1, 20, **others)
     errors = evaluate(tree, *book("bikeSpeedVsIq_test"))

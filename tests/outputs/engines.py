@@ -38,7 +38,8 @@ def javascript(tree, rows, folder):
     (folder / "tree.mjs").write_text(tree.to_javascript())
     data = json.dumps([list(row.items()) for row in rows], default=as_text)
     (folder / "main.mjs").write_text(
-        f'import {{predict}} from "./tree.mjs"; console.log(JSON.stringify({data}.map(Object.fromEntries).map(predict)));'
+        f'import {{predict}} from "./tree.mjs";'
+        f"console.log(JSON.stringify({data}.map(Object.fromEntries).map(predict)));"
     )
     return json.loads(run(program("node"), folder / "main.mjs"), parse_int=float)
 

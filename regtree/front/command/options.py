@@ -187,7 +187,8 @@ def for_tune(parser: Parser) -> None:
         action="append",
         default=[],
         metavar="NAME=VALUES",
-        help="such as max_depth=1:8, min_samples_split=2:100:2 or min_gain=0,1,10; twice for a grid (default: min_samples_split=2:100)",
+        help="such as max_depth=1:8, min_samples_split=2:100:2 or min_gain=0,1,10; "
+        "twice for a grid (default: min_samples_split=2:100)",
     )
 
 
@@ -198,23 +199,55 @@ def for_explore(parser: Parser) -> None:
 
 
 VERBS: dict[str, tuple[str, list[Callable[[Parser], None]], list[str]]] = {
-    "fit": ("fit a tree and print its rules", [learning, held_out_pruning, outputs], [
-        "fit houses.csv --target price -o tree.svg -o tree.json",
-        "fit houses.csv --target price --leaf linear -o price.sql --dialect duckdb",
-        "fit houses.csv --max-depth 3 --with-data -o tree.svg --plot fit fit.svg",
-    ]),
-    "predict": ("write a prediction for each row, as CSV", [model, data, for_predict], ["predict tree.json new.csv --keep id"]),
-    "export": ("write a saved model as a diagram, text or code", [model, outputs, for_export, target, file_format], ["export tree.json -o tree.png -o tree.c"]),
+    "fit": (
+        "fit a tree and print its rules",
+        [learning, held_out_pruning, outputs],
+        [
+            "fit houses.csv --target price -o tree.svg -o tree.json",
+            "fit houses.csv --target price --leaf linear -o price.sql --dialect duckdb",
+            "fit houses.csv --max-depth 3 --with-data -o tree.svg --plot fit fit.svg",
+        ],
+    ),
+    "predict": (
+        "write a prediction for each row, as CSV",
+        [model, data, for_predict],
+        ["predict tree.json new.csv --keep id"],
+    ),
+    "export": (
+        "write a saved model as a diagram, text or code",
+        [model, outputs, for_export, target, file_format],
+        ["export tree.json -o tree.png -o tree.c"],
+    ),
     "evaluate": ("measure a saved model's errors on a file", [model, data, target], ["evaluate tree.json test.csv"]),
-    "explain": ("show how one row gets its prediction", [model, data, for_explain], ["explain tree.json new.csv --row 3"]),
-    "steps": ("narrate growth and pruning, node by node", [learning, held_out_pruning], ["steps points.csv --max-depth 2"]),
-    "compare": ("set the mean, a line and two kinds of tree side by side", [learning, testing, plot_features], ["compare train.csv --test test.csv -o fits.svg"]),
-    "tune": ("show error against a parameter, or a grid of two", [learning, for_tune, testing], [
-        "tune houses.csv --vary min_samples_split=2:100 -o curve.svg",
-        "tune houses.csv --vary min_gain=0,1,10 --vary min_samples_leaf=1,4,20",
-    ]),
-    "explore": ("open a page with controls for the tree", [learning, for_explore], ["explore houses.csv --target price"]),
-}  # fmt: skip
+    "explain": (
+        "show how one row gets its prediction",
+        [model, data, for_explain],
+        ["explain tree.json new.csv --row 3"],
+    ),
+    "steps": (
+        "narrate growth and pruning, node by node",
+        [learning, held_out_pruning],
+        ["steps points.csv --max-depth 2"],
+    ),
+    "compare": (
+        "set the mean, a line and two kinds of tree side by side",
+        [learning, testing, plot_features],
+        ["compare train.csv --test test.csv -o fits.svg"],
+    ),
+    "tune": (
+        "show error against a parameter, or a grid of two",
+        [learning, for_tune, testing],
+        [
+            "tune houses.csv --vary min_samples_split=2:100 -o curve.svg",
+            "tune houses.csv --vary min_gain=0,1,10 --vary min_samples_leaf=1,4,20",
+        ],
+    ),
+    "explore": (
+        "open a page with controls for the tree",
+        [learning, for_explore],
+        ["explore houses.csv --target price"],
+    ),
+}
 
 
 def examples(commands: list[str]) -> str:

@@ -37,9 +37,8 @@ def summary(tree: RegressionTree, pruned_on: str | None) -> str:
         lines += [f"{heading}: {', '.join(names[:LISTED_FEATURES])}{more}"] * bool(names)
     if pruned_on:
         how = f"pruned on {pruned_on}"
-    elif sizes := [size for size in model.sizes if size.leaves == tree.n_leaves_]:
-        error = figure(model.unit * sizes[0].cv_error ** (1 / model.power))
-        how = f"sized by cross-validation; cross-validated {'RMSE' if model.power == 2 else 'MAE'} {error}"
+    elif model.cv_spread is not None:
+        how = f"sized by cross-validation; cross-validated {model.measure} {figure(model.cv_spread)}"
     elif settings.tests_itself:
         how = "sized by its own test; `compare` gives its cross-validated error"
     else:

@@ -81,15 +81,15 @@ class Explorer:
         X, y, weights = self.table.X, self.table.y, self.table.weights
         tree = RegressionTree().set_params(**self.parameters | given).fit(X, y, weights, watcher=request)
         model = tree.model_
-        sizes = [size for size in model.sizes if size.leaves == tree.n_leaves_]
-        if sizes and model.power == 2 and weights is None:  # choosing the size has measured it already
-            held_out = model.unit * sizes[0].cv_error ** 0.5
-        else:
-            held_out = cross_validate(tree, X, y, weights, watcher=request).rmse
+        training, held_out = evaluate(tree, X, y), model.cv_spread  # choosing the size measures it
+        if held_out is None:
+            errors = cross_validate(tree, X, y, weights, watcher=request)
+            held_out = errors.rmse if model.power == 2 else errors.mae
         return {
             "problems": {},
             "leaves": tree.n_leaves_,
-            "training": figure(evaluate(tree, X, y).rmse),
+            "measure": model.measure,
+            "training": figure(training.rmse if model.power == 2 else training.mae),
             "held_out": figure(held_out),
             "fit": plot_fit(tree, X, y, asked.get("feature") or None),
             "diagram": tree.to_svg(),

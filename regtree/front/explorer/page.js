@@ -32,7 +32,7 @@ function setState(state, words) {
 }
 
 function show(answer) {
-  for (const name of ["leaves", "training", "held_out", "rules", "command"]) {
+  for (const name of ["leaves", "measure", "training", "held_out", "rules", "command"]) {
     byId(name).textContent = answer[name];
   }
   for (const name of ["training", "held_out"]) {

@@ -69,8 +69,6 @@ class JavaScript(Language):
             "export function predict(row) {",
         ]
         for place in self.used:
-            kind = self.features[place].kind
-            read = "{}" if self.is_text(place) else "seconds({})" if kind == "date" else "number({})"
-            lines.append(f"    const {self.names[place]} = {read.format(f'cell(row, {place})')};")
+            lines.append(f"    const {self.names[place]} = {self.read(place, f'cell(row, {place})')};")
         code = "\n".join([*lines, *self.statements(), "}"]) + "\n"
         return "\n".join([code, *needed(HELPERS, code)])

@@ -121,6 +121,12 @@ class Language(ABC):
         """Return the expression for a feature's value."""
         return self.names[feature]
 
+    def read(self, feature: int, cell: str) -> str:
+        """Return the expression that makes a cell ready to compare, where the language has the helpers."""
+        if self.is_text(feature):
+            return cell
+        return f"{'seconds' if self.features[feature].kind == 'date' else 'number'}({cell})"
+
     def is_text(self, feature: int) -> bool:
         """Tell whether the program takes this feature as text."""
         return self.features[feature].kind == "category" and not self.features[feature].coded

@@ -69,9 +69,8 @@ class Python(Language):
             "        row = dict(zip(names, row))",
         ]
         for place in self.used:
-            feature = self.features[place]
-            read = "{}" if self.is_text(place) else "seconds({})" if feature.kind == "date" else "number({})"
-            lines.append(f"    {self.names[place]} = {read.format(f'row[{self.text(feature.name)}]')}")
+            cell = f"row[{self.text(self.features[place].name)}]"
+            lines.append(f"    {self.names[place]} = {self.read(place, cell)}")
         code = "\n".join([*lines, "", *self.statements()]) + "\n"
         head = 'def predict(row):\n    """A regression tree. The row is a dict or a list; None is missing."""\n'
         return "\n".join([head, *needed(HELPERS, code), code])

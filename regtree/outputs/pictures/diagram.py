@@ -211,9 +211,7 @@ class Diagram:
 
     def notes(self) -> list[str]:
         """Return what goes under the diagram."""
-        notes = [
-            f"± is the typical error, as {'RMSE' if self.tree.power == 2 else 'MAE'}. An edge is as wide as its share of the rows."
-        ]
+        notes = [f"± is the typical error, as {self.tree.measure}. An edge is as wide as its share of the rows."]
         if (shown := sum(box.kind == "leaf" for box in self.boxes)) < len(self.tree.leaves):
             notes.append(
                 f"{len(self.tree.leaves) - shown:,} of {len(self.tree.leaves):,} leaves are hidden in the dashed boxes."

@@ -23,7 +23,8 @@ def table(lines: list[Line], ink: str, muted: str) -> str:
     rows = []
     for text, style in lines:
         size, bold = STYLES[style]
-        font = f'<font point-size="{size}" color="{ink if bold else muted}">{f"<b>{html(text)}</b>" if bold else html(text)}</font>'
+        words, shade = (f"<b>{html(text)}</b>", ink) if bold else (html(text), muted)
+        font = f'<font point-size="{size}" color="{shade}">{words}</font>'
         rows.append(f'<tr><td align="{"left" if style == "term" else "center"}">{font}</td></tr>')
     return f'<<table border="0" cellspacing="0" cellpadding="1">{"".join(rows)}</table>>'
 
@@ -42,7 +43,8 @@ def node_statement(number: int, box: Box, bars: str) -> str:
 def edge_statement(number: int, box: Box) -> str:
     """Return the statement for the edge that leads to a box."""
     label = "<br/>".join(f" {html(line)} " for line in box.edge) or " "
-    return f'  n{box.parent} -> n{number} [label=<{label}>, penwidth={1.2 + 9 * box.share:.1f}, color="{RIBBON[box.highlighted]}"];'
+    pen = f'penwidth={1.2 + 9 * box.share:.1f}, color="{RIBBON[box.highlighted]}"'
+    return f"  n{box.parent} -> n{number} [label=<{label}>, {pen}];"
 
 
 def caption(diagram: Diagram) -> str:
@@ -55,7 +57,8 @@ def caption(diagram: Diagram) -> str:
     )
     rows = [f'<font point-size="17" color="{INK}"><b>{html(line)}</b></font>' for line in title]
     rows.append(
-        f'<table border="0" cellspacing="0" cellpadding="0"><tr><td align="right">{low}</td>{cells}<td align="left">{high}</td></tr></table>'
+        f'<table border="0" cellspacing="0" cellpadding="0">'
+        f'<tr><td align="right">{low}</td>{cells}<td align="left">{high}</td></tr></table>'
     )
     rows += map(html, diagram.footnotes)
     return '<<table border="0">' + "".join(f"<tr><td>{row}</td></tr>" for row in rows) + "</table>>"
@@ -67,9 +70,10 @@ def to_dot(diagram: Diagram) -> str:
     font = escaped(options.font or "Helvetica").replace("\\", "").replace("&quot;", "")[:200]
     lines = [
         "digraph tree {",
-        f"  graph [rankdir={'LR' if options.direction == 'left-right' else 'TB'}, ordering=out, nodesep=0.15, ranksep=0.25, pad=0.2,",
+        f"  graph [rankdir={'LR' if options.direction == 'left-right' else 'TB'}, ordering=out,",
+        "    nodesep=0.15, ranksep=0.25, pad=0.2,",
         f'    fontname="{font}", fontsize=11, fontcolor="{MUTED}", labelloc=t, label={caption(diagram)}];',
-        f'  node [shape=box, margin="0.08,0.04", fontname="{font}"];',
+        f'  node [shape=box, margin="0.1,0.07", fontname="{font}"];',
         f'  edge [arrowhead=none, fontname="{font}", fontsize=11, fontcolor="{INK}"];',
     ]
     targets = options.data.targets if options.data else ()
