@@ -81,8 +81,13 @@ class Column:
         point is a decimal point unless the file's decimal `mark` is a comma. A comma parts thousands
         after a dollar or pound sign, or if the mark is a point and the column has whole numbers.
         """
-        if PLAIN in readers and likely in ("", PLAIN) and mark != "," and (numbers := self.plain_numbers()) is not None:
-            return numbers, ""
+        text = "".join(self.cells)
+        if likely == "1.234,5" and mark == "." and len(readers) > 2:  # the model and the file disagree
+            likely, mark = "", ","
+        if (likely in ("1234,5", "1.234,5") and mark != ".") or ("€" in text and len(readers) > 2):
+            mark = ","
+        if PLAIN in readers and (mark != "," or "." not in text) and (numbers := self.plain_numbers()) is not None:
+            return numbers, likely or "1234,5" * (mark == ",")
         present, readings = self.present(), {}
         for spelling, read in readers.items():
             if all(read(cell) is not None for cell in present[:20]):
@@ -129,16 +134,11 @@ class Column:
         what, option = ("finite number", "--decimal") if readers.keys() <= NUMBERS.keys() else ("date", "--date-format")
         if is_value(cell):
             self.refuse(cell, f"is not written like the other {what}s in its column. Correct it, or check {option}.")
-        if cell == self.cells[0].strip() and len(self.cells) > 1:
-            self.refuse(
-                cell,
-                f"is not a {what}. Correct it or, if this is a row of units or a second header, "
-                "use --skip-lines {line}. If the column holds labels, use --categorical.",
-            )
+        row = "of units or a second header" if cell == self.cells[0].strip() else "of totals or a note"
         self.refuse(
             cell,
-            f"is not a {what}. Correct it, or empty it if it is missing. If this is a totals row or a note, use "
-            "--skip-lines {line}. If the column holds labels, use --categorical or --ignore.",
+            f"is not a {what}. Correct it, or name it with --missing. If this is a row {row}, "
+            "use --skip-lines {line}. If the column is a feature that holds labels, use --categorical.",
         )
 
     def labels(self) -> Sequence[str | float | None]:

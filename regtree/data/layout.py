@@ -24,7 +24,8 @@ SEPARATORS = {"\t": 1.3, ";": 1.3, "|": 1.3, ",": 1.0, " ": 0.7}
 class Layout:
     """The column names, whether the file gave them, and the rows still to be read.
 
-    `decimal` is the decimal mark that some number in the first rows surely has, if any.
+    `decimal` is the decimal mark that some number in the first rows surely has. Failing that,
+    semicolons suggest a comma.
     """
 
     names: list[str]
@@ -62,7 +63,12 @@ def layout(
         header = is_header(first, below, {name.strip().casefold() for name in known}, line)
     width = min(max(1, least_width * (not header), *map(filled_width, [first, *below])), len(first))
     names = header_names(first[:width], below, separator, line) if header else default_names(width)
-    return Layout(names, header, decimal_mark([first, *below]), evened(chain(ahead[header:], records), len(names)))
+    return Layout(
+        names,
+        header,
+        decimal_mark([first, *below]) or "," * (separator == ";"),
+        evened(chain(ahead[header:], records), len(names)),
+    )
 
 
 def decimal_mark(rows: list[list[str]]) -> str:
@@ -146,12 +152,13 @@ def is_header(first: list[str], below: list[list[str]], known: set[str], line: i
     """Tell whether the first row names the columns: it has words above columns of values."""
     numeric = value_columns(below[:8], len(first))
     words, values = sum(is_word(first[j]) for j in numeric), [cell for cell in first if is_value(cell)]
-    if any(is_word(cell) and cell.casefold() in known for cell in first) or are_numbered(first, values, below[:8]):
+    numbered = are_numbered(first, values, below[:8])
+    if any(is_word(cell) and cell.casefold() in known for cell in first) or (numbered and len(first) > 2):
         return True
-    if 0 < words <= len(values):
+    if numbered or 0 < words <= len(values):
         raise RegtreeError(
-            f"Line {line} has both words and numbers above columns of numbers. "
-            "Say what it is with --header or --no-header."
+            f"Line {line} could be names or values. "
+            f"Say what it is with --header or --no-header, or leave it out with --skip-lines {line}."
         )
     if words or values:
         return bool(words)
@@ -159,13 +166,16 @@ def is_header(first: list[str], below: list[list[str]], known: set[str], line: i
 
 
 def are_numbered(first: list[str], values: list[str], below: list[list[str]]) -> bool:
-    """Tell whether a row's values are names that count: 0, 1, 2 above decimals, or years above other numbers."""
-    if len(values) < 2 or len(below) < 3 or not re.fullmatch(YEAR + "|0", values[0]):
+    """Tell whether a row's values are names that count: 0, 1, 2 or years, above numbers unlike them."""
+    if len(values) < 2 or len(below) < 2 or not re.fullmatch(YEAR + "|0", values[0]):
         return False
-    cells = [cell for row in below for name, cell in zip(first, row) if name in values]
+    columns = [cells for name, *cells in zip(first, *below) if name in values]
     if values != [str(int(values[0]) + step) for step in range(len(values))]:
         return False
-    return all("." in cell if values[0] == "0" else not re.fullmatch(YEAR, cell) for cell in cells)
+    if values[0] != "0":
+        return not any(re.fullmatch(YEAR, cell) for cells in columns for cell in cells)
+    unlike = [all("." in cell or len(cell) > 1 for cell in cells) for cells in columns]
+    return sum(unlike) >= max(2, len(unlike) / 2)
 
 
 def header_names(names: list[str], below: list[list[str]], separator: str, line: int) -> list[str]:

@@ -24,7 +24,7 @@ MISSING_LABELS = frozenset(
 MISSING_VALUES = frozenset(label.lower() for label in MISSING_LABELS) | {"none", "n.a.", "-", "--", "."}
 """What, in lower case, means "missing" among numbers or dates."""
 
-CURRENCY = r"[$€£¥₹]"
+CURRENCY = r"(?:[$€£¥₹]|EUR|USD|GBP|CHF)"
 MONTHS = "january february march april may june july august september october november december".split()
 TIME = r"(?:,?[ T](\d\d?):(\d\d)(?::(\d\d)(?:[.,]\d+)?)? ?([ap]m)?)?"
 
@@ -67,7 +67,8 @@ def date_reader(day_first: bool) -> Reader:
     }
 
     def read(cell: str) -> datetime | None:
-        if iso := from_iso(cell):
+        dashed = re.sub(r"^(\d{4})(\d\d)(\d\d)T(\d\d)(\d\d)(\d\d)", r"\1-\2-\3T\4:\5:\6", cell)
+        if iso := from_iso(dashed + "-01" if re.fullmatch(r"(19|20)\d\d-\d\d", cell) else dashed):
             return iso
         for shape, order in shapes.items():
             if match := re.fullmatch(shape + TIME, cell, re.IGNORECASE | re.ASCII):

@@ -144,6 +144,15 @@ class TreeReader:
         # Without a header, a file as wide as the one that trained the tree has the same made-up names.
         by_name = found.named or (not tree.named and len(found.names) > len(tree.features))
         self.names = [name or f"Feature{place}" for place, name in enumerate(found.names)]
+        if (
+            len(self.names) != len(tree.features)
+            and not (found.named and tree.named)
+            and not (by_name and {feature.name for feature in tree.features} <= set(self.names))
+        ):
+            raise RegtreeError(
+                f"The file has {len(self.names)} columns, and the tree has {len(tree.features)} features. Unless both "
+                "this file and the training file have a header, give just the features, in order."
+            )
         self.places = matched(tree, self.names, by_name)
 
     def cells(self, feature: Feature, column: Column) -> Cells:

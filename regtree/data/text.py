@@ -4,7 +4,7 @@ import re
 from array import array
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from math import isclose
 from typing import NoReturn
@@ -31,6 +31,7 @@ class Format:
     decimal: str | None = None
     date_format: str | None = None
     skip_lines: Collection[int] = ()
+    missing: Collection[str] = ()
 
     @contextmanager
     def open(self, path: Path, known: Collection[str], least_width: int = 0) -> Iterator[Layout]:
@@ -40,7 +41,11 @@ class Format:
         with open_lines(path, self.encoding) as lines:
             if skipped := set(self.skip_lines):
                 lines = ("\n" if number in skipped else line for number, line in enumerate(lines, 1))
-            yield layout(lines, self.separator, self.header, known, least_width)
+            found = layout(lines, self.separator, self.header, known, least_width)
+            if words := {self.missing} if isinstance(self.missing, str) else set(self.missing):
+                records = ((n, ["" if c.strip() in words else c for c in cells]) for n, cells in found.records)
+                found = replace(found, records=records)
+            yield found
 
     def values(self, column: Column, kind: Kind, found: Layout, likely: str = "") -> tuple[Sequence[Value | None], str]:
         """Return a column of numbers or dates, and its spelling."""
@@ -105,7 +110,10 @@ class Text:
                 for cell in column.present()
                 if not any(read(cell) is not None for read in NUMBERS.values()) or form.date_format
             )
-            column.refuse(word, f"is not a number, so this column cannot be the {role}. Choose another with --{role}.")
+            column.refuse(
+                word,
+                f"is not a number, so this column cannot be the {role}. Take out any unit, or choose another --{role}.",
+            )
         return [value if isinstance(value, float) else None for value in form.values(column, "number", found)[0]]
 
     def targets(self, place: int, form: Format, found: Layout) -> tuple[Targets, list[str]]:
@@ -121,6 +129,7 @@ class Text:
         return y, [f"Dropped {dropped:,} row{'s' * (dropped > 1)} without a target."]
 
 
+AVERAGE = r"(?i) *(mean|average|avg|mittelwert):? *"
 TOTAL = r"(?i)\b(grand total|(sub-?)?totals?|sum|summe|gesamt)\b:?"
 
 
@@ -145,10 +154,15 @@ def check_totals(text: Text, y: Sequence[float], places: list[int]) -> None:
             row = next((row for row, cell in enumerate(column.cells) if cell in named), 0)
             if is_sum(y[row], y[:row]) or (row == last > 0 and re.fullmatch(TOTAL, column.cells[row].strip())):
                 refuse(column, row, " If the label is real, use --categorical.")
-    if last > 3 and places and is_sum(y[last], y[:last]):
+    if last > 1 and places and is_sum(y[last], y[:last]):
         columns = list(map(text.column, places))
-        if all(map(ends_like_a_total, columns)):
+        has_sum = [(column.plain_numbers() or [None])[-1] is not None for column in columns]
+        if all(map(ends_like_a_total, columns)) and (last > 3 or any(has_sum) != all(has_sum)):  # 1, 2, 3 is no total
             refuse(columns[0], last)
+    if last > 1 and isclose(y[last], sum(y[:last]) / last, rel_tol=1e-3):
+        for column in map(text.column, places):
+            if [cell for cell in column.cells if re.fullmatch(AVERAGE, cell)] == [column.cells[-1]]:
+                refuse(column, last, " If the label is real, use --categorical.")
 
 
 def ends_like_a_total(column: Column) -> bool:

@@ -21,7 +21,8 @@ ORDER = (
     "min_samples_split; can any cut leave min_samples_leaf rows a side; does the best cut reach min_gain."
 )
 PRUNING: dict[Method, str] = {
-    "penalty": "The cost is the summed error plus {price} a leaf. A branch stays if its subtree costs less.",
+    "penalty": "The cost is the summed error plus {price} a leaf (the penalty times the rows).\n"
+    "A branch stays if its subtree costs less.",
     "reduced_error": "The cost is the held-out error. A branch stays only if its subtree costs less than its own fit.",
     "merge": "The cost is the held-out error. Sibling leaves are averaged if that costs less, or no row reaches them.",
 }
@@ -110,7 +111,7 @@ class Narrator(Watcher):
             + ("that parts its rows" if least == 1 else f"with min_samples_leaf={least} rows a side")
             + " and can beat chance" * limits.search.wary,
             "min_gain": f"the best cut gains {figure(bud.gain)}, less than min_gain={limits.min_gain:.12g}",
-            "max_leaf_nodes": f"its cut gains {figure(bud.gain)}, but others used up max_leaf_nodes={limits.max_leaf_nodes}",
+            "max_leaf_nodes": f"its gain of {figure(bud.gain)} found no room in max_leaf_nodes={limits.max_leaf_nodes}",
             "test": f"the best cut gains {figure(bud.gain)}, which is no more than luck could",
         }[str(bud.stop)]
 

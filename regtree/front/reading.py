@@ -24,6 +24,7 @@ def read_table(
     decimal: str | None = None,
     date_format: str | None = None,
     skip_lines: Collection[int] = (),
+    missing: Collection[str] = (),
 ) -> Table:
     """Read a delimited text file, or standard input for "-". The target defaults to the last column.
 
@@ -34,7 +35,7 @@ def read_table(
     >>> table.X[0], table.y[0], table.notes
     ({'species': 'Adelie', 'year': 2007.0}, 3750.0, ('Dropped 2 rows without a target.',))
     """
-    form = Format(encoding, separator, header, decimal, date_format, skip_lines)
+    form = Format(encoding, separator, header, decimal, date_format, skip_lines, missing)
     if like is not None:
         return table_for(path, form, like.model_, target)
     chosen, ignored, categories = map(column_keys, (features, ignore, categorical))

@@ -137,9 +137,9 @@ def combined(first: list[float], second: list[float], most: int) -> tuple[list[f
 
 
 def losses(fit: Fit, data: Dataset, rows: Iterable[int], power: int, unit: float = 1.0) -> list[float]:
-    """Return the error of a node's own prediction on each of these rows."""
+    """Return the error of a node's own prediction on each of these rows, kept finite."""
     predict, X, y = fit.prediction.predict, data.rows, data.targets
-    return [abs((y[row] - predict(X[row])) / unit) ** power for row in rows]
+    return [min(1e60, abs(y[row] - predict(X[row])) / unit) ** power for row in rows]
 
 
 def reduced_error(tree: Tree, data: Dataset, watcher: Watcher) -> Node:

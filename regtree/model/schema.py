@@ -21,6 +21,9 @@ UNSEEN = -1.0
 
 DAY = 86_400
 
+TRUTHS = {"false": "0", "true": "1"}
+"""How a database may hold a category that has only these levels."""
+
 
 def folded(label: str) -> str:
     """Return a label without its case and the spaces around it.
@@ -58,11 +61,14 @@ class Feature:
         two letters that languages disagree on how to lower, or exported code would differ.
         """
         uses = Counter(map(folded, self.levels))
-        return {
+        codes = {
             folded(label): code
             for label, code in self.codes.items()
             if uses[folded(label)] == 1 and "İ" not in label and "Σ" not in label
         }
+        if uses.keys() <= TRUTHS.keys():
+            codes |= {TRUTHS[word]: code for word, code in codes.items()}
+        return codes
 
     def code(self, label: str) -> float:
         """Return the code of a label.

@@ -93,7 +93,7 @@ class Notation:
         """Write a prediction."""
         if not isfinite(value):
             return str(value)
-        return exact(rounded(value, min(self.tolerance, max(abs(value) / 100, self.scale * 1e-9))))
+        return exact(rounded(value, min(self.tolerance, max(abs(value) / 100, self.scale * 1e-12))))
 
     def point(self, feature: int, value: float) -> str:
         """Write one value of a feature, exactly."""
@@ -211,5 +211,6 @@ def sizes_text(tree: Tree) -> str:
     for penalty, leaves, *errors in tree.sizes:
         training, held_out, standard = map(figure, errors)
         mark = "<- chosen" if leaves == len(tree.leaves) else ""
-        rows.append((figure(penalty), str(leaves), training, held_out, standard, mark))
+        above = penalty + (0.00005 if penalty >= 0.01 else penalty / 2000)  # rounded down, it would give the next size
+        rows.append((figure(above), str(leaves), training, held_out, standard, mark))
     return aligned(rows, left=0)

@@ -122,6 +122,8 @@ def test_options_settle_doubts(file):
     assert first_column(file, "01/02/2024", date_format="%d/%m/%Y") == [datetime(2024, 2, 1)]
     assert first_column(file, "20240201", date_format="%Y%m%d") == [datetime(2024, 2, 1)]
     assert first_column(file, "cm", 1, 2, skip_lines=[2]) == [1, 2]
+    assert first_column(file, 1, "POA", missing=["POA"]) == [1, None]
+    assert first_column(file, "20141013T060000", "2024-02") == [datetime(2014, 10, 13, 6), datetime(2024, 2, 1)]
     assert first_column(file, "12.5%", "7%") == [0.125, 0.07]
     for encoding in "cp1252", "utf-16":
         assert values(read_table(file("x,y\nKöln,1\n".encode(encoding)), encoding=encoding)) == [["Köln"]]
@@ -136,6 +138,11 @@ def test_options_settle_doubts(file):
         ("x,y\n01/02/2024,1\n", "Line 2, column 'x'.*--date-format"),
         ("x,y\n2024-01-01,1\n2024-02-30,1\n2024-01-03,1\n", "Line 3, column 'x'.*not a date"),
         (CLEAN.replace("1300", "tbd"), "Line 4, column 'size'.*--categorical"),
+        ("x;y\n1;250.000\n2;310.000\n", "Line 2, column 'y'.*--decimal"),
+        ("x,y\n1,250.000 €\n2,310.000 €\n", "Line 2, column 'y'.*--decimal"),
+        ("k,x,y\na,5,1\nb,6,2\nRazem,11,3\n", "Line 4.*totals"),
+        ("k,y\na,1\nb,3\nAverage,2\n", "Line 4.*totals"),
+        ("0,1\n0.1,1.2\n0.2,1.4\n", "Line 1.*--header"),
         (CLEAN.replace("1300", "1_300"), "Line 4, column 'size'"),
         (CLEAN.replace("1300", "inf"), "Line 4, column 'size'.*finite"),
         (CLEAN + ",Total,100.5\n", "Line 6, column 'kind'.*--skip-lines 6"),
@@ -184,8 +191,14 @@ def test_one_row_is_read_as_it_would_be_among_many(file):
         categorical="code",
     )
     tree = RegressionTree().fit(table.X, table.y)
-    one = read_table(file("Y;Code;extra;Area;DAY;n\n1;12.0;?;NA;01/02/2024;1.234\n"), like=tree)
+    one = read_table(file("Y;Code;extra;Area;DAY;n\n1;12,0;?;NA;01/02/2024;1.234\n"), like=tree)
     assert values(one) == [[1234, datetime(2024, 2, 1), "NA", "12"]]
+
+
+def test_a_tree_from_a_file_with_decimal_commas_doubts_a_lone_point(file):
+    table = read_table(file("size;rooms;y\n50;1,5;1\n1500;2;3\n"))
+    with pytest.raises(RegtreeError, match="--decimal"):
+        read_table(file("size,rooms,y\n1.500,3,1\n"), like=RegressionTree().fit(table.X, table.y))
 
 
 def test_the_penguins_are_read_whole():

@@ -193,3 +193,58 @@ def test_above_ten_levels_median_leaves_order_them_by_median():
     x = [level for level in "abcdefghijkl" for _ in range(5)]
     y = [(1e6 if level == "a" and i % 5 == 0 else 10.0 * (level > "f")) for i, level in enumerate(x)]
     assert grown(x, y, leaf="median", max_depth=1).predict(column("afgl")) == [0, 0, 10, 10]
+
+
+def linear(X, y, **parameters):
+    return RegressionTree(leaf="linear", **parameters).fit(X, y)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_far_values_that_fit_are_kept(seed):
+    X = np.random.default_rng(seed).lognormal(0, 2, (200, 3))
+    tree = linear(X, y := X @ [10, 2, 3])
+    assert (tree.n_leaves_, tree.predict(X)) == (1, pytest.approx(y, abs=1e-4))
+
+
+def test_several_absurd_values_with_odd_targets_are_set_aside():
+    tree = linear(column([*range(200), 1e12, 1e9, 1e9, 99999]), [*range(200), 400, 90, 110, 100])
+    assert np.median(abs(np.array(tree.predict(column(range(200)))) - range(200))) < 2
+
+
+def test_a_few_regressors_are_found_among_more_columns_than_rows():
+    X = np.random.default_rng(0).normal(size=(60, 200))
+    (rule,) = linear(X, 5 * X[:, 0] - 2 * X[:, 7]).rules()
+    assert rule.coefficients == pytest.approx({"Feature0": 5, "Feature7": -2})
+
+
+def test_a_staircase_is_not_taken_for_a_line():
+    y = [x // 20 for x in range(100)]
+    assert linear(column(range(100)), y).predict(column(range(100))) == pytest.approx(y, abs=1e-6)
+
+
+def test_a_clean_hinge_takes_two_leaves():
+    tree = linear(column(range(100)), y := [abs(x - 50) for x in range(100)])
+    assert (tree.n_leaves_, tree.predict(column(range(100)))) == (2, pytest.approx(y, abs=1e-3))
+
+
+def test_a_small_leaf_borrows_its_clamp_from_above():
+    tree = linear(column(range(100)), [x + 500 * (x >= 88) for x in range(100)], max_depth=1)
+    assert tree.predict_one([110]) == pytest.approx(610, abs=0.5)
+
+
+def test_when_a_term_is_dropped_its_twin_makes_up_for_it():
+    X, y = sample(lambda X: 4 * X[:, 0], 0.5, 0)
+    (rule,) = linear(X[:, [0, 0]], y, max_depth=0).rules()
+    assert list(rule.coefficients.values()) == [pytest.approx(4, abs=0.15)]
+
+
+def test_ols_finds_a_corner_in_a_column_with_a_large_offset():
+    x = [1.7e9 + step for step in range(60)]
+    tree = grown(x, [abs(step - 20.5) for step in range(60)], leaf="ols", max_depth=1)
+    assert tree.root_.split.threshold == 1.7e9 + 20.5
+
+
+@pytest.mark.parametrize("leaf", ["ols", "linear"])
+def test_a_slope_that_no_float_can_hold_is_refused(leaf):
+    with pytest.raises(RegtreeError, match="too large"):
+        RegressionTree(leaf=leaf).fit(column(i * 1e-300 for i in range(8)), [i * 1e10 for i in range(8)])

@@ -143,3 +143,18 @@ def test_merge_takes_the_plain_average_and_refuses_equations():
     assert grown([1, 1, 1, 2], [0, 0, 0, 4]).pruned([[1]], [2], "merge").predict_one([2]) == 2
     with pytest.raises(RegtreeError, match="reduced_error"):
         grown(X, Y, leaf="ols").pruned(column(X), Y, "merge")
+
+
+def test_a_column_of_names_is_not_even_grown_on():
+    tree = grown([f"name {i}" for i in range(50)], range(50), pruning="cv")
+    assert [size.leaves for size in tree.cv_table_] == [1]
+
+
+def test_cross_validation_counts_rows_that_stop_at_a_multiway_branch():
+    tree = grown(["a"] * 10 + ["b"] * 10 + ["c"], [0] * 10 + [10] * 10 + [8], multiway=True, pruning="cv")
+    assert tree.cv_table_[-1].cv_error == pytest.approx((8 - 5) ** 2 / 21, rel=0.3)
+
+
+def test_the_seed_changes_the_folds():
+    tables = [RegressionTree(random_state=seed).fit(*mixed_table(0)).cv_table_ for seed in (0, 0, 1)]
+    assert tables[0] == tables[1] != tables[2]

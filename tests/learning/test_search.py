@@ -8,6 +8,9 @@ from hypothesis import strategies as st
 from sklearn.tree import DecisionTreeRegressor
 
 from regtree import RegressionTree
+from regtree.front.evaluation import dataset
+from regtree.learning.leaves.mean import MeanLeaf
+from regtree.learning.sample import Sample
 from tests.learning import brute_force
 from tests.support import NAN, column, grown, mixed_table, random_tree, rss, rule_lines
 
@@ -187,3 +190,30 @@ def test_the_order_of_the_rows_changes_no_digit(seed):
 def test_a_full_tree_fits_distinct_rows_exactly():
     X, y = mixed_table(0, rows=1500)
     assert rss(RegressionTree(pruning=None).fit(X, y), X, y) == 0
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_leaping_never_passes_a_cut_that_beats_the_floor(seed):
+    rng = random.Random(seed)
+    start, length = rng.randrange(900), rng.randrange(1, 99)
+    y = [float(start <= x < start + length or (seed % 2 and x >= start)) for x in range(1000)]
+    sample = Sample(dataset(RegressionTree(), column(range(1000)), y))
+    sweep = MeanLeaf().sweep(sample, MeanLeaf().fitted(sample))
+    best = max(sweep.along(0, sample.order(0), 1, None)[1])
+    assert max(sweep.along(0, sample.order(0), 1, best * 0.9999)[1]) == pytest.approx(best)
+
+
+def test_a_later_column_wins_if_it_is_only_a_little_better():
+    y = [0] * 50 + [1] + [9] * 50
+    X = [[x + 1.5 * (x == 50), x] for x in range(101)]
+    assert RegressionTree(max_depth=1).fit(X, y).root_.split.feature == 1
+
+
+def test_the_lowest_threshold_wins_whichever_side_missing_values_take():
+    split = grown([1, 2, 3, None], [0, 5, 10, 5], max_depth=1).root_.split
+    assert (split.threshold, grown([1, 2, None], [0, 10, 5], max_depth=1).root_.split.threshold) == (1.5, 1.5)
+    assert grown([1, 2, 3, None], [0, 9, 0, 0], max_depth=1).root_.split.threshold == 1.5
+
+
+def test_a_multiway_split_obeys_the_least_leaf_size():
+    assert grown("aaabccc", [0, 0, 0, 5, 9, 9, 9], multiway=True, min_samples_leaf=2).n_leaves_ == 1

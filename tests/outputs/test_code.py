@@ -6,7 +6,12 @@ from math import nextafter
 
 import pytest
 
-from regtree import RegressionTree, RegtreeError
+from regtree import Branch, Constant, Leaf, RegressionTree, RegtreeError
+from regtree.model.nodes import Fit
+from regtree.model.schema import Feature
+from regtree.model.splits import Cut
+from regtree.model.tree import Tree
+from regtree.outputs.code.sql import Sql
 from tests.outputs import engines
 from tests.support import NAN, chain, grown, probing_rows, random_tree
 
@@ -91,3 +96,26 @@ def test_what_a_language_cannot_hold_is_refused():
     for export in "to_c", "to_sql":
         with pytest.raises(RegtreeError, match="NUL"):
             getattr(grown(["a\0", "b", "b"], [0, 5, 5]), export)()
+
+
+@every_engine
+def test_equations_are_clamped_and_booleans_may_be_digits(engine, tmp_path):
+    X = {"x": list(range(40)), "on": ["TRUE", "FALSE"] * 20}
+    tree = RegressionTree(leaf="linear").fit(X, [x + 9 * (x % 2) for x in range(40)])
+    check(engine, tree, [{"x": x, "on": on} for x in (-1e6, 5.0, 1e6) for on in ("true", "1", "0")], tmp_path)
+
+
+@every_engine
+def test_a_chain_of_categories_tests_for_the_levels_that_are_not_listed(engine, tmp_path):
+    """The unlisted side of the first split is a leaf, so that is the side that deep code tests."""
+    for light, heavy, new in ("a", "b", "z"), (1, 2, 3):
+        X = [{"kind": light, "x": x} for x in range(150)] + [{"kind": heavy, "x": 0}] * 200
+        tree = RegressionTree(pruning=None, categorical=[0]).fit(X, [x % 2 for x in range(150)] + [99] * 200)
+        check(engine, tree, [{"kind": kind, "x": 7} for kind in (light, heavy, new, None)], tmp_path)
+
+
+def test_a_chain_stays_flat_when_missing_values_leave_it_at_every_step():
+    node = Leaf(fit := Fit(Constant(0.0), 0.0))
+    for x in range(200):
+        node = Branch(fit, Cut(0, float(x), missing=1), (node, Leaf(fit)))
+    assert Sql(Tree(node, (Feature("x"),))).program().count("CASE") == 1

@@ -20,8 +20,9 @@ class Parser(ArgumentParser):
 
 
 def lines(text: str) -> list[int]:
-    """Read line numbers, such as 1,2,345."""
-    return [int(number) for number in text.split(",")]
+    """Read line numbers, such as 1-3,345."""
+    spans = [list(map(int, part.split("-"))) for part in text.split(",")]
+    return [line for span in spans for line in range(span[0], min(span[-1], span[0] + 10**6) + 1)]
 
 
 def depth(text: str) -> int | str | None:
@@ -46,13 +47,14 @@ def file_format(parser: Parser) -> None:
     add("--separator", metavar="CHAR", help="a character, tab or space")
     add("--header", action="store_true", default=None, help="the first row names the columns")
     add("--no-header", action="store_false", default=None, dest="header", help="the first row is data")
+    add("--missing", action="append", default=[], metavar="WORD", help="one more way to write a missing value")
     add("--decimal", metavar="MARK", help="the decimal mark: . or ,")
     add("--date-format", metavar="FORMAT", help="as for strptime, such as %%d/%%m/%%Y")
     add(
         "--skip-lines",
         type=lines,
         default=(),
-        metavar="N,N",
+        metavar="N,N-N",
         help="lines of DATA to pass over, such as units or totals",
     )
 

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from math import ceil, dist, floor, fsum, log10, sqrt
+from math import ceil, dist, floor, fsum, isfinite, log10, sqrt
 from typing import NamedTuple
 
 from regtree.arithmetic.stats import Floats, magnitude, mean, median, picker, rounded, squared_error, weighted
 from regtree.data.dataset import Dataset
+from regtree.errors import RegtreeError
 from regtree.learning.sample import Sample
 from regtree.model.predictions import Equation, Offset, Slope, Term
 from regtree.model.splits import Levels
@@ -57,6 +58,9 @@ def equation(
         spread = spread_of(column, middle, sample)
         sizes.append((slope * spread) ** 2)
         coefficient, centre = slope / scale, 0.0
+        if not isfinite(coefficient):
+            name = sample.data.features[regressor.feature].name
+            raise RegtreeError(f"The slope of {name!r} is too large for a float. Rescale that column or the target.")
         if tolerance and spread:
             coefficient = rounded(coefficient, tolerance / spread / scale)
         if regressor.condition is not None:

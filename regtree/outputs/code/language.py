@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from regtree.model.nodes import Branch, bottom_up
 from regtree.model.predictions import Constant, Equation, Offset
-from regtree.model.schema import folded
+from regtree.model.schema import TRUTHS, folded
 from regtree.model.splits import Condition, Levels, Range
 from regtree.model.tree import Tree
 from regtree.outputs.saving import representable
@@ -164,6 +164,8 @@ class Language(ABC):
             return
         strict = [label for label in labels if folded(label) not in feature.folded_codes]
         loose = [each for label in labels if folded(label) in feature.folded_codes for each in spellings(label)]
+        if len(feature.folded_codes) > len(feature.levels):
+            loose += [TRUTHS[word] for word in loose]
         if loose or missing or not strict:
             yield self.among_labels(value, loose + [""] * missing, fold=True)
         if strict:

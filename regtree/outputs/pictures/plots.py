@@ -69,9 +69,10 @@ class Figure:
         """Ring a point and name it."""
         x, y = self.axes.place(*place)
         anchor = "start" if x < WIDTH / 3 else "end" if x > WIDTH * 0.8 else "middle"
+        words = label(text, x, y - 16, 12, anchor, INK, bold=True)
         self.parts += (
             tag("circle", cx=x, cy=y, r=6, fill="none", stroke=INK, stroke_width=1.5),
-            label(text, x, y - 16, 12, anchor, INK, bold=True),
+            tag("g", words, stroke="#fff", stroke_width=5, paint_order="stroke"),
         )
 
     def svg(self) -> Svg:
@@ -227,13 +228,15 @@ def pruning_plot(tree: Tree) -> Svg:
     """Return training and cross-validated error against the number of leaves."""
     if not tree.sizes:
         raise RegtreeError(
-            'This tree\'s size was not chosen by cross-validation. Fit it with pruning="cv" (--pruning cv).'
+            "This tree's size was not chosen by cross-validation. Fit it with --pruning cv, and prune no more."
         )
     sizes = [tree.sizes[i] for i in sorted({*range(min(len(tree.sizes), 60)), *thinned(range(len(tree.sizes)), 200)})]
     xs = [log10(size.leaves) for size in sizes]
     errors = Axis(0.0, axis_over(e for size in sizes for e in (0.0, size.cv_error + size.standard_error)).high)
     kind = "mean squared error" if tree.power == 2 else "mean absolute error"
-    figure = Figure(axis_over(xs, is_log=True), errors, ("leaves", kind), "Choosing the size")
+    figure = Figure(
+        axis_over(xs, is_log=True), errors, ("leaves", kind), "Choosing the size (dashed: the least error plus one SE)"
+    )
     for x, size in zip(xs, sizes):
         figure.parts.append(
             figure.axes.line(
@@ -242,6 +245,10 @@ def pruning_plot(tree: Tree) -> Svg:
         )
     figure.curve("cross-validated ± 1 SE", [(x, size.cv_error) for x, size in zip(xs, sizes)], ACCENT)
     figure.curve("training", [(x, size.training_error) for x, size in zip(xs, sizes)], SERIES[1])
+    best = min(tree.sizes, key=lambda size: size.cv_error)
+    figure.parts.append(
+        figure.axes.line([(x, best.cv_error + best.standard_error) for x in (xs[0], xs[-1])], INK, 1, dashed=True)
+    )
     for size in tree.sizes:
         if size.leaves == len(tree.leaves):
             figure.mark((log10(size.leaves), size.cv_error), f"chosen: {size.leaves}")
@@ -254,7 +261,8 @@ def curves_plot(
     """Return errors against a parameter, with a ring round the best. Values that are not numbers stand in a row."""
     values = list(dict.fromkeys(x for points in curves.values() for x, _ in points))
     places: dict[object, float] = {x: float(x) for x in values if isinstance(x, (int, float))}
-    if len(places) < len(values):
+    ordered = sorted(places.values())
+    if len(places) < len(values) or (2 < len(ordered) < 12 and ordered[0] == 0 and ordered[1] < ordered[-1] / 200):
         places, axis = (
             {x: float(i) for i, x in enumerate(values)},
             Axis(-0.5, len(values) - 0.5, levels=list(map(str, values))),

@@ -1,13 +1,13 @@
 """Linear leaves: a regularised model tree that needs no tuning. docs/linear-leaves.md has the method.
 
-`ridge` fits a node as a correction to its parent, `levels` makes regressors of categories, and
-`terms` turns the result into a short equation.
+`ridge` fits a node as a correction to its parent, `levels` makes regressors of categories, `outliers`
+sets absurd values aside, and `terms` turns the result into a short equation.
 """
 
 from bisect import bisect_left
 from collections.abc import Sequence
-from itertools import accumulate
-from math import log
+from itertools import accumulate, pairwise
+from math import hypot, log
 from operator import add, sub
 
 from regtree.arithmetic.solver import Triangle, factor, leftover, quick_gram, with_ridge
@@ -15,7 +15,7 @@ from regtree.arithmetic.stats import Floats, picker, squared_error
 from regtree.data.dataset import Dataset
 from regtree.learning.leaf_model import Cuts, LeafModel, Sweep
 from regtree.learning.leaves.linear.levels import with_levels
-from regtree.learning.leaves.linear.ridge import Design, Draft, drafted
+from regtree.learning.leaves.linear.ridge import Design, Draft, drafted, root_draft
 from regtree.learning.leaves.linear.terms import final_fits
 from regtree.learning.sample import Rows, Sample
 from regtree.model.nodes import Fit, Leaf, Node
@@ -41,13 +41,13 @@ class LinearLeaf(LeafModel):
         return leaf
 
     def min_rows(self, data: Dataset) -> int:
-        return 10
+        return min(max(len(data.targets) // 10, 4), 10)
 
     def fit(self, sample: Sample) -> Prediction:
         return self.finished(Leaf(self.fitted(sample))).fit.prediction
 
     def fitted(self, sample: Sample, parent: Fit | None = None) -> Fit:
-        return drafted(self.design, sample, parent if isinstance(parent, Draft) else None)
+        return drafted(self.design, sample, parent) if isinstance(parent, Draft) else root_draft(self.design, sample)
 
     def is_pure(self, sample: Sample, fit: Fit) -> bool:
         # The lightest penalty still leaves a trace of a perfect line.
@@ -65,7 +65,21 @@ class LinearLeaf(LeafModel):
         before = fit.error if fit.rows == len(self.design.ones) else fit.estimated_error
         after = sum(child.estimated_error for child in children if isinstance(child, Draft))
         bar = (6 + 4 * log(len(self.design.data.features))) * (len(children) - 1)
-        return after == 0 or fit.rows * log(before / after) > bar
+        return after == 0 or fit.rows * log(before / after) > bar or self.has_pattern(fit)
+
+    def has_pattern(self, draft: Draft) -> bool:
+        """Tell whether neighbours along some feature have like residuals, by four standard errors.
+
+        A line through a staircase leaves a saw's teeth. No one cut helps much, and yet several do.
+        """
+        residuals, data = draft.load(self.design), self.design.data
+        for feature, column in enumerate(data.columns):
+            if data.features[feature].kind != "category":
+                neighbours = pairwise(draft.sample.order(feature))
+                products = [residuals[a] * residuals[b] for a, b in neighbours if column[a] != column[b]]
+                if sum(products) > 4 * hypot(*products):
+                    return True
+        return False
 
     def sweep(self, sample: Sample, fit: Fit) -> Sweep:
         assert isinstance(fit, Draft)
@@ -91,14 +105,27 @@ class LinearSweep(Sweep):
         strongest = sorted(draft.penalties, key=effect, reverse=True)[:REGRESSORS]
         self.columns = [design.ones, *(design.columns[j] for j in strongest), draft.load(design)]
         self.ridge = [0.0, *(STRENGTH * draft.penalties[j] for j in strongest)]
+        self.row = draft.weight / design.mean_weight / draft.rows  # a typical row's weight
         self.unit, self.best = draft.error / draft.rows, 0.0
         self.residuals = self.sample.by_row(
             [r / one for r, one in zip(draft.residuals, picker(self.sample.rows)(design.ones))]
         )
 
     def error(self, products: Triangle) -> float:
-        """Return the penalised error of a ridge fit to the rows that have this Gram matrix."""
-        return leftover(factor(with_ridge(products, self.ridge))) * self.unit
+        """Return the penalised error of a ridge fit to the rows that have this Gram matrix.
+
+        Where the fit is good, the penalty would hide how good. Then a nearly plain fit is tried too,
+        and charged for its coefficients.
+        """
+        error, rows, count = (
+            leftover(factor(with_ridge(products, self.ridge))),
+            products[0][0] / self.row,
+            len(self.ridge),
+        )
+        if error < 0.75 * (products[-1][-1] - products[-1][0] ** 2 / (products[0][0] or 1)) and rows > 3 * count:
+            plain = leftover(factor(with_ridge(products, [penalty / 1000 for penalty in self.ridge])))
+            error = min(error, 2 * plain * (rows + count) / (rows - count))
+        return error * self.unit
 
     def errors(self, rows: Rows, ends: Cuts) -> Floats:
         return [self.error(quick_gram(list(map(picker(rows[:end]), self.columns)))) for end in ends]

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from regtree.arithmetic.stats import Floats, dot, mean, picker, squared_error
 from regtree.data.dataset import Dataset
-from regtree.learning.leaves.linear.ridge import Design, drafted, without_absurd_values
+from regtree.learning.leaves.linear.outliers import without_absurd_values
+from regtree.learning.leaves.linear.ridge import Design, root_draft
 from regtree.learning.leaves.regressors import Regressor, number_regressors
 from regtree.learning.lineups import level_rows
 from regtree.learning.sample import Rows, Sample
@@ -65,7 +66,7 @@ def backfitted(design: Design, many: dict[int, list[Rows]]) -> dict[int, Effects
     effects = {feature: Effects([0.0] * len(levels)) for feature, levels in many.items()}
     explained = [0.0] * len(data.targets)
     for _ in range(ROUNDS):
-        draft = drafted(design, everything, None, list(map(sub, data.targets, explained)))
+        draft = root_draft(design, everything, list(map(sub, data.targets, explained)))
         residuals = [r * draft.size / one for r, one in zip(draft.residuals, design.ones)]
         for feature, levels in many.items():
             old = effects[feature].sizes

@@ -6,7 +6,7 @@ borrows strength from above, and yet still has one plain equation.
 
 from array import array
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from math import dist, exp, hypot, log, sqrt
 
 from regtree.arithmetic.solver import (
@@ -25,10 +25,12 @@ from regtree.learning.leaves.regressors import Regressor
 from regtree.learning.sample import Sample
 from regtree.model.nodes import Fit
 from regtree.model.predictions import Constant
-from regtree.model.schema import MISSING
 
-ABSURD = 3
-"""A value is absurd this many widths beyond the middle 98% of its column."""
+STRENGTHS = (256, 64, 16, 4, 1, 1 / 16, 1e-3, 1e-6, 1e-10)
+"""The penalties to choose among. One of strength k counts like k rows that agree with the parent."""
+
+ROOT_REGRESSORS, NODE_REGRESSORS = 100, 24
+"""How many regressors may change at the root, and at any other node."""
 
 
 class Design:
@@ -47,46 +49,19 @@ class Design:
         self.columns, self.spreads = [column for column, _ in standard], [spread for _, spread in standard]
         self.residuals = [0.0] * len(data.targets)
         self.loaded: object = None
+        self.correlations: dict[tuple[int, int], float] = {}
+
+    def correlation(self, i: int, j: int) -> float:
+        """Return the correlation of two regressors over all the rows."""
+        if (i, j) not in self.correlations:
+            self.correlations[i, j] = quick_gram([self.columns[i], self.columns[j]])[1][0] / len(self.ones)
+        return self.correlations[i, j]
 
     def standardised(self, values: Floats) -> tuple[Floats, float]:
         """Return the values on the common scale, and the spread that they were divided by."""
         centred = weighted(deviations(values, self.data.weights), self.data.weights and self.ones)
         spread = hypot(*centred) / sqrt(len(centred)) or 1.0
-        return [value / spread for value in centred], spread
-
-
-def fences(ascending: Floats, widths: float) -> tuple[float, float]:
-    """Return the bounds that lie so many widths beyond the middle 98% of the values."""
-    tail = len(ascending) // 100 + 1
-    low, high = ascending[tail], ascending[-1 - tail]
-    if low >= high:
-        return ascending[0], ascending[-1]
-    return low - widths * (high - low), high + widths * (high - low)
-
-
-def without_absurd_values(data: Dataset) -> Dataset:
-    """Return the data with absurd numbers made missing, unless their rows' targets bear them out.
-
-    One such value would set its column's scale, and flatten its slope for all the other rows.
-    """
-    if len(data.targets) < 10:
-        return data
-    (least, most), columns = fences(data.targets, 1), list(data.columns)
-    for place, column in enumerate(columns):
-        present = sorted(value for value in column if value == value)
-        if data.features[place].kind == "number" and len(present) >= 10:
-            low, high = fences(present, ABSURD)
-            if present[0] < low or present[-1] > high:
-                pairs = zip(column, data.targets)
-                columns[place] = [x if low <= x <= high or not least <= y <= most else MISSING for x, y in pairs]
-    return replace(data, columns=columns)
-
-
-STRENGTHS = (256, 64, 16, 4, 1, 1 / 16, 1e-3, 1e-6, 1e-10)
-"""The penalties to choose among. One of strength k counts like k rows that agree with the parent."""
-
-ROOT_REGRESSORS, NODE_REGRESSORS = 100, 24
-"""How many regressors may change at the root, and at any other node."""
+        return tuple([value / spread for value in centred]), spread
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -118,16 +93,30 @@ class Draft(Fit):
         return design.residuals
 
 
-def typical_square(variance: float) -> float:
-    """Return a regressor's variance in a node, mixed with a tenth of its overall variance, 1.
+def mixed(variance: float, overall: float = 1.0) -> float:
+    """Return a regressor's variance in a node, mixed with a tenth of its overall variance.
 
     The mix keeps a regressor that barely varies in the node from getting a huge slope for free.
     """
-    return 0.9 * variance + 0.1
+    return 0.9 * variance + 0.1 * overall
 
 
-def drafted(design: Design, sample: Sample, parent: Draft | None, targets: Floats | None = None) -> Draft:
-    """Return a node's fit. A root is fitted to the data's targets, unless others are given."""
+def root_draft(design: Design, sample: Sample, targets: Floats | None = None) -> Draft:
+    """Return the fit of a node with no parent, to the data's targets unless others are given.
+
+    Where regressors are many for the rows, one penalty for all would drown the few that matter. So
+    those that clearly do are first fitted alone, in a few rounds.
+    """
+    draft = None
+    for _ in range(3 if 10 * len(design.columns) > len(sample) and len(design.columns) > 10 else 0):
+        draft = drafted(design, sample, draft, targets, most=0)
+    return drafted(design, sample, draft, targets, most=ROOT_REGRESSORS)
+
+
+def drafted(
+    design: Design, sample: Sample, parent: Draft | None, targets: Floats | None = None, most: int = NODE_REGRESSORS
+) -> Draft:
+    """Return the parent's fit, corrected in at `most` so many regressors; 0 means the clear ones."""
     pick, rows = picker(sample.rows), len(sample)
     if parent:
         residuals, size = pick(parent.load(design)), parent.size
@@ -139,7 +128,7 @@ def drafted(design: Design, sample: Sample, parent: Draft | None, targets: Float
         residuals, slopes = (0.0,) * rows, {}
     residuals, size = rescaled(residuals, size)
     ones = pick(design.ones)
-    columns = screened(design, sample, residuals, slopes, NODE_REGRESSORS if parent else ROOT_REGRESSORS)
+    columns = screened(design, sample, residuals, slopes, most)
     products = quick_gram([ones, *columns.values(), residuals])
     weight, centred = products[0][0], without_first(products)
     penalties = penalties_for(centred, [slopes.get(j, 0.0) for j in columns], weight, rows)
@@ -190,16 +179,17 @@ def screened(
         moment = (own + weight - dist(column, ones) ** 2) / 2
         if (variance := (own - moment * moment / weight) / weight) > 1e-9 * (own / weight + 1):
             covariance = (own + square - dist(column, residuals) ** 2) / 2 - moment * total / weight
-            explained = covariance**2 / typical_square(variance)
+            explained = covariance**2 / mixed(variance)
             columns[j] = column
             merits[j] = explained * (explained > clear), inherited.get(j, 0.0) ** 2 * variance, explained
+    most = most or min(sum(any(merit[:2]) for merit in merits.values()), ROOT_REGRESSORS)
     best = sorted(columns, key=merits.__getitem__, reverse=True)[:most]
     return {j: columns[j] for j in sorted(best)}
 
 
 def penalties_for(centred: Triangle, inherited: Floats, weight: float, rows: int) -> list[float]:
     """Return each regressor's penalty. The more it matters to the parent, the more it may change."""
-    squares = [typical_square(row[-1] / weight) for row in centred[:-1]]
+    squares = [mixed(row[-1] / weight) for row in centred[:-1]]
     effects = [abs(slope) * sqrt(square) for slope, square in zip(inherited, squares)]
     usual = sum(effects) / max(len(effects), 1)
     freedoms = [0.2 + 0.8 * effect / usual if usual else 1.0 for effect in effects]

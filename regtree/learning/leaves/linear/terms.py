@@ -1,12 +1,13 @@
 """From drafts to the equations that users see: few terms, short numbers, and a clamp."""
 
 from dataclasses import replace
+from math import inf
 from operator import sub
 
-from regtree.arithmetic.solver import inverse, quick_gram, with_ridge, without_first
+from regtree.arithmetic.solver import Triangle, inverse, quick_gram, with_ridge, without_first
 from regtree.arithmetic.stats import dot, mean, picker, rounded, squared_error, weighted
 from regtree.errors import MAX_REGRESSORS
-from regtree.learning.leaves.linear.ridge import Design, Draft, typical_square
+from regtree.learning.leaves.linear.ridge import Design, Draft, mixed
 from regtree.learning.leaves.regressors import Regressor, equation
 from regtree.learning.sample import Sample
 from regtree.model.nodes import Fit, Node, Part, assembled, flattened
@@ -74,31 +75,36 @@ def earned(design: Design, draft: Draft, split_on: frozenset[int], total: float)
         (weight,), (moment, square) = quick_gram([ones, column])
         variance = (square - moment * moment / weight) / weight
         if regressor.feature not in split_on or variance > 1e-9 or len(set(pick(regressor.values))) > 1:
-            columns[j], alone[j] = column, slopes[j] ** 2 * weight * (variance + typical_square(variance) / rows)
+            columns[j], alone[j] = column, slopes[j] ** 2 * weight * (variance + mixed(variance) / rows)
     ranked = sorted(columns, key=lambda j: (design.regressors[j].condition is not None, -alone[j]))
     together, others = ranked[:JOINTLY], ranked[JOINTLY:MAX_REGRESSORS]
     products = quick_gram([ones, *(columns[j] for j in together)])
+    # One more row, with the node's covariance mixed with the overall one, stands for rows to come.
     weight, centred = products[0][0], without_first(products)
-    covariance = inverse(with_ridge(centred, [typical_square(row[-1] / weight) * weight / rows for row in centred]))
-    kept = eliminated({j: slopes[j] for j in together}, covariance, noise) | {
-        j: slopes[j] for j in others if alone[j] > noise
-    }
+    moments = [
+        [own + mixed(own / weight, design.correlation(i, j)) * weight / rows for j, own in zip(together, row)]
+        for i, row in zip(together, centred)
+    ]
+    kept = eliminated({j: slopes[j] for j in together}, moments, noise)
+    kept |= {j: slopes[j] for j in others if alone[j] > noise}
     return dict(sorted(kept.items()))
 
 
-def eliminated(start: dict[int, float], covariance: list[list[float]], noise: float) -> dict[int, float]:
+def eliminated(start: dict[int, float], moments: Triangle, noise: float) -> dict[int, float]:
     """Drop the weakest term and let the others make up for it, for as long as that costs only noise.
 
     With V the inverse of X'X, dropping term k changes the fitted values by b[k]**2 / V[k][k].
     """
     kept, slopes = list(start), list(start.values())
+    specks = {j: 1e-10 * row[-1] for j, row in zip(kept, moments)}  # so that twins can be inverted
+    covariance = inverse(with_ridge(moments, list(specks.values())))
     while kept:
-        costs = [slope * slope / covariance[k][k] for k, slope in enumerate(slopes)]
+        costs = [b * b * (1 / (covariance[k][k] or inf) - 30 * specks[kept[k]]) for k, b in enumerate(slopes)]
         if min(costs) > noise:
             break
         k = costs.index(min(costs))
         pivot, dropped = covariance.pop(k), slopes.pop(k)
-        own = pivot.pop(k)
+        own = pivot.pop(k) or inf
         del kept[k]
         slopes = [slope - dropped * shared / own for slope, shared in zip(slopes, pivot)]
         for row in covariance:
