@@ -35,6 +35,12 @@ class Dataset:
         return [complete and f.kind != "category" for complete, f in zip(self.complete, self.features)]
 
     @cached_property
+    def filled(self) -> dict[int, list[Floats]]:
+        """For each feature with missing values, its column with them as infinity, and as minus infinity."""
+        gappy = (feature for feature, complete in enumerate(self.complete) if not complete)
+        return {f: [[v if v == v else end for v in self.columns[f]] for end in (inf, -inf)] for f in gappy}
+
+    @cached_property
     def positions(self) -> list[int]:
         """0, 1, 2... for the rows. Every list of rows shares these numbers, which spares memory."""
         return list(range(len(self.targets)))
@@ -47,8 +53,8 @@ class Dataset:
     @cached_property
     def distinct(self) -> list[int]:
         """For each feature, roughly how many different values it has. Only speed depends on it."""
-        counts = [len(set(column[:: len(column) // 400 + 1])) for column in self.columns]
-        return [count if count < 150 else len(self.targets) for count in counts]
+        counts = [len(set(column[:: len(column) // 200 + 1])) for column in self.columns]
+        return [count if count < 80 else len(self.targets) for count in counts]
 
     @cached_property
     def homes(self) -> list[list[int]]:
@@ -83,10 +89,7 @@ class Dataset:
         rows = sorted(range(len(self.targets)), key=self.targets.__getitem__)
         ascending = picker(rows)(self.targets)
         if any(map(eq, ascending, ascending[1:])):
-            columns = [
-                column if complete else [inf if value != value else value for value in column]
-                for column, complete in zip(self.columns, self.complete)
-            ]
+            columns = [self.filled.get(feature, [column])[0] for feature, column in enumerate(self.columns)]
             keys = list(zip(self.targets, *columns, self.weights or self.targets))
             rows.sort(key=keys.__getitem__)
         return self.subset(rows)

@@ -135,4 +135,8 @@ PLAIN = "1234.5"
 
 def is_value(cell: str) -> bool:
     """Tell whether a cell is a number or a date in any spelling."""
+    if cell.replace(".", "", 1).lstrip("-").isdecimal() and len(cell) < 99 and "--" not in cell:
+        return True  # the usual answers come before the patterns, which are slow to compile
+    if cell.isidentifier():
+        return False
     return any(map(str.isdigit, cell)) and any(read(cell) is not None for read in (*NUMBERS.values(), *DATES.values()))

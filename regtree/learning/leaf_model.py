@@ -7,7 +7,7 @@ from math import ulp
 
 from regtree.arithmetic.stats import ROUNDING, Floats, mean, picker, squared_error, weighted
 from regtree.data.dataset import Dataset
-from regtree.learning.sample import Rows, Sample
+from regtree.learning.sample import Rows, Sample, changes
 from regtree.model.nodes import Fit, Node
 from regtree.model.predictions import Prediction
 
@@ -91,9 +91,9 @@ class Sweep:
         cuts, left, right = self.sides(rows, cuts)
         return cuts, [self.fit.error - a - b for a, b in zip(left, right)]
 
-    def along(self, feature: int, rows: Rows, least: int, floor: float | None) -> Gains:
-        """Score the cuts of rows in the order of a number, that leave `least` rows on each side."""
-        cuts = self.sample.changes(feature, rows, least, len(rows) - least)
+    def along(self, column: Floats, rows: Rows, least: int, floor: float | None, distinct: int) -> Gains:
+        """Score the cuts of rows in the order of a column with about so many `distinct` values."""
+        cuts = changes(column, rows, least, distinct)
         return self.gains(rows, cuts, floor) if cuts else ((), ())
 
     @cached_property

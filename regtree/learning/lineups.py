@@ -8,10 +8,10 @@ from collections.abc import Iterator
 from itertools import accumulate, chain, combinations, pairwise
 from math import inf
 
-from regtree.arithmetic.stats import picker, rounded
+from regtree.arithmetic.stats import Floats, picker, rounded
 from regtree.data.dataset import Dataset
 from regtree.learning.leaf_model import Cuts, Sweep
-from regtree.learning.sample import Rows, Sample
+from regtree.learning.sample import Rows, Sample, changes
 from regtree.model.schema import DAY
 from regtree.model.splits import Cut, Groups, Split
 
@@ -42,23 +42,22 @@ def date_between(lower: float, upper: float) -> float:
 Lineup = tuple[Rows, Cuts]
 
 
-def by_value(sample: Sample, feature: int, least: int) -> list[Lineup]:
-    """Line the rows up by a number or date, for cuts that leave `least` rows on each side."""
-    order, total = sample.order(feature), len(sample.rows)
-    if len(order) == total:
-        return [(order, sample.changes(feature, order, least, total - least))]
-    # Rows with a missing value stay together. Try them at the right end, then at the left.
-    missing = sample.missing(feature)
-    places = sample.changes(feature, order, 1, len(order) - 1)
-    right = [cut for cut in (*places, len(order)) if least <= cut <= total - least]
-    left = [cut for place in places if least <= (cut := place + len(missing)) <= total - least]
-    return [([*order, *missing], right), ([*missing, *order], left)]
+def by_value(sample: Sample, feature: int) -> list[tuple[Rows, Floats]]:
+    """Line the rows up by a number or date. Return each line with a column that ascends along it.
+
+    Rows with a missing value stay together. They are tried as the highest value, then as the lowest.
+    """
+    order = sample.order(feature)
+    if len(order) == len(sample.rows):
+        return [(order, sample.data.columns[feature])]
+    missing, (highest, lowest) = sample.missing(feature), sample.data.filled[feature]
+    return [([*order, *missing], highest), ([*missing, *order], lowest)]
 
 
 def level_rows(sample: Sample, feature: int) -> list[Rows]:
     """Return the rows of each level that the sample has. Missing values count as one more."""
     order = sample.order(feature)
-    ends = [0, *sample.changes(feature, order, 1, len(order) - 1), len(order)]
+    ends = [0, *changes(sample.data.columns[feature], order, 1, sample.data.distinct[feature]), len(order)]
     levels = [order[start:end] for start, end in pairwise(ends) if end]
     return levels if len(order) == len(sample) else [*levels, sample.missing(feature)]
 

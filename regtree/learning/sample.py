@@ -52,24 +52,6 @@ class Sample:
         """Return the rows that have a value of this feature, by ascending value."""
         return self.orders[feature] if self.orders else self.data.ascending(feature, self.rows)
 
-    def changes(self, feature: int, order: Rows, first: int, last: int) -> Sequence[int]:
-        """Return the places from `first` to `last` where the sorted rows' value changes.
-
-        Only these can be cut: no threshold parts two rows with the same value.
-        """
-        column, distinct = self.data.columns[feature], self.data.distinct[feature]
-        if last < first or column[order[first - 1]] == column[order[last]]:
-            return ()
-        if distinct * 12 > len(order):
-            values = picker(order[first - 1 : last + 1])(column)
-            return list(compress(range(first, last + 1), map(ne, values, values[1:])))
-        places, place = [], first  # few values in long runs: jump from the end of one run to the next
-        value = column.__getitem__
-        while (place := bisect_right(order, value(order[place - 1]), place, key=value)) <= last:
-            places.append(place)
-            place += 1
-        return places
-
     def by_row(self, values: Floats) -> Floats:
         """Return the values times their weights, indexed by row of the dataset.
 
@@ -95,3 +77,25 @@ class Sample:
                 part.orders.append(tuple(home))
                 home.clear()
         self.orders = []
+
+
+def changes(column: Floats, order: Rows, least: int, distinct: int) -> Sequence[int]:
+    """Return the places where sorted rows' value changes, that leave `least` rows on each side.
+
+    Only these can be cut: no threshold parts two rows with the same value.
+
+    >>> changes([5.0, 7.0, 7.0, 9.0], [0, 1, 2, 3], least=1, distinct=3)
+    [1, 3]
+    """
+    last = len(order) - least
+    if last < least or column[order[least - 1]] == column[order[last]]:
+        return ()
+    if distinct * 12 > len(order):
+        values = picker(order[least - 1 : last + 1])(column)
+        return list(compress(range(least, last + 1), map(ne, values, values[1:])))
+    places, place = [], least  # few values in long runs: jump from the end of one run to the next
+    value = column.__getitem__
+    while (place := bisect_right(order, value(order[place - 1]), place, key=value)) <= last:
+        places.append(place)
+        place += 1
+    return places

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from regtree.arithmetic.stats import ROUNDING, Floats
 from regtree.learning.leaf_model import Cuts, Gains, Sweep
 from regtree.learning.lineups import Lineup, by_level, by_rank, by_value, level_rows
-from regtree.learning.sample import Rows
+from regtree.learning.sample import Rows, changes
 
 Scored = tuple[Rows, Cuts, Floats]
 """A line of rows, some cuts of it, and their scores."""
@@ -47,15 +47,20 @@ def best_split(sweep: Sweep, search: Search, seen: list[Candidate] | None = None
     """
     sample, error, (least, multiway, _) = sweep.sample, sweep.fit.error, search
     best, floor, slack = None, -inf, ROUNDING * error
+    columns, distinct = sample.data.columns, sample.data.distinct
     for feature, is_plain in enumerate(sample.data.plain):
         if is_plain and not multiway:
             rows = sample.order(feature)
-            cuts, scores = sweep.along(feature, rows, least, floor + slack if seen is None else None)
+            cuts, scores = sweep.along(
+                columns[feature], rows, least, floor + slack if seen is None else None, distinct[feature]
+            )
             if not cuts:
                 continue
             lines: Iterable[Scored] = [(rows, cuts, scores)]
+        elif sample.data.features[feature].kind == "category":
+            lines = category_scores(sweep, search, feature, floor, skipping=seen is None)
         else:
-            lines = scored_lines(sweep, search, feature, floor, skipping=seen is None)
+            lines = number_scores(sweep, search, feature, floor + slack if seen is None else None)
         for rows, cuts, scores in lines:
             width = len(cuts) - len(scores) + 1  # a multiway candidate has many cuts and one score
             if seen is not None:
@@ -73,26 +78,38 @@ def best_split(sweep: Sweep, search: Search, seen: list[Candidate] | None = None
     return best
 
 
-def scored_lines(sweep: Sweep, search: Search, feature: int, rival: float, skipping: bool) -> Iterator[Scored]:
-    """Yield the scores of a category, of a number with missing values, or of anything if multiway."""
-    sample, discount = sweep.sample, 0.0
-    lineups: Iterable[Lineup]
-    if is_category := sample.data.features[feature].kind == "category":
-        levels = level_rows(sample, feature)
-        lineups = category_lineups(sweep, search, levels, rival)
-        discount = chance(len(levels), len(sample), sweep.fit.error) if search.wary else 0.0
-    else:
-        lineups = by_value(sample, feature, search.least)
+def number_scores(sweep: Sweep, search: Search, feature: int, floor: float | None) -> Iterator[Scored]:
+    """Yield the scores of a number or date that has missing values, or of any if multiway."""
+    distinct = sweep.sample.data.distinct[feature]
+    for rows, column in by_value(sweep.sample, feature):
+        if not search.multiway:
+            cuts, gains = sweep.along(column, rows, search.least, floor, distinct)
+        elif cuts := changes(column, rows, search.least, distinct):
+            cuts, gains = variance_gains(sweep, rows, cuts, whole=False)
+        if cuts:
+            repeated = column[rows[cuts[0] - 1]] == -inf  # missing against present was in the first line
+            yield rows, cuts[repeated:], gains[repeated:]
+
+
+def category_scores(sweep: Sweep, search: Search, feature: int, rival: float, skipping: bool) -> Iterator[Scored]:
+    """Yield the scores of a category."""
+    levels = level_rows(sweep.sample, feature)
+    if len(levels) < 2 or (search.multiway and min(map(len, levels)) < search.least):
+        return
+    discount = chance(len(levels), len(sweep.sample), sweep.fit.error) if search.wary else 0.0
+    lineups: Iterable[Lineup] = (
+        [by_rank(levels, 1)]
+        if search.multiway
+        else by_level(sweep, levels, search.least, None if search.wary else rival)
+    )
     for rows, cuts in lineups:
         if not cuts:
             continue
         if search.multiway:
-            cuts, gains = variance_gains(sweep, rows, cuts, whole=is_category)
+            cuts, gains = variance_gains(sweep, rows, cuts, whole=True)
         else:
             cuts, gains = sweep.gains(rows, cuts, rival + discount if skipping else None)
-        if not discount:
-            yield rows, cuts, gains
-        elif max(gains, default=0.0) > discount:
+        if not discount or max(gains, default=0.0) > discount:
             yield rows, cuts, [gain - discount for gain in gains]
 
 
@@ -103,16 +120,6 @@ def is_lower(found: Candidate, best: Candidate, sweep: Sweep) -> bool:
         return False
     column = data.columns[feature]
     return column[found.rows[found.cuts[0] - 1]] < column[best.rows[best.cuts[0] - 1]]
-
-
-def category_lineups(sweep: Sweep, search: Search, levels: list[Rows], rival: float) -> Iterator[Lineup]:
-    """Yield the lines in which a category is to be cut."""
-    if len(levels) < 2:
-        return
-    if not search.multiway:
-        yield from by_level(sweep, levels, search.least, None if search.wary else rival)
-    elif min(map(len, levels)) >= search.least:
-        yield by_rank(levels, search.least)
 
 
 def chance(levels: int, rows: int, error: float) -> float:

@@ -199,8 +199,8 @@ def test_leaping_never_passes_a_cut_that_beats_the_floor(seed):
     y = [float(start <= x < start + length or (seed % 2 and x >= start)) for x in range(1000)]
     sample = Sample(dataset(RegressionTree(), column(range(1000)), y))
     sweep = MeanLeaf().sweep(sample, MeanLeaf().fitted(sample))
-    best = max(sweep.along(0, sample.order(0), 1, None)[1])
-    assert max(sweep.along(0, sample.order(0), 1, best * 0.9999)[1]) == pytest.approx(best)
+    best = max(sweep.along(sample.data.columns[0], sample.order(0), 1, None, 1000)[1])
+    assert max(sweep.along(sample.data.columns[0], sample.order(0), 1, best * 0.9999, 1000)[1]) == pytest.approx(best)
 
 
 def test_a_later_column_wins_if_it_is_only_a_little_better():

@@ -10,7 +10,7 @@ from regtree.learning.sample import Rows, Sample
 from regtree.model.nodes import Fit
 from regtree.model.predictions import Constant
 
-SHORT_RUNS = 10
+LONG_RUN = 10
 """Where a value repeats more often than this, it is quicker to go from run to run than row by row."""
 
 LONG, STRIDE = 300, 32
@@ -52,30 +52,32 @@ class MeanSweep(Sweep):
     def __init__(self, leaf: LeafModel, sample: Sample, fit: Fit) -> None:
         self.leaf, self.sample, self.fit = leaf, sample, fit
         self.residuals = sample.by_row(deviations(sample.targets, sample.weights, fit.value))
-        self.factors: Floats = ()
+        self.factors: list[float] = []
+        self.slack = ROUNDING * fit.error
 
-    def along(self, feature: int, rows: Rows, least: int, floor: float | None) -> Gains:
-        n, data = len(rows), self.sample.data
-        if data.weights or n > SHORT_RUNS * data.distinct[feature]:
-            return super().along(feature, rows, least, floor)
-        if not self.factors:  # the same for every feature, and NaN where a side is too small
-            self.factors = [nan] * (least - 1) + [n / (k * (n - k)) for k in range(least, n - least + 1)]
-        residuals, column, slack = self.residuals, data.columns[feature], ROUNDING * self.fit.error
-        cuts, gains, bar = [], [], -inf if floor is None else floor
-        running, k, stretch = 0.0, 0, zip(rows, self.factors)
-        while k < len(self.factors):
+    def along(self, column: Floats, rows: Rows, least: int, floor: float | None, distinct: int) -> Gains:
+        n, factors = len(rows), self.factors
+        if n > LONG_RUN * distinct or self.sample.weights:
+            return super().along(column, rows, least, floor, distinct)
+        if not factors:  # the same for every feature, and NaN where a side is too small
+            factors += [nan] * (least - 1) + [n / (k * (n - k)) for k in range(least, n - least + 1)]
+        residuals, cuts, gains, bar = self.residuals, [], [], -inf if floor is None else floor
+        running, start, stretch = 0.0, 0, zip(rows, factors)
+        while True:
             if n > LONG:
-                k, running = self.leap(rows, k, running, bar)
-                stretch = zip(rows[k : k + STRIDE], self.factors[k : k + STRIDE])
+                start, running = self.leap(rows, start, running, bar)
+                stretch = zip(rows[start : start + STRIDE], factors[start : start + STRIDE])
+            k = start
             for row, factor in stretch:
-                k += 1
                 running += residuals[row]
-                if running * running * factor > bar and column[row] != column[rows[k]]:
-                    cuts.append(k)
-                    gains.append(running * running * factor)
-                    if floor is not None:
-                        bar = gains[-1] + slack
-        return cuts, gains
+                if running * running * factor > bar:
+                    k = rows.index(row, k) + 1  # rarely needed, so cheaper to find than to count
+                    if column[row] != column[rows[k]]:
+                        cuts.append(k)
+                        gains.append(gain := running * running * factor)
+                        bar = bar if floor is None else gain + self.slack
+            if n <= LONG or (start := start + STRIDE) >= n:
+                return cuts, gains
 
     def leap(self, rows: Rows, k: int, running: float, bar: float) -> tuple[int, float]:
         """Pass over the cuts after k whose gains cannot reach the bar. Return the new k and S.

@@ -64,7 +64,7 @@ class LinearLeaf(LeafModel):
         assert isinstance(fit, Draft)
         before = fit.error if fit.rows == len(self.design.ones) else fit.estimated_error
         after = sum(child.estimated_error for child in children if isinstance(child, Draft))
-        bar = (6 + 4 * log(len(self.design.data.features))) * (len(children) - 1)
+        bar = (6 + 3 * log(len(self.design.data.features))) * (len(children) - 1)
         return after == 0 or fit.rows * log(before / after) > bar or self.has_pattern(fit)
 
     def has_pattern(self, draft: Draft) -> bool:

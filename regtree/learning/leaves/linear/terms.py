@@ -1,6 +1,7 @@
 """From drafts to the equations that users see: few terms, short numbers, and a clamp."""
 
 from dataclasses import replace
+from itertools import compress
 from math import inf
 from operator import sub
 
@@ -11,7 +12,7 @@ from regtree.learning.leaves.linear.ridge import Design, Draft, mixed
 from regtree.learning.leaves.regressors import Regressor, equation
 from regtree.learning.sample import Sample
 from regtree.model.nodes import Fit, Node, Part, assembled, flattened
-from regtree.model.predictions import Equation
+from regtree.model.predictions import Equation, Offset
 
 MARGIN, BORROWED_ROWS, JOINTLY = 0.05, 100, 30
 
@@ -51,7 +52,11 @@ def measured(sample: Sample, line: Equation, regressors: list[Regressor]) -> Fit
     """Return an equation with its error, working a column at a time."""
     pick, values = picker(sample.rows), [line.intercept] * len(sample)
     for term, regressor in zip(line.terms, regressors):
-        slope, centre = term.coefficient * regressor.scale, getattr(term, "centre", 0.0) / regressor.scale
+        if isinstance(term, Offset):
+            for place in compress(range(len(values)), pick(regressor.values)):
+                values[place] += term.coefficient
+            continue
+        slope, centre = term.coefficient * regressor.scale, term.centre / regressor.scale
         values = [total + slope * (x - centre) for total, x in zip(values, pick(regressor.values))]
     low, high = line.low, line.high
     values = [low if value < low else high if value > high else value for value in values]
