@@ -17,10 +17,10 @@ def pictures():
     data = X, y = table.X, table.y
     small, default = RegressionTree(max_leaf_nodes=6).fit(X, y), RegressionTree().fit(X, y)
     yield "with-data", small.to_svg(data=data, title="What makes a penguin heavy?")
-    yield "default", default.to_svg(highlight=X[0])
+    yield "highlight", RegressionTree(max_leaf_nodes=12).fit(X, y).to_svg(highlight=X[0])
     yield "left-right", RegressionTree(pruning=None).fit(X, y).to_svg(direction="left-right", max_depth=3)
     yield "multiway", RegressionTree(multiway=True, max_depth=2).fit(X, y).to_svg()
-    yield "pruning", regtree.plot_pruning(default)
+    yield "pruning", regtree.plot_pruning(RegressionTree(pruning="cv").fit(X, y))
     yield "predictions", regtree.plot_predictions(default, X, y)
     yield "importances", regtree.plot_importances(default)
     yield "tune", regtree.tune(RegressionTree(), X, y, {"min_samples_split": range(2, 101)}).to_svg()

@@ -26,7 +26,7 @@ def picker(positions: Sequence[int]) -> Callable[[Sequence[T]], Sequence[T]]:
     """
     if len(positions) > 1:
         return itemgetter(*positions)
-    return lambda values: tuple(values[i] for i in positions)
+    return lambda values: tuple([values[i] for i in positions])
 
 
 def dot(left: Floats, right: Floats) -> float:
@@ -54,7 +54,7 @@ def mean(values: Floats, weights: Weights = None) -> float:
     """
     if values[0] == values[-1] and min(values) == max(values):
         return float(values[0])
-    return fsum(weighted(values, weights)) / (len(values) if weights is None else fsum(weights))
+    return fsum(values) / len(values) if weights is None else fsum(map(mul, values, weights)) / fsum(weights)
 
 
 def deviations(values: Floats, weights: Weights = None, centre: float | None = None) -> list[float]:

@@ -1,5 +1,6 @@
 """Checked training data, as the learning code sees it."""
 
+from array import array
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,6 +9,9 @@ from operator import eq
 
 from regtree.arithmetic.stats import Floats, Weights, all_finite, picker
 from regtree.model.schema import Features, Row
+
+CACHED_ROWS = 30_000
+"""Past this many rows, scattered floats no longer fit the processor's cache, and packed ones are quicker."""
 
 
 @dataclass(frozen=True)
@@ -71,15 +75,18 @@ class Dataset:
         column = self.columns[feature]
         if not self.complete[feature]:
             rows = [row for row in rows if column[row] == column[row]]
-        if len(rows) == len(column) > 20_000:
-            column = [value + 0.0 for value in column]  # new floats lie together in memory, and sort sooner
         return sorted(rows, key=column.__getitem__)
 
     def subset(self, rows: Sequence[int]) -> "Dataset":
         """Return these rows, in this order."""
         pick = picker(rows)
         weights = None if self.weights is None else pick(self.weights)
-        return Dataset(self.features, list(map(pick, self.columns)), pick(self.targets), weights)
+        columns: list[Floats]
+        if len(rows) > CACHED_ROWS:
+            columns = [array("d", pick(array("d", column))) for column in self.columns]
+        else:
+            columns = list(map(pick, self.columns))
+        return Dataset(self.features, columns, pick(self.targets), weights)
 
     def in_order(self) -> "Dataset":
         """Return the rows by ascending target, with ties settled by the other columns.

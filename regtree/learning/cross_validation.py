@@ -75,7 +75,7 @@ def error_steps(
 
     def totals(node: Node, rows: list[int]) -> tuple[float, float]:
         errors = losses(node.fit, data, rows, power)
-        heavy = weighted(errors, data.weights and picker(rows)(data.weights))
+        heavy = weighted(errors, picker(rows)(data.weights)) if data.weights else errors
         return sum(heavy), dot(heavy, errors)
 
     collapse = collapse_penalties(root)
@@ -84,7 +84,7 @@ def error_steps(
         below = [done.pop() for _ in node.children]
         done.append(own := totals(node, through) if through else (0.0, 0.0))
         if below and through and (place := bisect_left(penalties, collapse[id(node)])):
-            errors, squares = zip(*below, totals(node, ended))
+            errors, squares = zip(*below, totals(node, ended)) if ended else zip(*below)
             yield place, sum(errors) - own[0], sum(squares) - own[1]
     yield len(penalties), *done[0]
 

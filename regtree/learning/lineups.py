@@ -100,10 +100,11 @@ def by_level(sweep: Sweep, levels: list[Rows], least: int, rival: float | None) 
 
 def split_into(data: Dataset, feature: int, groups: list[Rows], parts: list[Sample], multiway: bool) -> Split:
     """Return the split that sends each group of a line-up, which is also a part, to its own child."""
-    weights, column = [part.weight for part in parts], data.columns[feature]
-    heavy = max(weights) * (1 - 1e-12)
-    missing = heaviest = [weight >= heavy for weight in weights].index(True)
-    learnt, present = False, groups
+    column, heaviest = data.columns[feature], 0
+    for child, part in enumerate(parts):
+        if part.weight > parts[heaviest].weight * (1 + 1e-12):
+            heaviest = child
+    missing, learnt, present = heaviest, False, groups
     if not data.complete[feature]:
         present = [[row for row in rows if column[row] == column[row]] for rows in groups]
         for child, rows in enumerate(groups):

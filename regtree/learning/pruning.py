@@ -37,12 +37,14 @@ def collapse_penalties(root: Node) -> Penalties:
     """
     penalties: Penalties = {}
     heaps: list[list[tuple[float, float, int]]] = []
-    for node in bottom_up(root):
+    for node in (nodes := bottom_up(root)):
         if not isinstance(node, Branch):
             heaps.append([])
             continue
-        *smaller, heap = sorted([heaps.pop() for _ in node.children], key=len)
-        for other in smaller:
+        heap = heaps.pop()
+        for _ in node.children[1:]:
+            if len(other := heaps.pop()) > len(heap):
+                heap, other = other, heap
             for link in other:
                 heappush(heap, link)
         total, extra = gain(node), len(node.children) - 1
@@ -52,7 +54,7 @@ def collapse_penalties(root: Node) -> Penalties:
         heappush(heap, (-total / extra, total, extra))
         heaps.append(heap)
         penalties[id(node)] = max(total, 0.0) / extra / root.fit.weight
-    for node, _ in walk(root):  # a branch is gone as soon as one above it is
+    for node in reversed(nodes):  # a branch is gone as soon as one above it is
         for child in node.children:
             if isinstance(child, Branch):
                 penalties[id(child)] = min(penalties[id(child)], penalties[id(node)])
@@ -139,7 +141,8 @@ def combined(first: list[float], second: list[float], most: int) -> tuple[list[f
 def losses(fit: Fit, data: Dataset, rows: Iterable[int], power: int, unit: float = 1.0) -> list[float]:
     """Return the error of a node's own prediction on each of these rows, kept finite."""
     predict, X, y = fit.prediction.predict, data.rows, data.targets
-    return [min(1e60, abs(y[row] - predict(X[row])) / unit) ** power for row in rows]
+    sizes = [abs(y[row] - predict(X[row])) / unit for row in rows]
+    return sizes if power == 1 else [size * size if size < 1e60 else 1e120 for size in sizes]
 
 
 def reduced_error(tree: Tree, data: Dataset, watcher: Watcher) -> Node:

@@ -25,9 +25,8 @@ class Sample:
     def __init__(self, data: Dataset, rows: Rows | None = None) -> None:
         self.data = data
         self.rows = data.positions if rows is None else sorted(rows)
-        pick = picker(self.rows)
-        self.targets: Floats = pick(data.targets)
-        self.weights: Weights = None if data.weights is None else pick(data.weights)
+        self.targets: Floats = picker(self.rows)(data.targets)
+        self.weights: Weights = data.weights and picker(self.rows)(data.weights)
         self.weight = float(len(self.rows)) if self.weights is None else fsum(self.weights)
         self.orders: list[Rows] = data.orders if rows is None else []
 
@@ -50,7 +49,11 @@ class Sample:
 
     def order(self, feature: int) -> Rows:
         """Return the rows that have a value of this feature, by ascending value."""
-        return self.orders[feature] if self.orders else self.data.ascending(feature, self.rows)
+        if self.orders:
+            return self.orders[feature]
+        if self.data.complete[feature]:
+            return sorted(self.rows, key=self.data.columns[feature].__getitem__)
+        return self.data.ascending(feature, self.rows)
 
     def by_row(self, values: Floats) -> Floats:
         """Return the values times their weights, indexed by row of the dataset.
@@ -58,7 +61,7 @@ class Sample:
         Nodes are searched one at a time, so all of them write into the same list.
         """
         scratch = self.data.scratch
-        for row, value in zip(self.rows, weighted(values, self.weights)):
+        for row, value in zip(self.rows, weighted(values, self.weights) if self.weights else values):
             scratch[row] = value
         return scratch
 

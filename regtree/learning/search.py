@@ -50,10 +50,10 @@ def best_split(sweep: Sweep, search: Search, seen: list[Candidate] | None = None
     columns, distinct = sample.data.columns, sample.data.distinct
     for feature, is_plain in enumerate(sample.data.plain):
         if is_plain and not multiway:
-            rows = sample.order(feature)
-            cuts, scores = sweep.along(
-                columns[feature], rows, least, floor + slack if seen is None else None, distinct[feature]
-            )
+            rows, column = sample.order(feature), columns[feature]
+            if column[rows[least - 1]] == column[rows[-least]]:
+                continue  # every cut that is allowed would part equal values
+            cuts, scores = sweep.along(column, rows, least, floor + slack if seen is None else None, distinct[feature])
             if not cuts:
                 continue
             lines: Iterable[Scored] = [(rows, cuts, scores)]

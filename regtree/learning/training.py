@@ -127,7 +127,8 @@ def best_trial(data: Dataset, leaf: LeafModel, settings: Settings, limits: Limit
     """Cross-validate the size and, under "auto", the least rows in a leaf too.
 
     On noisy data, tiny leaves take most of the time and only chase outliers. So the first trial
-    keeps leaves to about six rows, and smaller ones are tried only while the tree is cramped.
+    keeps leaves to about six rows, and smaller ones are tried only while the tree is cramped and the
+    last step gained more than a standard error.
     """
 
     def tried(least: int) -> Trial:
@@ -145,10 +146,9 @@ def best_trial(data: Dataset, leaf: LeafModel, settings: Settings, limits: Limit
     floor = least = limits.search.least
     if settings.pruning == "auto" and not settings.multiway:
         least = max(floor, round(len(data.targets) ** (1 / 3) / 2.5), min(6, len(data.targets) // 20))
-    best = tried(least)
-    while least > floor and best.is_cramped():
+    best, is_promising = tried(least), True
+    while least > floor and is_promising and best.is_cramped():
         finer = tried(least := max(floor, round(least / 3)))
-        if finer.size.cv_error >= best.size.cv_error:
-            break
-        best = finer
+        is_promising = finer.size.cv_error < best.size.cv_error - best.size.standard_error
+        best = min(best, finer, key=lambda trial: trial.size.cv_error)
     return best

@@ -1,5 +1,6 @@
 """Mean leaves: the classic regression tree (CART), which minimises squared error."""
 
+from collections.abc import Iterable
 from itertools import accumulate
 from math import inf, nan, sqrt
 from operator import itemgetter
@@ -13,7 +14,7 @@ from regtree.model.predictions import Constant
 LONG_RUN = 10
 """Where a value repeats more often than this, it is quicker to go from run to run than row by row."""
 
-LONG, STRIDE = 300, 32
+LONG, STRIDE = 250, 32
 """A sweep over more rows than the first looks for a chance to leap after each stride of the second."""
 
 
@@ -97,13 +98,17 @@ class MeanSweep(Sweep):
 
     def gains(self, rows: Rows, cuts: Cuts, floor: float | None) -> Gains:
         pick, weights = picker(rows), self.sample.data.weights
-        sums = [0.0, *accumulate(pick(self.residuals))]
+        residuals = pick(self.residuals)
+        if len(cuts) * LONG_RUN < len(rows):  # add up whole runs
+            sums: Iterable[float] = accumulate([sum(residuals[a:b]) for a, b in zip((0, *cuts), cuts)])
+        else:
+            sums = picker(cuts)([0.0, *accumulate(residuals)])
         counts: Floats = cuts
         n: float = len(rows)
         if weights:  # a speck of weight at each end keeps a side that weighs next to nothing from being 0
             below = list(accumulate(pick(weights), initial=self.sample.weight * 1e-15))
             counts, n = picker(cuts)(below), below[-1] + below[0]
-        return cuts, [s * s * n / (k * (n - k)) for s, k in zip(picker(cuts)(sums), counts)]
+        return cuts, [s * s * n / (k * (n - k)) for s, k in zip(sums, counts)]
 
     def errors(self, rows: Rows, ends: Cuts) -> Floats:
         # Welford's update: each row moves the running mean, and adds its share of the error.
