@@ -174,8 +174,8 @@ class Notation:
         line, clamp = " ".join([self.value(prediction.intercept), *terms]), self.clamp(prediction)
         return f"{line}, {clamp}" if clamp else line
 
-    def fills(self, tree: Tree) -> list[str]:
-        """Write the value that stands in for a missing one, for each feature in an equation."""
+    def fills(self, tree: Tree) -> list[tuple[str, str]]:
+        """Write each feature that is in an equation, with the value that stands in for a missing one."""
         fills = {
             term.feature: term.fill
             for node in tree.ends
@@ -183,7 +183,7 @@ class Notation:
             for term in node.fit.prediction.terms
             if isinstance(term, Slope)
         }
-        return [f"{self.names[feature]} = {exact(fills[feature])}" for feature in sorted(fills)]
+        return [(self.names[feature], exact(fills[feature])) for feature in sorted(fills)]
 
 
 def aligned(rows: Iterable[Sequence[str]], left: int = 1, indent: str = "") -> str:

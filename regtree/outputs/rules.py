@@ -79,7 +79,7 @@ def is_for_unseen(condition: Condition, notation: Notation) -> bool:
 def footnote(tree: Tree, notation: Notation) -> Iterator[str]:
     """Yield the line on missing values in equations, if there are equations."""
     if fills := notation.fills(tree):
-        yield f"In an equation, a missing value counts as: {', '.join(fills)}"
+        yield f"In an equation, a missing value counts as: {', '.join(map(' = '.join, fills))}"
 
 
 def rules_text(tree: Tree) -> str:

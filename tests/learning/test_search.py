@@ -217,3 +217,11 @@ def test_the_lowest_threshold_wins_whichever_side_missing_values_take():
 
 def test_a_multiway_split_obeys_the_least_leaf_size():
     assert grown("aaabccc", [0, 0, 0, 5, 9, 9, 9], multiway=True, min_samples_leaf=2).n_leaves_ == 1
+
+
+@pytest.mark.parametrize("start", range(100, 1000, 100))
+def test_a_leap_is_safe_even_if_every_row_pushes_the_sum_one_way(start):
+    sample = Sample(dataset(RegressionTree(), column(range(1000)), [0] * 500 + [1] * 500))
+    k, running = MeanLeaf().sweep(sample, MeanLeaf().fitted(sample)).leap([999] * 1000, start, 0.0, bar=9.0)
+    assert k > start
+    assert running**2 * 1000 / (k * (1000 - k)) <= 9

@@ -220,6 +220,6 @@ class Diagram:
             notes.append(
                 f"The highlighted row is predicted as {self.number(self.tree.predict(self.options.highlight))}."
             )
-        if fills := self.notation.fills(self.tree):
-            notes.append(f"In an equation, a missing value counts as: {', '.join(map(trimmed_zeros, fills))}")
+        if fills := [f"{name} = {trimmed_zeros(fill)}" for name, fill in self.notation.fills(self.tree)]:
+            notes.append(f"In an equation, a missing value counts as: {', '.join(fills)}")
         return notes
