@@ -1,9 +1,10 @@
 """A fitted tree, and how a row finds its way through it."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields
 from functools import cached_property
-from typing import NamedTuple
+from itertools import repeat
+from typing import NamedTuple, cast
 
 from regtree.model.nodes import Branch, Fit, Leaf, Node, bottom_up, walk
 from regtree.model.predictions import Constant, Equation
@@ -119,6 +120,11 @@ class Tree:
         return signposted(self.root)
 
     @cached_property
+    def is_constant(self) -> bool:
+        """Whether every node predicts one value."""
+        return all(isinstance(node.fit.prediction, Constant) for node in self.nodes)
+
+    @cached_property
     def plain_width(self) -> int | None:
         """The number of features, if all are numbers, so that a row needs no translating."""
         return len(self.features) if all(f.kind == "number" for f in self.features) else None
@@ -148,8 +154,10 @@ class Tree:
         stop = follow(self.start, row)
         return stop.node.fit.prediction.predict(row) if stop.constant is None else stop.constant
 
-    def predictions(self, rows: Iterable[Row]) -> list[float]:
+    def predictions(self, rows: Sequence[Row]) -> list[float]:
         """Return the prediction for each row."""
+        if self.is_constant:
+            return cast("list[float]", [stop.constant for stop in map(follow, repeat(self.start), rows)])
         return list(map(self.predict, rows))
 
     def path(self, row: Row) -> Iterator[tuple[Condition, Node]]:
