@@ -19,7 +19,7 @@ from regtree.front.command.job import (
     second_file,
     training,
 )
-from regtree.front.command.options import grid
+from regtree.front.command.ranges import grid
 from regtree.front.command.reports import check_requests, report, summary, write_predictions
 from regtree.front.estimator import load
 

@@ -14,7 +14,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 from regtree.data.table import Table
 from regtree.errors import RegtreeError
-from regtree.front.command.options import value
+from regtree.front.command.ranges import value
 from regtree.front.estimator import RegressionTree
 from regtree.front.evaluation import cross_validate, evaluate
 from regtree.front.parameters import DEFAULTS, checked
