@@ -56,7 +56,7 @@ def tag(name: str, content: str = "", /, **attributes: str | float | None) -> st
 
 def point(coordinate: float) -> str:
     """Write a coordinate to a tenth of a pixel."""
-    return f"{coordinate:.1f}".removesuffix(".0")
+    return f"{round(coordinate, 1) + 0.0:.1f}".removesuffix(".0")
 
 
 def label(
