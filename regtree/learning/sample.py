@@ -49,11 +49,7 @@ class Sample:
 
     def order(self, feature: int) -> Rows:
         """Return the rows that have a value of this feature, by ascending value."""
-        if self.orders:
-            return self.orders[feature]
-        if self.data.complete[feature]:
-            return sorted(self.rows, key=self.data.columns[feature].__getitem__)
-        return self.data.ascending(feature, self.rows)
+        return self.orders[feature] if self.orders else self.data.ascending(feature, self.rows)
 
     def by_row(self, values: Floats) -> Floats:
         """Return the values times their weights, indexed by row of the dataset.

@@ -51,12 +51,16 @@ class MeanSweep(Sweep):
     """
 
     def __init__(self, leaf: LeafModel, sample: Sample, fit: Fit) -> None:
-        self.leaf, self.sample, self.fit = leaf, sample, fit
+        super().__init__(leaf, sample, fit)
         self.residuals = sample.by_row(deviations(sample.targets, sample.weights, fit.value))
         self.factors: list[float] = []
         self.slack = ROUNDING * fit.error
 
     def along(self, column: Floats, rows: Rows, least: int, floor: float | None, distinct: int) -> Gains:
+        """Walk the rows, keeping S, and return each cut that beats the best so far: the `bar`.
+
+        The inner loop is the whole method. The outer one only lets a long walk `leap` between strides.
+        """
         n, factors = len(rows), self.factors
         if n > LONG_RUN * distinct or self.sample.weights:
             return super().along(column, rows, least, floor, distinct)
