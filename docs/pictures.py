@@ -18,29 +18,48 @@ def pictures():
     small, default = RegressionTree(max_leaf_nodes=6).fit(X, y), RegressionTree().fit(X, y)
     yield "with-data", small.to_svg(data=data, title="What makes a penguin heavy?")
     yield "highlight", RegressionTree(max_leaf_nodes=12).fit(X, y).to_svg(highlight=X[0])
-    yield "left-right", RegressionTree(pruning=None).fit(X, y).to_svg(direction="left-right", max_depth=3)
+    yield (
+        "left-right",
+        RegressionTree(pruning=None).fit(X, y).to_svg(direction="left-right", max_depth=3),
+    )
     yield "multiway", RegressionTree(multiway=True, max_depth=2).fit(X, y).to_svg()
     yield "pruning", regtree.plot_pruning(RegressionTree(pruning="cv").fit(X, y))
     yield "predictions", regtree.plot_predictions(default, X, y)
     yield "importances", regtree.plot_importances(default)
-    yield "tune", regtree.tune(RegressionTree(), X, y, {"min_samples_split": range(2, 101)}).to_svg()
+    yield (
+        "tune",
+        regtree.tune(RegressionTree(), X, y, {"min_samples_split": range(2, 101)}).to_svg(),
+    )
 
     two = read_table(path, "body_mass_g", features=["flipper_length_mm", "bill_depth_mm"])
-    yield "partition", regtree.plot_partition(RegressionTree(max_leaf_nodes=8).fit(two.X, two.y), two.X, two.y)
+    yield (
+        "partition",
+        regtree.plot_partition(RegressionTree(max_leaf_nodes=8).fit(two.X, two.y), two.X, two.y),
+    )
     yield "linear", RegressionTree(leaf="linear").fit(two.X, two.y).to_svg(data=(two.X, two.y))
 
     one = read_table(path, "body_mass_g", features=["flipper_length_mm"])
     data = one.X, one.y
     yield "stump", RegressionTree(max_depth=1).fit(*data).to_svg(data=data)
-    yield "depths", regtree.plot_fit({f"depth {d}": RegressionTree(max_depth=d).fit(*data) for d in (1, 3)}, *data)
+    yield (
+        "depths",
+        regtree.plot_fit(
+            {f"depth {d}": RegressionTree(max_depth=d).fit(*data) for d in (1, 3)}, *data
+        ),
+    )
     yield (
         "leaves",
-        regtree.plot_fit({leaf: RegressionTree(leaf=leaf, max_depth=1).fit(*data) for leaf in ("mean", "ols")}, *data),
+        regtree.plot_fit(
+            {leaf: RegressionTree(leaf=leaf, max_depth=1).fit(*data) for leaf in ("mean", "ols")},
+            *data,
+        ),
     )
     yield "categories", RegressionTree(max_depth=2).fit(X, y).to_svg(data=(X, y))
     yield (
         "by-hand",
-        RegressionTree(max_depth=1).fit({"flipper_length_mm": [190, 195, 215, 220]}, [3600, 3800, 4900, 5100]).to_svg(),
+        RegressionTree(max_depth=1)
+        .fit({"flipper_length_mm": [190, 195, 215, 220]}, [3600, 3800, 4900, 5100])
+        .to_svg(),
     )
 
     rng = random.Random(0)
@@ -49,7 +68,8 @@ def pictures():
     yield (
         "fit",
         regtree.plot_fit(
-            {f"{leaf} leaves": RegressionTree(leaf=leaf).fit(*wave) for leaf in ("mean", "linear")}, *wave
+            {f"{leaf} leaves": RegressionTree(leaf=leaf).fit(*wave) for leaf in ("mean", "linear")},
+            *wave,
         ),
     )
 

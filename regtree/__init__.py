@@ -8,30 +8,30 @@ Feature0 >= 2.5000 => 9.0000
 
 TYPE_CHECKING = False  # as in `typing`, without the wait to import it
 if TYPE_CHECKING:
-    from regtree.errors import RegtreeError as RegtreeError
-    from regtree.front.estimator import RegressionTree as RegressionTree
-    from regtree.front.estimator import from_json as from_json
-    from regtree.front.estimator import load as load
-    from regtree.front.evaluation import cross_validate as cross_validate
-    from regtree.front.evaluation import evaluate as evaluate
-    from regtree.front.evaluation import train_test_split as train_test_split
-    from regtree.front.narration import steps as steps
-    from regtree.front.plotting import plot_fit as plot_fit
-    from regtree.front.plotting import plot_importances as plot_importances
-    from regtree.front.plotting import plot_partition as plot_partition
-    from regtree.front.plotting import plot_predictions as plot_predictions
-    from regtree.front.plotting import plot_pruning as plot_pruning
-    from regtree.front.reading import read_table as read_table
-    from regtree.front.selection import compare as compare
-    from regtree.front.selection import tune as tune
-    from regtree.learning.leaf_model import LeafModel as LeafModel
-    from regtree.learning.leaves.linear import LinearLeaf as LinearLeaf
-    from regtree.learning.sample import Sample as Sample
-    from regtree.model.nodes import Branch as Branch
-    from regtree.model.nodes import Leaf as Leaf
-    from regtree.model.predictions import Constant as Constant
-    from regtree.model.predictions import Equation as Equation
-    from regtree.outputs.rules import Rule as Rule
+    from .errors import RegtreeError as RegtreeError
+    from .front.estimator import RegressionTree as RegressionTree
+    from .front.estimator import from_json as from_json
+    from .front.estimator import load as load
+    from .front.evaluation import cross_validate as cross_validate
+    from .front.evaluation import evaluate as evaluate
+    from .front.evaluation import train_test_split as train_test_split
+    from .front.narration import steps as steps
+    from .front.plotting import plot_fit as plot_fit
+    from .front.plotting import plot_importances as plot_importances
+    from .front.plotting import plot_partition as plot_partition
+    from .front.plotting import plot_predictions as plot_predictions
+    from .front.plotting import plot_pruning as plot_pruning
+    from .front.reading import read_table as read_table
+    from .front.selection import compare as compare
+    from .front.selection import tune as tune
+    from .learning.leaf_model import LeafModel as LeafModel
+    from .learning.leaves.linear import LinearLeaf as LinearLeaf
+    from .learning.sample import Sample as Sample
+    from .model.nodes import Branch as Branch
+    from .model.nodes import Leaf as Leaf
+    from .model.predictions import Constant as Constant
+    from .model.predictions import Equation as Equation
+    from .outputs.rules import Rule as Rule
 
 __version__ = "0.1.0"
 
@@ -58,8 +58,10 @@ if not TYPE_CHECKING:  # hidden from type checkers, which would otherwise accept
     def __getattr__(name: str) -> object:
         for module, names in _PUBLIC.items():
             if name in names.split():
-                return getattr(__import__(f"regtree.{module}", fromlist=[name]), name)
-        raise AttributeError(f"module 'regtree' has no attribute {name!r}")
+                from importlib import import_module
+
+                return getattr(import_module(f".{module}", __name__), name)
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
     def __dir__() -> list[str]:
         return [*__all__, "__version__"]

@@ -86,10 +86,14 @@ def regtree(*words, env=None, **options):
     """Run the command in a process of its own."""
     environment = os.environ | {"PYTHONPATH": str(ROOT)} | (env or {})
     options = {"capture_output": True, "text": True} | options
-    return subprocess.run([sys.executable, "-m", "regtree", *map(str, words)], env=environment, **options)
+    return subprocess.run(
+        [sys.executable, "-m", "regtree", *map(str, words)], env=environment, **options
+    )
 
 
-def mixed_table(seed, rows=160, names=("size", "count", "kind", "day", "code"), labels=AWKWARD_LABELS):
+def mixed_table(
+    seed, rows=160, names=("size", "count", "kind", "day", "code"), labels=AWKWARD_LABELS
+):
     """Numbers, integers, text, dates and codes, some missing, which all bear on the target."""
     rng = random.Random(seed)
     effects = {label: rng.gauss(0, 3) for label in labels}
@@ -102,8 +106,17 @@ def mixed_table(seed, rows=160, names=("size", "count", "kind", "day", "code"), 
             rng.choice(labels),
             rng.randrange(4),
         )
-        day = datetime(2020, 1, 1) + timedelta(days=rng.randrange(90), seconds=seed % 2 * rng.randrange(86400))
-        y.append(3 * abs(size) + (count % 64) / 9 + effects[kind] + 2 * day.month + 3 * (code == 2) + rng.gauss(0, 0.3))
+        day = datetime(2020, 1, 1) + timedelta(
+            days=rng.randrange(90), seconds=seed % 2 * rng.randrange(86400)
+        )
+        y.append(
+            3 * abs(size)
+            + (count % 64) / 9
+            + effects[kind]
+            + 2 * day.month
+            + 3 * (code == 2)
+            + rng.gauss(0, 0.3)
+        )
         row = size * scale, count, kind, day, code
         X.append({name: None if rng.random() < gaps else value for name, value in zip(names, row)})
     return X, y
@@ -134,7 +147,10 @@ def probing_rows(tree, X):
     for number, node in enumerate(tree.model_.nodes):
         if not isinstance(node, Branch):
             continue
-        row, feature = X[ends.index(min(end for end in ends if end > number))], features[node.split.feature]
+        row, feature = (
+            X[ends.index(min(end for end in ends if end > number))],
+            features[node.split.feature],
+        )
         values = [None]
         if not isinstance(node.split, Cut):
             values += (

@@ -13,7 +13,7 @@ from collections.abc import Sequence
 from math import dist, hypot, inf, sqrt
 from operator import mul
 
-from regtree.arithmetic.stats import Floats, dot
+from .stats import Floats, dot
 
 Triangle = list[list[float]]
 """The lower half of a square matrix, such as [[4], [2, 5], [1, 0, 3]]."""
@@ -114,4 +114,6 @@ def without_first(products: Triangle) -> Triangle:
 
 def with_ridge(products: Triangle, penalties: Floats) -> Triangle:
     """Add penalties along the diagonal. The fit then minimises error + sum(penalty * b**2)."""
-    return [[*row[:-1], row[-1] + p] for row, p in zip(products, penalties)] + products[len(penalties) :]
+    return [[*row[:-1], row[-1] + p] for row, p in zip(products, penalties)] + products[
+        len(penalties) :
+    ]

@@ -54,7 +54,11 @@ def mean(values: Floats, weights: Weights = None) -> float:
     """
     if values[0] == values[-1] and min(values) == max(values):
         return float(values[0])
-    return fsum(values) / len(values) if weights is None else fsum(map(mul, values, weights)) / fsum(weights)
+    return (
+        fsum(values) / len(values)
+        if weights is None
+        else fsum(map(mul, values, weights)) / fsum(weights)
+    )
 
 
 def deviations(values: Floats, weights: Weights = None, centre: float | None = None) -> list[float]:
@@ -94,7 +98,10 @@ def r_squared(actual: Floats, predicted: Floats, weights: Weights = None) -> flo
     0.5
     """
     unit = magnitude(actual)
-    residuals = [(a - p) / unit for a, p in zip(actual, predicted)], deviations([a / unit for a in actual], weights)
+    residuals = (
+        [(a - p) / unit for a, p in zip(actual, predicted)],
+        deviations([a / unit for a in actual], weights),
+    )
     error, total = (dot(weighted(each, weights), each) for each in residuals)
     return 1 - error / total if total else float(error == 0)
 

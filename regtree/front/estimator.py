@@ -8,8 +8,9 @@ from dataclasses import replace
 from math import isfinite
 from typing import TYPE_CHECKING, Any, Protocol, overload
 
-from regtree.arithmetic.stats import r_squared
-from regtree.data.inputs import (
+from ..arithmetic.stats import r_squared
+from ..errors import MAX_MODEL_BYTES, RegtreeError
+from ..inputs.checks import (
     checked_weights,
     held_out_data,
     prediction_row,
@@ -17,15 +18,14 @@ from regtree.data.inputs import (
     training_data,
     training_frame,
 )
-from regtree.errors import MAX_MODEL_BYTES, RegtreeError
-from regtree.front.fitted import FittedTree
-from regtree.front.parameters import DEFAULTS, check_names, checked, column_keys, plain, whole
-from regtree.learning.leaf_model import LeafModel
-from regtree.learning.pruning import merge, reduced_error, with_leaves
-from regtree.learning.training import train
-from regtree.learning.watcher import NOBODY, Watcher
-from regtree.model.predictions import Constant
-from regtree.model.tree import follow
+from ..learning.leaf_model import LeafModel
+from ..learning.pruning import merge, reduced_error, with_leaves
+from ..learning.training import train
+from ..learning.watcher import NOBODY, Watcher
+from ..model.predictions import Constant
+from ..model.tree import follow
+from .fitted import FittedTree
+from .parameters import DEFAULTS, check_names, checked, column_keys, plain, whole
 
 if TYPE_CHECKING:
     from numpy import float64
@@ -176,14 +176,20 @@ class RegressionTree(FittedTree):
         if method not in ("reduced_error", "merge"):
             raise RegtreeError(f'method must be "reduced_error" or "merge", not {method!r}.')
         if X is None and max_leaf_nodes is None:
-            raise RegtreeError("Give held-out rows, as pruned(X, y), or a size, as pruned(max_leaf_nodes=8).")
+            raise RegtreeError(
+                "Give held-out rows, as pruned(X, y), or a size, as pruned(max_leaf_nodes=8)."
+            )
         if X is not None:
             if method == "merge" and not isinstance(tree.root.fit.prediction, Constant):
-                raise RegtreeError('"merge" averages constant leaves. For these, use "reduced_error".')
+                raise RegtreeError(
+                    '"merge" averages constant leaves. For these, use "reduced_error".'
+                )
             prune = merge if method == "merge" else reduced_error
             tree = replace(tree, root=prune(tree, held_out_data(tree, X, y), watcher))
         if max_leaf_nodes is not None:
-            tree = replace(tree, root=with_leaves(tree.root, whole("max_leaf_nodes", max_leaf_nodes, 1)))
+            tree = replace(
+                tree, root=with_leaves(tree.root, whole("max_leaf_nodes", max_leaf_nodes, 1))
+            )
         smaller = copy(self)
         smaller.model_ = replace(tree, sizes=())
         return smaller
@@ -202,7 +208,12 @@ class RegressionTree(FittedTree):
         from sklearn.utils import InputTags, RegressorTags, Tags, TargetTags
 
         inputs = InputTags(allow_nan=True, string=True)
-        return Tags("regressor", TargetTags(required=True), regressor_tags=RegressorTags(), input_tags=inputs)
+        return Tags(
+            "regressor",
+            TargetTags(required=True),
+            regressor_tags=RegressorTags(),
+            input_tags=inputs,
+        )
 
     def __eq__(self, other: object) -> bool:
         """Fitted trees are equal if their models are, and others if their parameters are."""
@@ -215,7 +226,9 @@ class RegressionTree(FittedTree):
 
     def __repr__(self) -> str:
         given = [
-            f"{name}={value!r}" for name, value in self.get_params().items() if repr(value) != repr(DEFAULTS[name])
+            f"{name}={value!r}"
+            for name, value in self.get_params().items()
+            if repr(value) != repr(DEFAULTS[name])
         ]
         call = f"{type(self).__name__}({', '.join(given)})"
         if not hasattr(self, "model_"):
@@ -230,10 +243,12 @@ def from_json(text: str | bytes) -> RegressionTree:
     >>> from_json(tree.to_json()) == tree
     True
     """
-    from regtree.outputs.saving import from_json
+    from ..outputs.saving.reading import from_json
 
     if not isinstance(text, (str, bytes)):
-        raise RegtreeError(f"from_json takes JSON text, not {type(text).__name__}. For a file, use load(path).")
+        raise RegtreeError(
+            f"from_json takes JSON text, not {type(text).__name__}. For a file, use load(path)."
+        )
     model, saved = from_json(text)
     try:
         check_names(saved)
@@ -249,6 +264,6 @@ def from_json(text: str | bytes) -> RegressionTree:
 
 def load(path: "str | os.PathLike[str]") -> RegressionTree:
     """Return the tree that `save` wrote. Nothing in the file is run, and all of it is checked."""
-    from regtree.data.files import read_bytes
+    from ..files import read_bytes
 
     return from_json(read_bytes(path, MAX_MODEL_BYTES))

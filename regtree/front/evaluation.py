@@ -5,17 +5,17 @@ from dataclasses import dataclass
 from math import hypot, sqrt
 from random import Random
 
-from regtree.arithmetic.stats import Floats, correlation, dot, mean, r_squared
-from regtree.data.dataset import Dataset
-from regtree.data.frame import Frame
-from regtree.data.inputs import Targets, held_out_data, numbers, training_data, training_frame
-from regtree.errors import RegtreeError
-from regtree.front.estimator import RegressionTree
-from regtree.front.parameters import amount, checked, column_keys, whole
-from regtree.learning.cross_validation import folds as dealt_folds
-from regtree.learning.training import train
-from regtree.learning.watcher import NOBODY, Watcher
-from regtree.outputs.notation import aligned, figure
+from ..arithmetic.stats import Floats, correlation, dot, mean, r_squared
+from ..errors import RegtreeError
+from ..inputs.checks import Targets, held_out_data, numbers, training_data, training_frame
+from ..inputs.dataset import Dataset
+from ..inputs.frame import Frame
+from ..learning.cross_validation import folds as dealt_folds
+from ..learning.training import train
+from ..learning.watcher import NOBODY, Watcher
+from ..outputs.notation import aligned, figure
+from .estimator import RegressionTree
+from .parameters import amount, checked, column_keys, whole
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,9 @@ class Evaluation:
             "R squared": self.r_squared,
             "correlation": self.correlation,
         }
-        return {name: figure(value) if value == value else "none" for name, value in measures.items()}
+        return {
+            name: figure(value) if value == value else "none" for name, value in measures.items()
+        }
 
     def __str__(self) -> str:
         return aligned([("rows", str(self.rows)), *self.figures().items()])
@@ -49,7 +51,12 @@ def scored(actual: Floats, predicted: Floats) -> Evaluation:
     residuals = [a - p for a, p in zip(actual, predicted)]
     rmse, mae = hypot(*residuals) / sqrt(len(actual)), mean(list(map(abs, residuals)))
     return Evaluation(
-        len(actual), dot(residuals, residuals), rmse, mae, r_squared(actual, predicted), correlation(actual, predicted)
+        len(actual),
+        dot(residuals, residuals),
+        rmse,
+        mae,
+        r_squared(actual, predicted),
+        correlation(actual, predicted),
     )
 
 
@@ -88,7 +95,9 @@ def train_test_split(
 
 def dataset(tree: RegressionTree, X: object, y: object, sample_weight: object = None) -> Dataset:
     """Return the data as this estimator would learn from it."""
-    return training_data(training_frame(X), y, sample_weight, column_keys(tree.categorical)).in_order()
+    return training_data(
+        training_frame(X), y, sample_weight, column_keys(tree.categorical)
+    ).in_order()
 
 
 def fold_pairs(data: Dataset, folds: int, seed: int) -> Iterator[tuple[Dataset, Dataset]]:
@@ -119,7 +128,9 @@ def cross_validate(
     settings = checked(tree.get_params())
     actual: list[float] = []
     predicted: list[float] = []
-    for training, held_out in fold_pairs(dataset(tree, X, y, sample_weight), folds, settings.random_state):
+    for training, held_out in fold_pairs(
+        dataset(tree, X, y, sample_weight), folds, settings.random_state
+    ):
         actual += held_out.targets
         predicted += train(training, settings, watcher).predictions(held_out.rows)
     return scored(actual, predicted)

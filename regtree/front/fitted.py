@@ -7,18 +7,18 @@ import os
 import sys
 from typing import TYPE_CHECKING, Literal, TypedDict
 
-from regtree.data.inputs import held_out_data, prediction_row
-from regtree.errors import RegtreeError, suggestion
-from regtree.model.nodes import Node
-from regtree.model.tree import Size, Tree
+from ..errors import RegtreeError, suggestion
+from ..inputs.checks import held_out_data, prediction_row
+from ..model.nodes import Node
+from ..model.tree import Size, Tree
 
 if TYPE_CHECKING:
     import graphviz
     from typing_extensions import Unpack
 
-    from regtree.outputs.pictures.diagram import Diagram
-    from regtree.outputs.pictures.svg import Svg
-    from regtree.outputs.rules import Explanation, Rule
+    from ..outputs.pictures.diagram import Diagram
+    from ..outputs.pictures.svg import Svg
+    from ..outputs.rules import Explanation, Rule
 
 
 class DiagramOptions(TypedDict, total=False):
@@ -100,7 +100,7 @@ class FittedTree:
         >>> tree.rules()
         [<Rule Feature0 < 2.5000 => 5.0000>, <Rule Feature0 >= 2.5000 => 9.0000>]
         """
-        from regtree.outputs.rules import rules
+        from ..outputs.rules import rules
 
         return rules(self.model_)
 
@@ -119,7 +119,7 @@ class FittedTree:
         |-- Feature0 < 2.5000 => 5.0000 (2 rows, spread 1.0000)
         `-- Feature0 >= 2.5000 => 9.0000 (2 rows, spread 0.0000)
         """
-        from regtree.outputs.rules import tree_text
+        from ..outputs.rules import tree_text
 
         return tree_text(self.model_).rstrip("\n")
 
@@ -131,16 +131,18 @@ class FittedTree:
         >>> tree.explain([1]).steps
         (Step(text='Feature0 < 2.5000', value='1.0000', change=-2.0),)
         """
-        from regtree.outputs.rules import explanation
+        from ..outputs.rules import explanation
 
         return explanation(self.model_, prediction_row(self.model_, row))
 
     def _diagram(self, options: DiagramOptions) -> "Diagram":
-        from regtree.outputs.pictures.diagram import Diagram, Options
+        from ..outputs.pictures.diagram import Diagram, Options
 
         tree, data, row = self.model_, options.get("data"), options.get("highlight")
         for name in options.keys() - DiagramOptions.__annotations__.keys():
-            raise RegtreeError(f"There is no option {name!r}. {suggestion(name, DiagramOptions.__annotations__)}")
+            raise RegtreeError(
+                f"There is no option {name!r}. {suggestion(name, DiagramOptions.__annotations__)}"
+            )
         if data is not None and not (isinstance(data, (tuple, list)) and len(data) == 2):
             raise RegtreeError("data must be the pair (X, y).")
         return Diagram(
@@ -163,7 +165,7 @@ class FittedTree:
         >>> "≥ 2.5" in tree.to_svg(direction="left-right")
         True
         """
-        from regtree.outputs.pictures.tree_svg import to_svg
+        from ..outputs.pictures.tree_svg import to_svg
 
         return to_svg(self._diagram(options))
 
@@ -172,19 +174,19 @@ class FittedTree:
 
     def to_dot(self, **options: "Unpack[DiagramOptions]") -> str:
         """Return the diagram in Graphviz's language."""
-        from regtree.outputs.pictures.tree_dot import to_dot
+        from ..outputs.pictures.tree_dot import to_dot
 
         return to_dot(self._diagram(options))
 
     def to_graphviz(self, **options: "Unpack[DiagramOptions]") -> "graphviz.Source":
         """Return the diagram as an object of the optional `graphviz` package."""
-        from regtree.outputs.pictures.tree_dot import to_graphviz
+        from ..outputs.pictures.tree_dot import to_graphviz
 
         return to_graphviz(self.to_dot(**options))
 
     def to_json(self) -> str:
         """Return the model as JSON, which `from_json` reads."""
-        from regtree.outputs.saving import to_json
+        from ..outputs.saving.writing import to_json
 
         return to_json(self.model_, self.parameters_)
 
@@ -209,50 +211,55 @@ class FittedTree:
 
     def to_sql(self, dialect: str = "sqlite") -> str:
         """Return one SQL expression, for "sqlite", "duckdb" or "postgresql"."""
-        from regtree.outputs.code.sql import Sql
+        from ..outputs.code.sql import Sql
 
         return Sql(self.model_, dialect).program()
 
     def _text(self, extension: str, **options: "Unpack[DiagramOptions]") -> str:
         """Return the text that belongs in a file with this extension."""
         if extension == "txt":
-            from regtree.outputs.rules import rules_text
+            from ..outputs.rules import rules_text
 
             return rules_text(self.model_)
         if extension == "json":
             return self.to_json()
         if extension in ("svg", "dot"):
             return self.to_svg(**options) if extension == "svg" else self.to_dot(**options)
-        from regtree.outputs.code import LANGUAGES
+        from ..outputs.code import LANGUAGES
 
         return LANGUAGES[checked_extension(f"tree.{extension}")](self.model_).program()
 
-    def content(self, path: "str | os.PathLike[str]", **options: "Unpack[DiagramOptions]") -> str | bytes:
+    def content(
+        self, path: "str | os.PathLike[str]", **options: "Unpack[DiagramOptions]"
+    ) -> str | bytes:
         """Return what `render` would write to this path."""
         if (extension := checked_extension(path)) not in ("png", "pdf"):
             return self._text(extension, **options)
-        from regtree.outputs.pictures.tree_dot import rendered
+        from ..outputs.pictures.tree_dot import rendered
 
         return rendered(self.to_dot(**options), extension)
 
     def render(self, path: "str | os.PathLike[str]", **options: "Unpack[DiagramOptions]") -> None:
         """Write the file that the extension asks for. Only .png and .pdf need Graphviz."""
-        from regtree.data.files import write
+        from ..files import write
 
         write(path, self.content(path, **options))
 
     def save(self, path: "str | os.PathLike[str]") -> None:
         """Write the model as JSON, which `load` reads. A failure leaves an older file whole."""
-        from regtree.data.files import write
+        from ..files import write
 
         write(path, self.to_json())
 
 
 def checked_extension(path: "str | os.PathLike[str]") -> str:
     """Return a path's extension, which must be one that a tree can be written as."""
-    extension, known = os.path.splitext(path)[1][1:].lower(), ["json", "txt", "dot", "svg", "png", "pdf"]
+    extension, known = (
+        os.path.splitext(path)[1][1:].lower(),
+        ["json", "txt", "dot", "svg", "png", "pdf"],
+    )
     if extension not in known:
-        from regtree.outputs.code import LANGUAGES
+        from ..outputs.code import LANGUAGES
 
         if extension not in LANGUAGES:
             raise RegtreeError(

@@ -2,17 +2,17 @@
 
 from heapq import nlargest
 
-from regtree.front.estimator import RegressionTree
-from regtree.learning.growth import Bud, Limits
-from regtree.learning.leaf_model import LeafModel
-from regtree.learning.lineups import split_into
-from regtree.learning.sample import Sample
-from regtree.learning.search import Candidate, sample_variance_part
-from regtree.learning.watcher import Method, Watcher
-from regtree.model.nodes import Leaf, Node, walk
-from regtree.model.splits import Condition, Split, narrowed
-from regtree.model.tree import Tree
-from regtree.outputs.notation import Notation, aligned, counted, figure, sizes_text
+from ..learning.growth import Bud, Limits
+from ..learning.leaf_model import LeafModel
+from ..learning.lineups import split_into
+from ..learning.sample import Sample
+from ..learning.search import Candidate, sample_variance_part
+from ..learning.watcher import Method, Watcher
+from ..model.nodes import Leaf, Node, walk
+from ..model.splits import Condition, Split, narrowed
+from ..model.tree import Tree
+from ..outputs.notation import Notation, aligned, counted, figure, sizes_text
+from .estimator import RegressionTree
 
 ALL_CANDIDATES, BEST_CANDIDATES, LISTED_ROWS = 12, 5, 12
 
@@ -60,7 +60,9 @@ class Narrator(Watcher):
             f"{self.heading(number)}: {counted(fit.rows, 'row')}, value {value(fit.value)}, error {figure(fit.error)}",
         )
         if fit.rows <= LISTED_ROWS:
-            self.lines.append(f"  Targets: {', '.join(f'{target:.12g}' for target in bud.sample.targets)}")
+            self.lines.append(
+                f"  Targets: {', '.join(f'{target:.12g}' for target in bud.sample.targets)}"
+            )
         if bud.candidates:
             self.lines += self.candidates(bud, bud.candidates)
         if bud.stop or bud.split is None:
@@ -71,7 +73,9 @@ class Narrator(Watcher):
             self.numbers[id(child)] = new
             self.paths.append(narrowed(self.paths[number], condition))
         into = ", ".join(str(new + 1) for new in made)
-        self.lines.append(f"  Split at {self.named(bud.split)} into nodes {into}, which gains {figure(bud.gain)}.")
+        self.lines.append(
+            f"  Split at {self.named(bud.split)} into nodes {into}, which gains {figure(bud.gain)}."
+        )
 
     def named(self, split: Split) -> str:
         """Name a split by the condition on its first child."""
@@ -83,18 +87,28 @@ class Narrator(Watcher):
     def candidates(self, bud: Bud, seen: list[Candidate]) -> list[str]:
         """Return the table of candidates: all in the order tried, or the best few."""
         fit, data, multiway = bud.fit, bud.sample.data, self.limits.search.multiway
-        shown = seen if len(seen) <= ALL_CANDIDATES else nlargest(BEST_CANDIDATES, seen, key=lambda each: each.score)
-        rows = [("cut", "left value", "right value", "weighted variance" if multiway else "error", "")]
+        shown = (
+            seen
+            if len(seen) <= ALL_CANDIDATES
+            else nlargest(BEST_CANDIDATES, seen, key=lambda each: each.score)
+        )
+        rows = [
+            ("cut", "left value", "right value", "weighted variance" if multiway else "error", "")
+        ]
         for candidate in shown:
             parts = [Sample(data, group) for group in candidate.groups()]
             split = split_into(data, candidate.feature, candidate.groups(), parts, multiway)
-            left, *_, right = (self.notation.value(self.leaf.fitted(part, fit).value) for part in parts)
+            left, *_, right = (
+                self.notation.value(self.leaf.fitted(part, fit).value) for part in parts
+            )
             error = fit.error - candidate.score
             if multiway:
                 error = (sample_variance_part(fit.error, fit.rows) - candidate.score) / fit.weight
             error = error if error * (fit.weight if multiway else 1) > 1e-10 * fit.error else 0.0
             values = (left, right) if len(parts) == 2 else (f"{len(parts)} groups", "")
-            rows.append((self.named(split), *values, figure(error), "<- best" * (split == bud.split)))
+            rows.append(
+                (self.named(split), *values, figure(error), "<- best" * (split == bud.split))
+            )
         return [f"  The best {len(shown)} of {len(seen):,} candidates:"] * (shown is not seen) + [
             aligned(rows, indent="    ")
         ]
@@ -108,7 +122,11 @@ class Narrator(Watcher):
             "min_samples_split": f"it has {rows}, fewer than min_samples_split={limits.min_samples_split}",
             "min_samples_leaf": f"{rows} cannot make two sides of min_samples_leaf={least}",
             "no_cut": "no feature has a cut "
-            + ("that parts its rows" if least == 1 else f"with min_samples_leaf={least} rows a side")
+            + (
+                "that parts its rows"
+                if least == 1
+                else f"with min_samples_leaf={least} rows a side"
+            )
             + " and can beat chance" * limits.search.wary,
             "min_gain": f"the best cut gains {figure(bud.gain)}, less than min_gain={limits.min_gain:.12g}",
             "max_leaf_nodes": f"its gain of {figure(bud.gain)} found no room in max_leaf_nodes={limits.max_leaf_nodes}",
@@ -118,7 +136,9 @@ class Narrator(Watcher):
     def pruning(self, root: Node, method: Method, penalty: float = 0.0) -> None:
         self.numbers = {id(root): 0}
         for node, _ in walk(root):
-            self.numbers |= zip(map(id, node.children), self.children.get(self.numbers[id(node)], ()))
+            self.numbers |= zip(
+                map(id, node.children), self.children.get(self.numbers[id(node)], ())
+            )
         if root.children:
             rule = PRUNING[method].format(price=figure(penalty * root.fit.weight))
             self.lines += (
@@ -130,13 +150,25 @@ class Narrator(Watcher):
 
     def decided(self, branch: Node, as_leaf: float, as_subtree: float, stays: bool) -> None:
         costs = f"{figure(as_subtree)} as a subtree, {figure(as_leaf)} as a leaf"
-        self.lines.append(f"{self.heading(self.numbers[id(branch)])}: {costs}. {'Kept' if stays else 'Pruned'}.")
+        self.lines.append(
+            f"{self.heading(self.numbers[id(branch)])}: {costs}. {'Kept' if stays else 'Pruned'}."
+        )
 
     def story(self, tree: RegressionTree) -> str:
         """Return all that was seen, and the tree that came of it."""
-        table = ["", "The penalty was chosen by cross-validation:", sizes_text(tree.model_)] if tree.cv_table_ else []
+        table = (
+            ["", "The penalty was chosen by cross-validation:", sizes_text(tree.model_)]
+            if tree.cv_table_
+            else []
+        )
         return "\n".join(
-            [*self.lines, *table, "", f"The tree has {counted(tree.n_leaves_, 'leaf', 'leaves')}:", tree.to_text()]
+            [
+                *self.lines,
+                *table,
+                "",
+                f"The tree has {counted(tree.n_leaves_, 'leaf', 'leaves')}:",
+                tree.to_text(),
+            ]
         )
 
 
@@ -156,5 +188,9 @@ def steps(
       Split at Feature0 < 2.5000 into nodes 2, 3, which gains 16.0000.
     """
     narrator = Narrator()
-    fitted = RegressionTree().set_params(**tree.get_params()).fit(X, y, sample_weight, watcher=narrator)
-    return narrator.story(fitted.pruned(*prune_on, method, watcher=narrator) if prune_on else fitted)
+    fitted = (
+        RegressionTree().set_params(**tree.get_params()).fit(X, y, sample_weight, watcher=narrator)
+    )
+    return narrator.story(
+        fitted.pruned(*prune_on, method, watcher=narrator) if prune_on else fitted
+    )

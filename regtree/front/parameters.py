@@ -5,11 +5,11 @@ from math import isfinite
 from operator import index
 from typing import Any
 
-from regtree.data.frame import as_list
-from regtree.errors import RegtreeError, suggestion
-from regtree.learning.leaf_model import LeafModel
-from regtree.learning.leaves import LEAF_MODELS
-from regtree.learning.training import LIMITS, Settings
+from ..errors import RegtreeError, suggestion
+from ..inputs.frame import as_list
+from ..learning.leaf_model import LeafModel
+from ..learning.leaves import LEAF_MODELS
+from ..learning.training import LIMITS, Settings
 
 DEFAULTS: dict[str, object] = {
     "leaf": "mean",
@@ -63,7 +63,10 @@ def column_keys(categorical: Any) -> list[str | int]:
         if categorical is None
         else as_list(categorical, "categorical")
     )
-    return [key if isinstance(key, str) else whole("A position in categorical", key, -10_000) for key in keys]
+    return [
+        key if isinstance(key, str) else whole("A position in categorical", key, -10_000)
+        for key in keys
+    ]
 
 
 def checked(parameters: Mapping[str, object]) -> Settings:
@@ -76,7 +79,9 @@ def checked(parameters: Mapping[str, object]) -> Settings:
         return None if parameters[name] is None else amount(name, parameters[name])
 
     pruning, multiway = parameters["pruning"], parameters["multiway"]
-    if pruning is not None and (not isinstance(pruning, str) or pruning not in ("auto", "cv", "1se")):
+    if pruning is not None and (
+        not isinstance(pruning, str) or pruning not in ("auto", "cv", "1se")
+    ):
         raise RegtreeError(f'pruning must be "auto", "cv", "1se" or None, not {pruning!r:.60}.')
     if multiway not in (True, False):
         raise RegtreeError(f"multiway must be True or False, not {multiway!r:.60}.")

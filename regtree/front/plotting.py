@@ -2,21 +2,25 @@
 
 from collections.abc import Mapping, Sequence
 
-from regtree.data.inputs import column_named, held_out_data
-from regtree.errors import RegtreeError
-from regtree.front.estimator import RegressionTree
-from regtree.outputs.notation import counted
-from regtree.outputs.pictures import plots
-from regtree.outputs.pictures.svg import Svg
+from ..errors import RegtreeError
+from ..inputs.checks import column_named, held_out_data
+from ..outputs.notation import counted
+from ..outputs.pictures import plots
+from ..outputs.pictures.svg import Svg
+from .estimator import RegressionTree
 
 
 def leading(tree: RegressionTree, keys: Sequence[str | int], count: int) -> list[int]:
     """Return so many features: those asked for, and then the most important."""
     importances = tree.feature_importances_
     asked = [column_named(key, tree.feature_names_in_) for key in keys]
-    features = list(dict.fromkeys([*asked, *sorted(range(len(importances)), key=lambda f: -importances[f])]))
+    features = list(
+        dict.fromkeys([*asked, *sorted(range(len(importances)), key=lambda f: -importances[f])])
+    )
     if len(features) < count:
-        raise RegtreeError(f"This plot needs {count} features, and the tree has one. Plot the fit instead.")
+        raise RegtreeError(
+            f"This plot needs {count} features, and the tree has one. Plot the fit instead."
+        )
     return features[:count]
 
 
@@ -44,13 +48,19 @@ def plot_fit(
     last = list(trees.values())[-1]
     models = {name: tree.model_ for name, tree in trees.items()}
     return plots.fit_plot(
-        models, held_out_data(last.model_, X, y), *leading(last, [] if feature is None else [feature], 1)
+        models,
+        held_out_data(last.model_, X, y),
+        *leading(last, [] if feature is None else [feature], 1),
     )
 
 
-def plot_partition(tree: RegressionTree, X: object, y: object, features: Sequence[str | int] = ()) -> Svg:
+def plot_partition(
+    tree: RegressionTree, X: object, y: object, features: Sequence[str | int] = ()
+) -> Svg:
     """Plot how the tree divides the plane of two features, by default its two most important."""
-    return plots.partition_plot(tree.model_, held_out_data(tree.model_, X, y), *leading(tree, features, 2))
+    return plots.partition_plot(
+        tree.model_, held_out_data(tree.model_, X, y), *leading(tree, features, 2)
+    )
 
 
 def plot_predictions(tree: RegressionTree, X: object, y: object) -> Svg:

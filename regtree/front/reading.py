@@ -2,11 +2,11 @@
 
 from collections.abc import Collection, Sequence
 
-from regtree.data.files import Path
-from regtree.data.table import Key, Table, table_for, training_table
-from regtree.data.text import Format
-from regtree.front.estimator import RegressionTree
-from regtree.front.parameters import column_keys
+from ..files import Path
+from ..tables.table import Key, Table, table_for, training_table
+from ..tables.text import Format
+from .estimator import RegressionTree
+from .parameters import column_keys
 
 
 def read_table(

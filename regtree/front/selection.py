@@ -6,18 +6,18 @@ from itertools import islice, product
 from math import dist, hypot, prod, sqrt
 from typing import TYPE_CHECKING, NamedTuple
 
-from regtree.data.dataset import Dataset
-from regtree.data.inputs import held_out_data
-from regtree.errors import RegtreeError
-from regtree.front.estimator import RegressionTree
-from regtree.front.evaluation import Evaluation, cross_validate, dataset, evaluate, fold_pairs
-from regtree.front.parameters import check_names, checked
-from regtree.learning.training import train_each
-from regtree.learning.watcher import NOBODY, Watcher
-from regtree.outputs.notation import aligned, figure
+from ..errors import RegtreeError
+from ..inputs.checks import held_out_data
+from ..inputs.dataset import Dataset
+from ..learning.training import train_each
+from ..learning.watcher import NOBODY, Watcher
+from ..outputs.notation import aligned, figure
+from .estimator import RegressionTree
+from .evaluation import Evaluation, cross_validate, dataset, evaluate, fold_pairs
+from .parameters import check_names, checked
 
 if TYPE_CHECKING:
-    from regtree.outputs.pictures.svg import Svg
+    from ..outputs.pictures.svg import Svg
 
 MAX_TRIALS = 10_000
 
@@ -55,25 +55,39 @@ class Tuning:
         best = self.best
         rows = [(*best.parameters, "leaves", "training RMSE", f"{self.held_out} RMSE")]
         rows += [
-            (*map(shown, t.parameters.values()), str(t.leaves), figure(t.training_rmse), figure(t.held_out_rmse))
+            (
+                *map(shown, t.parameters.values()),
+                str(t.leaves),
+                figure(t.training_rmse),
+                figure(t.held_out_rmse),
+            )
             for t in self.trials
         ]
         return f"{aligned(rows, left=0)}\n\nBest: {best}, with {self.held_out} RMSE {figure(best.held_out_rmse)}."
 
     def to_svg(self) -> "Svg":
         """Return the errors against the first parameter. A grid has a line for each of the others' values."""
-        from regtree.outputs.pictures.plots import curves_plot
+        from ..outputs.pictures.plots import curves_plot
 
         first = next(iter(self.best.parameters))
         curves: dict[str, list[tuple[object, float]]] = {}
         for trial in self.trials:
-            rest = str(trial._replace(parameters={k: v for k, v in trial.parameters.items() if k != first}))
-            curves.setdefault(rest or self.held_out, []).append((trial.parameters[first], trial.held_out_rmse))
+            rest = str(
+                trial._replace(parameters={k: v for k, v in trial.parameters.items() if k != first})
+            )
+            curves.setdefault(rest or self.held_out, []).append(
+                (trial.parameters[first], trial.held_out_rmse)
+            )
             if not rest:
-                curves.setdefault("training", []).append((trial.parameters[first], trial.training_rmse))
+                curves.setdefault("training", []).append(
+                    (trial.parameters[first], trial.training_rmse)
+                )
         measure = "RMSE" if "training" in curves else f"{self.held_out} RMSE"
         return curves_plot(
-            curves, (first, measure), (self.best.parameters[first], self.best.held_out_rmse), f"best: {self.best}"
+            curves,
+            (first, measure),
+            (self.best.parameters[first], self.best.held_out_rmse),
+            f"best: {self.best}",
         )
 
 
@@ -101,16 +115,24 @@ def tune(
 
     def errors(training: Dataset, *others: Dataset) -> Iterator[tuple[int, list[float]]]:
         for model in train_each(training, settings, watcher):
-            yield len(model.leaves), [dist(other.targets, model.predictions(other.rows)) for other in others]
+            yield (
+                len(model.leaves),
+                [dist(other.targets, model.predictions(other.rows)) for other in others],
+            )
 
     if test is None:
         whole, count = list(errors(data, data)), len(data.targets)
         by_fold = [
-            [error for _, (error,) in errors(*pair)] for pair in fold_pairs(data, folds, settings[0].random_state)
+            [error for _, (error,) in errors(*pair)]
+            for pair in fold_pairs(data, folds, settings[0].random_state)
         ]
         held_out = [hypot(*each) for each in zip(*by_fold)]
     else:
-        schema = RegressionTree(max_depth=0, categorical=tree.categorical).fit(X, y, sample_weight).model_
+        schema = (
+            RegressionTree(max_depth=0, categorical=tree.categorical)
+            .fit(X, y, sample_weight)
+            .model_
+        )
         testing = held_out_data(schema, *test)
         whole, count = list(errors(data, data, testing)), len(testing.targets)
         held_out = [each[1] for _, each in whole]
@@ -148,7 +170,8 @@ class Comparison:
     def __str__(self) -> str:
         rows = [("model", "leaves", *self.errors["mean"].figures())]
         rows += [
-            (name, str(tree.n_leaves_), *self.errors[name].figures().values()) for name, tree in self.trees.items()
+            (name, str(tree.n_leaves_), *self.errors[name].figures().values())
+            for name, tree in self.trees.items()
         ]
         return aligned(rows)
 
@@ -185,7 +208,9 @@ def compare(
         for name, kind in kinds.items()
     }
     errors = {
-        name: evaluate(each, *test) if test else cross_validate(each, X, y, sample_weight, folds=folds, watcher=watcher)
+        name: evaluate(each, *test)
+        if test
+        else cross_validate(each, X, y, sample_weight, folds=folds, watcher=watcher)
         for name, each in trees.items()
     }
     return Comparison(trees, errors)

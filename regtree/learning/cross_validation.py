@@ -6,11 +6,11 @@ from itertools import accumulate, pairwise
 from math import inf, sqrt
 from random import Random
 
-from regtree.arithmetic.stats import ROUNDING, dot, picker, weighted
-from regtree.data.dataset import Dataset
-from regtree.learning.pruning import collapse_penalties, gain, losses
-from regtree.model.nodes import Branch, Node, walk
-from regtree.model.tree import Size, visits
+from ..arithmetic.stats import ROUNDING, dot, picker, weighted
+from ..inputs.dataset import Dataset
+from ..model.nodes import Branch, Node, walk
+from ..model.tree import Size, visits
+from .pruning import collapse_penalties, gain, losses
 
 FOLDS = 5
 
@@ -43,7 +43,9 @@ def pruning_path(root: Node) -> list[tuple[float, int, float]]:
     return path if last == 0 else [*path, (0.0, leaves, max(error, 0.0) / root.fit.weight)]
 
 
-def size_table(root: Node, data: Dataset, grown: Callable[[Dataset], Node], power: int, seed: int) -> list[Size]:
+def size_table(
+    root: Node, data: Dataset, grown: Callable[[Dataset], Node], power: int, seed: int
+) -> list[Size]:
     """Return the pruning path of `root`, with the cross-validated error of each step.
 
     A subtree is the best over a stretch of penalties. The folds' trees are pruned at the geometric

@@ -6,15 +6,15 @@ from itertools import count
 from math import inf
 from typing import Literal
 
-from regtree.arithmetic.stats import ROUNDING
-from regtree.data.dataset import Dataset
-from regtree.learning.leaf_model import LeafModel
-from regtree.learning.lineups import split_into
-from regtree.learning.sample import Sample
-from regtree.learning.search import Candidate, Search, best_split
-from regtree.learning.watcher import NOBODY, Watcher
-from regtree.model.nodes import Fit, Node, Part, assembled
-from regtree.model.splits import Split
+from ..arithmetic.stats import ROUNDING
+from ..inputs.dataset import Dataset
+from ..model.nodes import Fit, Node, Part, assembled
+from ..model.splits import Split
+from .leaf_model import LeafModel
+from .lineups import split_into
+from .sample import Sample
+from .search import Candidate, Search, best_split
+from .watcher import NOBODY, Watcher
 
 Stop = Literal[
     "pure", "max_depth", "min_samples_split", "min_samples_leaf", "no_cut", "min_gain",

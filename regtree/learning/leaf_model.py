@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from functools import cached_property
 from math import ulp
 
-from regtree.arithmetic.stats import ROUNDING, Floats, mean, picker, squared_error, weighted
-from regtree.data.dataset import Dataset
-from regtree.learning.sample import Rows, Sample, changes
-from regtree.model.nodes import Fit, Node
-from regtree.model.predictions import Prediction
+from ..arithmetic.stats import ROUNDING, Floats, mean, picker, squared_error, weighted
+from ..inputs.dataset import Dataset
+from ..model.nodes import Fit, Node
+from ..model.predictions import Prediction
+from .sample import Rows, Sample, changes
 
 Cuts = Sequence[int]
 """Ascending places to cut rows that stand in a line: cut k sends the first k rows left."""
@@ -91,7 +91,9 @@ class Sweep:
         cuts, left, right = self.sides(rows, cuts)
         return cuts, [self.fit.error - a - b for a, b in zip(left, right)]
 
-    def along(self, column: Floats, rows: Rows, least: int, floor: float | None, distinct: int) -> Gains:
+    def along(
+        self, column: Floats, rows: Rows, least: int, floor: float | None, distinct: int
+    ) -> Gains:
         """Score the cuts of rows in the order of a column with about so many `distinct` values."""
         cuts = changes(column, rows, least, distinct)
         return self.gains(rows, cuts, floor) if cuts else ((), ())
@@ -100,7 +102,9 @@ class Sweep:
     def residuals(self) -> Floats:
         """What the node's fit leaves of each target, times its weight, by row of the dataset."""
         predict = self.fit.prediction.predict
-        return self.sample.by_row([y - predict(x) for y, x in zip(self.sample.targets, self.sample.X)])
+        return self.sample.by_row(
+            [y - predict(x) for y, x in zip(self.sample.targets, self.sample.X)]
+        )
 
     def rank(self, rows: Rows) -> float:
         """Return the number by which a level with these rows is put in order: its mean residual."""

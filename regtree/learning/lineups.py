@@ -8,12 +8,12 @@ from collections.abc import Iterator
 from itertools import accumulate, chain, combinations, pairwise
 from math import inf
 
-from regtree.arithmetic.stats import Floats, picker, rounded
-from regtree.data.dataset import Dataset
-from regtree.learning.leaf_model import Cuts, Sweep
-from regtree.learning.sample import Rows, Sample, changes
-from regtree.model.schema import DAY
-from regtree.model.splits import Cut, Groups, Split
+from ..arithmetic.stats import Floats, picker, rounded
+from ..inputs.dataset import Dataset
+from ..model.schema import DAY
+from ..model.splits import Cut, Groups, Split
+from .leaf_model import Cuts, Sweep
+from .sample import Rows, Sample, changes
 
 
 def threshold_between(lower: float, upper: float) -> float:
@@ -57,7 +57,11 @@ def by_value(sample: Sample, feature: int) -> list[tuple[Rows, Floats]]:
 def level_rows(sample: Sample, feature: int) -> list[Rows]:
     """Return the rows of each level that the sample has. Missing values count as one more."""
     order = sample.order(feature)
-    ends = [0, *changes(sample.data.columns[feature], order, 1, sample.data.distinct[feature]), len(order)]
+    ends = [
+        0,
+        *changes(sample.data.columns[feature], order, 1, sample.data.distinct[feature]),
+        len(order),
+    ]
     levels = [order[start:end] for start, end in pairwise(ends) if end]
     return levels if len(order) == len(sample) else [*levels, sample.missing(feature)]
 
@@ -98,7 +102,9 @@ def by_level(sweep: Sweep, levels: list[Rows], least: int, rival: float | None) 
             yield from by_subset(levels, least)
 
 
-def split_into(data: Dataset, feature: int, groups: list[Rows], parts: list[Sample], multiway: bool) -> Split:
+def split_into(
+    data: Dataset, feature: int, groups: list[Rows], parts: list[Sample], multiway: bool
+) -> Split:
     """Return the split that sends each group of a line-up, which is also a part, to its own child."""
     column, heaviest = data.columns[feature], 0
     for child, part in enumerate(parts):
@@ -116,4 +122,6 @@ def split_into(data: Dataset, feature: int, groups: list[Rows], parts: list[Samp
         return Groups(feature, levels, None if multiway else heaviest, missing, learnt)
     between = date_between if kind == "date" else threshold_between
     left, right = present
-    return Cut(feature, between(column[left[-1]], column[right[0]]) if right else inf, missing, learnt)
+    return Cut(
+        feature, between(column[left[-1]], column[right[0]]) if right else inf, missing, learnt
+    )

@@ -9,12 +9,12 @@ from dataclasses import replace
 from heapq import heappop, heappush
 from math import inf
 
-from regtree.arithmetic.stats import ROUNDING
-from regtree.data.dataset import Dataset
-from regtree.learning.watcher import NOBODY, Watcher
-from regtree.model.nodes import Branch, Fit, Leaf, Node, bottom_up, trimmed, walk
-from regtree.model.predictions import Constant
-from regtree.model.tree import Tree, visits
+from ..arithmetic.stats import ROUNDING
+from ..inputs.dataset import Dataset
+from ..model.nodes import Branch, Fit, Leaf, Node, bottom_up, trimmed, walk
+from ..model.predictions import Constant
+from ..model.tree import Tree, visits
+from .watcher import NOBODY, Watcher
 
 Penalties = dict[int, float]
 """For the `id` of each branch, the penalty at which it ceases to be a branch."""
@@ -138,7 +138,9 @@ def combined(first: list[float], second: list[float], most: int) -> tuple[list[f
     return totals, shares
 
 
-def losses(fit: Fit, data: Dataset, rows: Iterable[int], power: int, unit: float = 1.0) -> list[float]:
+def losses(
+    fit: Fit, data: Dataset, rows: Iterable[int], power: int, unit: float = 1.0
+) -> list[float]:
     """Return the error of a node's own prediction on each of these rows, kept finite."""
     predict, X, y = fit.prediction.predict, data.rows, data.targets
     sizes = [abs(y[row] - predict(X[row])) / unit for row in rows]
@@ -180,7 +182,8 @@ def merge(tree: Tree, data: Dataset, watcher: Watcher) -> Node:
             as_leaf = sum(losses(merged, data, through, power, unit))
             reached = data.subset(through)
             as_subtree = sum(
-                sum(losses(end.fit, reached, rows, power, unit)) for end, _, rows in visits(pruned, reached.rows)
+                sum(losses(end.fit, reached, rows, power, unit))
+                for end, _, rows in visits(pruned, reached.rows)
             )
             stays = bool(through) and as_leaf >= as_subtree
             pruned = pruned if stays else Leaf(merged)

@@ -6,9 +6,9 @@ from itertools import compress
 from math import fsum
 from operator import ne
 
-from regtree.arithmetic.stats import Floats, Weights, picker, weighted
-from regtree.data.dataset import Dataset
-from regtree.model.schema import Row
+from ..arithmetic.stats import Floats, Weights, picker, weighted
+from ..inputs.dataset import Dataset
+from ..model.schema import Row
 
 Rows = Sequence[int]
 """Positions in a dataset, such as [0, 4, 5]."""
@@ -57,7 +57,9 @@ class Sample:
         Nodes are searched one at a time, so all of them write into the same list.
         """
         scratch = self.data.scratch
-        for row, value in zip(self.rows, weighted(values, self.weights) if self.weights else values):
+        for row, value in zip(
+            self.rows, weighted(values, self.weights) if self.weights else values
+        ):
             scratch[row] = value
         return scratch
 

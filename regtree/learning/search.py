@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator
 from math import inf
 from typing import NamedTuple
 
-from regtree.arithmetic.stats import ROUNDING, Floats
-from regtree.learning.leaf_model import Cuts, Gains, Sweep
-from regtree.learning.lineups import Lineup, by_level, by_rank, by_value, level_rows
-from regtree.learning.sample import Rows, changes
+from ..arithmetic.stats import ROUNDING, Floats
+from .leaf_model import Cuts, Gains, Sweep
+from .lineups import Lineup, by_level, by_rank, by_value, level_rows
+from .sample import Rows, changes
 
 Scored = tuple[Rows, Cuts, Floats]
 """A line of rows, some cuts of it, and their scores."""
@@ -40,7 +40,9 @@ class Candidate(NamedTuple):
         return [self.rows[a:b] for a, b in zip((0, *self.cuts), (*self.cuts, len(self.rows)))]
 
 
-def best_split(sweep: Sweep, search: Search, seen: list[Candidate] | None = None) -> Candidate | None:
+def best_split(
+    sweep: Sweep, search: Search, seen: list[Candidate] | None = None
+) -> Candidate | None:
     """Return the best candidate, if there is any. Every candidate is added to `seen`, if given.
 
     Of scores that are equal up to rounding, the first feature wins, and then the lowest threshold.
@@ -53,7 +55,9 @@ def best_split(sweep: Sweep, search: Search, seen: list[Candidate] | None = None
             rows, column = sample.order(feature), columns[feature]
             if column[rows[least - 1]] == column[rows[-least]]:
                 continue  # every cut that is allowed would part equal values
-            cuts, scores = sweep.along(column, rows, least, floor + slack if seen is None else None, distinct[feature])
+            cuts, scores = sweep.along(
+                column, rows, least, floor + slack if seen is None else None, distinct[feature]
+            )
             if not cuts:
                 continue
             lines: Iterable[Scored] = [(rows, cuts, scores)]
@@ -64,7 +68,10 @@ def best_split(sweep: Sweep, search: Search, seen: list[Candidate] | None = None
         for rows, cuts, scores in lines:
             width = len(cuts) - len(scores) + 1  # a multiway candidate has many cuts and one score
             if seen is not None:
-                seen += [Candidate(score, feature, rows, cuts[i : i + width]) for i, score in enumerate(scores)]
+                seen += [
+                    Candidate(score, feature, rows, cuts[i : i + width])
+                    for i, score in enumerate(scores)
+                ]
             if not scores or (top := max(scores)) < floor - slack:
                 continue
             i = scores.index(top)
@@ -78,7 +85,9 @@ def best_split(sweep: Sweep, search: Search, seen: list[Candidate] | None = None
     return best
 
 
-def number_scores(sweep: Sweep, search: Search, feature: int, floor: float | None) -> Iterator[Scored]:
+def number_scores(
+    sweep: Sweep, search: Search, feature: int, floor: float | None
+) -> Iterator[Scored]:
     """Yield the scores of a number or date that has missing values, or of any if multiway."""
     distinct = sweep.sample.data.distinct[feature]
     for rows, column in by_value(sweep.sample, feature):
@@ -87,11 +96,15 @@ def number_scores(sweep: Sweep, search: Search, feature: int, floor: float | Non
         elif cuts := changes(column, rows, search.least, distinct):
             cuts, gains = variance_gains(sweep, rows, cuts, whole=False)
         if cuts:
-            repeated = column[rows[cuts[0] - 1]] == -inf  # missing against present was in the first line
+            repeated = (
+                column[rows[cuts[0] - 1]] == -inf
+            )  # missing against present was in the first line
             yield rows, cuts[repeated:], gains[repeated:]
 
 
-def category_scores(sweep: Sweep, search: Search, feature: int, rival: float, skipping: bool) -> Iterator[Scored]:
+def category_scores(
+    sweep: Sweep, search: Search, feature: int, rival: float, skipping: bool
+) -> Iterator[Scored]:
     """Yield the scores of a category."""
     levels = level_rows(sweep.sample, feature)
     if len(levels) < 2 or (search.multiway and min(map(len, levels)) < search.least):
@@ -150,4 +163,6 @@ def variance_gains(sweep: Sweep, rows: Rows, cuts: Cuts, whole: bool) -> Gains:
         groups = Candidate(0.0, 0, rows, cuts).groups()
         return cuts, [before - sum(part(sweep.errors(g, [len(g)])[0], len(g)) for g in groups)]
     cuts, left, right = sweep.sides(rows, cuts)
-    return cuts, [before - part(a, k) - part(b, len(rows) - k) for k, a, b in zip(cuts, left, right)]
+    return cuts, [
+        before - part(a, k) - part(b, len(rows) - k) for k, a, b in zip(cuts, left, right)
+    ]

@@ -5,18 +5,25 @@ from dataclasses import dataclass, replace
 from math import inf
 from typing import NamedTuple
 
-from regtree.data.dataset import Dataset
-from regtree.learning.cross_validation import chosen, size_table
-from regtree.learning.growth import Limits, grow, is_short
-from regtree.learning.leaf_model import LeafModel
-from regtree.learning.pruning import gain, with_penalty
-from regtree.learning.search import Search
-from regtree.learning.units import in_units, restored
-from regtree.learning.watcher import NOBODY, Watcher
-from regtree.model.nodes import Node, refitted, trimmed, walk
-from regtree.model.tree import Size, Tree
+from ..inputs.dataset import Dataset
+from ..model.nodes import Node, refitted, trimmed, walk
+from ..model.tree import Size, Tree
+from .cross_validation import chosen, size_table
+from .growth import Limits, grow, is_short
+from .leaf_model import LeafModel
+from .pruning import gain, with_penalty
+from .search import Search
+from .units import in_units, restored
+from .watcher import NOBODY, Watcher
 
-LIMITS = ("max_depth", "max_leaf_nodes", "min_samples_split", "min_samples_leaf", "min_gain", "ccp_alpha")
+LIMITS = (
+    "max_depth",
+    "max_leaf_nodes",
+    "min_samples_split",
+    "min_samples_leaf",
+    "min_gain",
+    "ccp_alpha",
+)
 
 
 @dataclass(frozen=True)
@@ -49,7 +56,9 @@ class Settings:
     @property
     def is_only_grown(self) -> bool:
         """Whether each node stands as it grew, whatever became of the others."""
-        return not (self.cross_validates or self.leaf.sizes_itself or self.ccp_alpha or self.max_leaf_nodes)
+        return not (
+            self.cross_validates or self.leaf.sizes_itself or self.ccp_alpha or self.max_leaf_nodes
+        )
 
 
 def train(data: Dataset, settings: Settings, watcher: Watcher = NOBODY) -> Tree:
@@ -63,7 +72,9 @@ def train(data: Dataset, settings: Settings, watcher: Watcher = NOBODY) -> Tree:
         max_leaf_nodes=settings.max_leaf_nodes or inf,
         min_samples_split=settings.min_samples_split or 2,
         min_gain=settings.min_gain * per_unit / weight_unit if settings.min_gain else -inf,
-        search=Search(least, settings.multiway, wary=settings.cross_validates or settings.tests_itself),
+        search=Search(
+            least, settings.multiway, wary=settings.cross_validates or settings.tests_itself
+        ),
         tested=settings.tests_itself,
     )
     penalty = settings.ccp_alpha * per_unit if settings.ccp_alpha else 0.0
@@ -81,7 +92,9 @@ def train(data: Dataset, settings: Settings, watcher: Watcher = NOBODY) -> Tree:
     return Tree(root, data.features, power=leaf.power, unit=unit, sizes=tuple(sizes))
 
 
-def train_each(data: Dataset, choices: Sequence[Settings], watcher: Watcher = NOBODY) -> Iterator[Tree]:
+def train_each(
+    data: Dataset, choices: Sequence[Settings], watcher: Watcher = NOBODY
+) -> Iterator[Tree]:
     """Yield a tree for each of the settings.
 
     `min_samples_split` and `min_gain` never change a split; they only stop it. So where nothing else
@@ -98,13 +111,19 @@ def train_each(data: Dataset, choices: Sequence[Settings], watcher: Watcher = NO
         if base not in grown:
             grown[base] = train(data, base, watcher)
         yield replace(
-            grown[base], root=stopped(grown[base].root, settings.min_samples_split or 2, settings.min_gain or -inf)
+            grown[base],
+            root=stopped(
+                grown[base].root, settings.min_samples_split or 2, settings.min_gain or -inf
+            ),
         )
 
 
 def stopped(root: Node, rows: int, min_gain: float) -> Node:
     """Return the tree without the splits that have too few rows or gain too little."""
-    return trimmed(root, lambda branch: branch.fit.rows >= rows and not is_short(gain(branch), branch.fit, min_gain))
+    return trimmed(
+        root,
+        lambda branch: branch.fit.rows >= rows and not is_short(gain(branch), branch.fit, min_gain),
+    )
 
 
 class Trial(NamedTuple):
@@ -123,7 +142,9 @@ class Trial(NamedTuple):
         return cramped > sum(fit.error for fit in fits) / 3
 
 
-def best_trial(data: Dataset, leaf: LeafModel, settings: Settings, limits: Limits, watcher: Watcher) -> Trial:
+def best_trial(
+    data: Dataset, leaf: LeafModel, settings: Settings, limits: Limits, watcher: Watcher
+) -> Trial:
     """Cross-validate the size and, under "auto", the least rows in a leaf too.
 
     On noisy data, tiny leaves take most of the time and only chase outliers. So the first trial
@@ -145,7 +166,9 @@ def best_trial(data: Dataset, leaf: LeafModel, settings: Settings, limits: Limit
 
     floor = least = limits.search.least
     if settings.pruning == "auto" and not settings.multiway:
-        least = max(floor, round(len(data.targets) ** (1 / 3) / 2.5), min(6, len(data.targets) // 20))
+        least = max(
+            floor, round(len(data.targets) ** (1 / 3) / 2.5), min(6, len(data.targets) // 20)
+        )
     best, is_promising = tried(least), True
     while least > floor and is_promising and best.is_cramped():
         finer = tried(least := max(floor, round(least / 3)))

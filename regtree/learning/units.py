@@ -6,11 +6,11 @@ Learning then works on copies divided by a power of two, which changes no digit.
 from dataclasses import replace
 from math import isinf
 
-from regtree.arithmetic.stats import Floats, all_finite, magnitude
-from regtree.data.dataset import Dataset
-from regtree.errors import RegtreeError
-from regtree.model.nodes import Fit
-from regtree.model.predictions import Constant, Equation
+from ..arithmetic.stats import Floats, all_finite, magnitude
+from ..errors import RegtreeError
+from ..inputs.dataset import Dataset
+from ..model.nodes import Fit
+from ..model.predictions import Constant, Equation
 
 COMFORTABLE = 1e40
 
@@ -39,13 +39,18 @@ def restored(fit: Fit, unit: float) -> Fit:
     if isinstance(prediction, Constant):
         prediction = Constant(prediction.value * unit)
     elif isinstance(prediction, Equation):
-        terms = tuple(replace(term, coefficient=term.coefficient * unit) for term in prediction.terms)
+        terms = tuple(
+            replace(term, coefficient=term.coefficient * unit) for term in prediction.terms
+        )
         low, high = (
-            v if isinf(v) else min(max(v * unit, -1.79e308), 1.79e308) for v in (prediction.low, prediction.high)
+            v if isinf(v) else min(max(v * unit, -1.79e308), 1.79e308)
+            for v in (prediction.low, prediction.high)
         )
         prediction = Equation(prediction.intercept * unit, terms, low, high)
         if not all_finite([prediction.intercept, *(term.coefficient for term in terms)]):
             raise RegtreeError("An equation's coefficients are too large for a float. Rescale y.")
     else:
-        raise RegtreeError("Your own leaf model needs targets between 1e-40 and 1e40 in size. Rescale y.")
+        raise RegtreeError(
+            "Your own leaf model needs targets between 1e-40 and 1e40 in size. Rescale y."
+        )
     return replace(fit, prediction=prediction, value=fit.value * unit)

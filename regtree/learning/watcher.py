@@ -2,11 +2,11 @@
 
 from typing import TYPE_CHECKING, Literal
 
-from regtree.model.nodes import Node
+from ..model.nodes import Node
 
 if TYPE_CHECKING:
-    from regtree.learning.growth import Bud, Limits
-    from regtree.learning.leaf_model import LeafModel
+    from .growth import Bud, Limits
+    from .leaf_model import LeafModel
 
 Method = Literal["penalty", "reduced_error", "merge"]
 

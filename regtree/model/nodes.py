@@ -6,8 +6,8 @@ A tree can be deeper than Python's limit on recursion, so every walk keeps its o
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
-from regtree.model.predictions import Prediction
-from regtree.model.splits import Condition, Groups, Split
+from .predictions import Prediction
+from .splits import Condition, Groups, Split
 
 
 @dataclass(frozen=True, slots=True)
@@ -105,7 +105,9 @@ def bottom_up(root: Node) -> list[Node]:
 def flattened(root: Node, keep: Callable[[Branch], bool] = lambda branch: True) -> list[Part]:
     """Return the parts in the order of `walk`. A branch that is not kept becomes a leaf."""
     return [
-        (node.fit, node.split, len(node.children)) if isinstance(node, Branch) and keep(node) else (node.fit, None, 0)
+        (node.fit, node.split, len(node.children))
+        if isinstance(node, Branch) and keep(node)
+        else (node.fit, None, 0)
         for node, _ in walk(root, keep)
     ]
 

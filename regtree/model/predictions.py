@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from math import inf
 from typing import Protocol
 
-from regtree.model.schema import Row
-from regtree.model.splits import Levels
+from .schema import Row
+from .splits import Levels
 
 
 class Prediction(Protocol):

@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from math import inf
 
-from regtree.model.schema import Row
+from .schema import Row
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,10 +6,10 @@ from functools import cached_property
 from itertools import repeat
 from typing import NamedTuple, cast
 
-from regtree.model.nodes import Branch, Fit, Leaf, Node, bottom_up, walk
-from regtree.model.predictions import Constant, Equation
-from regtree.model.schema import MISSING, Features, Row
-from regtree.model.splits import Condition, Cut
+from .nodes import Branch, Fit, Leaf, Node, bottom_up, walk
+from .predictions import Constant, Equation
+from .schema import MISSING, Features, Row
+from .splits import Condition, Cut
 
 
 class Stop:
@@ -157,7 +157,9 @@ class Tree:
     def predictions(self, rows: Sequence[Row]) -> list[float]:
         """Return the prediction for each row."""
         if self.is_constant:
-            return cast("list[float]", [stop.constant for stop in map(follow, repeat(self.start), rows)])
+            return cast(
+                "list[float]", [stop.constant for stop in map(follow, repeat(self.start), rows)]
+            )
         return list(map(self.predict, rows))
 
     def path(self, row: Row) -> Iterator[tuple[Condition, Node]]:

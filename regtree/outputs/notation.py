@@ -5,11 +5,11 @@ from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
 from math import inf, isfinite, sqrt
 
-from regtree.arithmetic.stats import rounded
-from regtree.model.predictions import Constant, Equation, Offset, Prediction, Slope, Term
-from regtree.model.schema import DAY, UNSEEN
-from regtree.model.splits import Condition, Levels, Range
-from regtree.model.tree import Tree
+from ..arithmetic.stats import rounded
+from ..model.predictions import Constant, Equation, Offset, Prediction, Slope, Term
+from ..model.schema import DAY, UNSEEN
+from ..model.splits import Condition, Levels, Range
+from ..model.tree import Tree
 
 MANY_LEVELS = 100
 """A condition that more levels than this pass is written by the ones that do not, if fewer."""
@@ -128,7 +128,9 @@ class Notation:
         if low >= high:
             return ""
         if high == inf:
-            return f"{name} is not missing" if low == -inf else f"{name} >= {self.point(feature, low)}"
+            return (
+                f"{name} is not missing" if low == -inf else f"{name} >= {self.point(feature, low)}"
+            )
         below = f"{name} < {self.point(feature, high)}"
         return below if low == -inf else f"{self.point(feature, low)} <= {below}"
 
@@ -155,7 +157,9 @@ class Notation:
         for term in equation.terms:
             reach = term.reach if isinstance(term, Slope) else 1.0
             size = rounded(abs(term.coefficient), self.tolerance / len(equation.terms) / reach)
-            written.append((f"{'-' if term.coefficient < 0 else '+'} {exact(size)}", self.regressor(term)))
+            written.append(
+                (f"{'-' if term.coefficient < 0 else '+'} {exact(size)}", self.regressor(term))
+            )
         return written
 
     def clamp(self, equation: Equation) -> str:
@@ -170,7 +174,9 @@ class Notation:
             return self.value(prediction.value)
         if not isinstance(prediction, Equation):
             return visible(str(prediction))
-        terms = [f"{coefficient} * {regressor}" for coefficient, regressor in self.terms(prediction)]
+        terms = [
+            f"{coefficient} * {regressor}" for coefficient, regressor in self.terms(prediction)
+        ]
         line, clamp = " ".join([self.value(prediction.intercept), *terms]), self.clamp(prediction)
         return f"{line}, {clamp}" if clamp else line
 
@@ -211,6 +217,8 @@ def sizes_text(tree: Tree) -> str:
     for penalty, leaves, *errors in tree.sizes:
         training, held_out, standard = map(figure, errors)
         mark = "<- chosen" if leaves == len(tree.leaves) else ""
-        above = penalty + (0.00005 if penalty >= 0.01 else penalty / 2000)  # rounded down, it would give the next size
+        above = penalty + (
+            0.00005 if penalty >= 0.01 else penalty / 2000
+        )  # rounded down, it would give the next size
         rows.append((figure(above), str(leaves), training, held_out, standard, mark))
     return aligned(rows, left=0)

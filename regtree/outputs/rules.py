@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from regtree.data.inputs import prediction_row
-from regtree.model.nodes import Branch, Fit, Node
-from regtree.model.predictions import Constant, Equation, Slope
-from regtree.model.schema import UNSEEN, Row
-from regtree.model.splits import Condition, Levels, narrowed
-from regtree.model.tree import Tree
-from regtree.outputs.notation import Notation, aligned, counted, exact, figure
+from ..inputs.checks import prediction_row
+from ..model.nodes import Branch, Fit, Node
+from ..model.predictions import Constant, Equation, Slope
+from ..model.schema import UNSEEN, Row
+from ..model.splits import Condition, Levels, narrowed
+from ..model.tree import Tree
+from .notation import Notation, aligned, counted, exact, figure
 
 
 @dataclass(frozen=True, repr=False)
@@ -62,7 +62,9 @@ def rules(tree: Tree) -> list[Rule]:
     while stack:
         node, path = stack.pop()
         if isinstance(node, Branch):
-            stack += [(child, narrowed(path, condition)) for condition, child in reversed(node.ways())]
+            stack += [
+                (child, narrowed(path, condition)) for condition, child in reversed(node.ways())
+            ]
         else:
             found.append(Rule(tuple(path.values()), node.fit, tree, notation))
     return found
@@ -102,14 +104,18 @@ def tree_text(tree: Tree) -> str:
         fit = node.fit
         shown = Constant(fit.value) if node.children else fit.prediction
         size = f"{counted(fit.rows, 'row')}, spread {figure(tree.spread(fit))}"
-        lines.append(f"{heading}{':' if node.children else ' =>'} {notation.prediction(shown)} ({size})")
+        lines.append(
+            f"{heading}{':' if node.children else ' =>'} {notation.prediction(shown)} ({size})"
+        )
         last = True
         for condition, child in reversed(node.ways() if isinstance(node, Branch) else []):
             below = narrowed(path, condition)
             shown_as = below[condition.feature] if isinstance(condition, Levels) else condition
             if not is_for_unseen(shown_as, notation):
                 twig, bough = ("`-- ", "    ") if last else ("|-- ", "|   ")
-                stack.append((child, below, indent + twig + notation.condition(shown_as), indent + bough))
+                stack.append(
+                    (child, below, indent + twig + notation.condition(shown_as), indent + bough)
+                )
                 last = False
     return "\n".join([*lines, *footnote(tree, notation)]) + "\n"
 
@@ -171,11 +177,15 @@ def explanation(tree: Tree, row: Row) -> Explanation:
         elif isinstance(condition, Levels) and value == UNSEEN:
             text = f"{name} is unseen: {'stop here' if node.fit is fit else 'with most rows'}"
         else:
-            text = notation.condition(path[condition.feature] if isinstance(condition, Levels) else condition)
+            text = notation.condition(
+                path[condition.feature] if isinstance(condition, Levels) else condition
+            )
         fit = node.fit
         before, prediction = prediction, fit.prediction.predict(row)
         steps.append(Step(text, shown, prediction - before))
-    terms = contributions(fit.prediction, row, notation) if isinstance(fit.prediction, Equation) else ()
+    terms = (
+        contributions(fit.prediction, row, notation) if isinstance(fit.prediction, Equation) else ()
+    )
     return Explanation(start, tuple(steps), terms, prediction, fit.rows, tree.spread(fit), notation)
 
 

@@ -41,10 +41,17 @@ def test_a_whole_weight_is_the_same_as_repeating_the_value(pairs):
     repeated = np.repeat(values, weights)
     assert stats.mean(values, weights) == pytest.approx(repeated.mean())
     assert stats.median(values, weights) == np.median(repeated)
-    assert stats.squared_error([v + 1e12 for v in values], weights) == pytest.approx(repeated.var() * len(repeated))
+    assert stats.squared_error([v + 1e12 for v in values], weights) == pytest.approx(
+        repeated.var() * len(repeated)
+    )
 
 
 @given(st.integers(0, 10**6))
 def test_a_column_that_is_redundant_up_to_rounding_gets_no_coefficient(seed):
     X, y = problem(seed, 2)
-    assert solver.coefficients(solver.factor(solver.gram([*X.T.tolist(), X @ [0.1, 0.7], y.tolist()])))[2] == 0
+    assert (
+        solver.coefficients(
+            solver.factor(solver.gram([*X.T.tolist(), X @ [0.1, 0.7], y.tolist()]))
+        )[2]
+        == 0
+    )

@@ -39,11 +39,18 @@ def five_folds(path, leaf):
         actual += table.y[fold::5]
         predicted += trees[-1].predict(table.X[fold::5])
     terms = mean(mean(len(rule.coefficients) for rule in tree.rules()) for tree in trees)
-    return dist(actual, predicted) / sqrt(len(actual)), mean(tree.n_leaves_ for tree in trees), terms, seconds
+    return (
+        dist(actual, predicted) / sqrt(len(actual)),
+        mean(tree.n_leaves_ for tree in trees),
+        terms,
+        seconds,
+    )
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
+    )
     parser.add_argument("folder", nargs="?", type=Path, default=suite())
     parser.add_argument("--leaf", default="mean")
     options = parser.parse_args()
@@ -51,14 +58,29 @@ def main():
     peers = {}
     if (options.folder / "peers.csv").exists():
         for row in csv.DictReader((options.folder / "peers.csv").read_text().splitlines()):
-            peers.setdefault(row["peer"], {})[row["dataset"]] = float(row["rmse"]), float(row["leaves"])
+            peers.setdefault(row["peer"], {})[row["dataset"]] = (
+                float(row["rmse"]),
+                float(row["leaves"]),
+            )
     rival = peers.get(name := "sklearn_tuned" if options.leaf == "mean" else "cubist", {})
     rows = [("data set", "RMSE", "leaves", "terms", "seconds", f"RMSE / {name}")]
     for key, (rmse, *rest) in results.items():
         rows.append(
-            (key, f"{rmse:.5g}", *(f"{v:.1f}" for v in rest), f"{rmse / rival[key][0]:.3f}" if key in rival else "")
+            (
+                key,
+                f"{rmse:.5g}",
+                *(f"{v:.1f}" for v in rest),
+                f"{rmse / rival[key][0]:.3f}" if key in rival else "",
+            )
         )
-    rows.append(("median", "", *(f"{median(each[i] for each in results.values()):.1f}" for i in (1, 2, 3)), ""))
+    rows.append(
+        (
+            "median",
+            "",
+            *(f"{median(each[i] for each in results.values()):.1f}" for i in (1, 2, 3)),
+            "",
+        )
+    )
     print(aligned(rows), end="\n\n")
     rows = [("peer", "RMSE / peer's, geometric mean", "worst", "peer's median leaves")]
     for peer, theirs in peers.items():

@@ -50,7 +50,9 @@ def csv_file(folder, rows):
         with path.open("w", newline="") as file:
             writer = csv.writer(file)
             writer.writerow([*(f"x{i}" for i in range(10)), "y"])
-            writer.writerows([f"{value:.6f}" for value in (*row, target)] for row, target in zip(X, y))
+            writer.writerows(
+                [f"{value:.6f}" for value in (*row, target)] for row, target in zip(X, y)
+            )
     return path
 
 
@@ -65,7 +67,9 @@ def seconds(job, budget=1.0):
 
 
 def python(*words):
-    return subprocess.run([sys.executable, *map(str, words)], check=True, capture_output=True, text=True).stdout
+    return subprocess.run(
+        [sys.executable, *map(str, words)], check=True, capture_output=True, text=True
+    ).stdout
 
 
 def peak_megabytes(*words):

@@ -15,7 +15,9 @@ def rules(path):
     with open(path) as file:
         reader = csv.reader(file)
         names, rows = next(reader), [list(map(float, row)) for row in reader]
-    tree = DecisionTreeRegressor(max_depth=6).fit([row[:-1] for row in rows], [row[-1] for row in rows])
+    tree = DecisionTreeRegressor(max_depth=6).fit(
+        [row[:-1] for row in rows], [row[-1] for row in rows]
+    )
     print(export_text(tree, feature_names=names[:-1]))
 
 
@@ -25,7 +27,10 @@ def one_hot(columns, drop_first=False, fill=False):
     encoded = []
     for column in columns:
         if any(isinstance(value, str) for value in column):
-            encoded += [[value == level for value in column] for level in sorted(set(column), key=str)[drop_first:]]
+            encoded += [
+                [value == level for value in column]
+                for level in sorted(set(column), key=str)[drop_first:]
+            ]
         else:
             values = np.array(column, dtype=float)
             encoded.append(np.nan_to_num(values, nan=np.nanmedian(values)) if fill else values)
@@ -56,14 +61,20 @@ def grid_search(y):
 
     penalties = [y.var() * share for share in (0, 1e-5, 3e-5, 1e-4, 3e-4, 1e-3, 3e-3, 1e-2)]
     grid = {"min_samples_leaf": [1, 2, 5, 10, 20, 50], "ccp_alpha": penalties}
-    return GridSearchCV(DecisionTreeRegressor(random_state=0), grid, scoring="neg_mean_squared_error")
+    return GridSearchCV(
+        DecisionTreeRegressor(random_state=0), grid, scoring="neg_mean_squared_error"
+    )
 
 
 def linear_tree(path):
     from lineartree import LinearTreeRegressor
     from sklearn.linear_model import LinearRegression
 
-    print(seconds_of_five_fits(path, lambda y: LinearTreeRegressor(LinearRegression()), drop_first=True, fill=True))
+    print(
+        seconds_of_five_fits(
+            path, lambda y: LinearTreeRegressor(LinearRegression()), drop_first=True, fill=True
+        )
+    )
 
 
 def refitting_model_tree(X, y, depth, least):

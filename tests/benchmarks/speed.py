@@ -23,11 +23,21 @@ from regtree import RegressionTree, read_table
 from regtree.learning.cross_validation import pruning_path
 from tests.benchmarks import peers
 from tests.benchmarks.accuracy import data_sets, five_folds, suite
-from tests.benchmarks.measuring import SHAPES, csv_file, mixed_table, peak_megabytes, python, seconds, table
+from tests.benchmarks.measuring import (
+    SHAPES,
+    csv_file,
+    mixed_table,
+    peak_megabytes,
+    python,
+    seconds,
+    table,
+)
 
 
 def report(job, ours, theirs, unit="s"):
-    ratio = f"{theirs / ours:.1f} times less" if ours < theirs else f"{ours / theirs:.1f} times more"
+    ratio = (
+        f"{theirs / ours:.1f} times less" if ours < theirs else f"{ours / theirs:.1f} times more"
+    )
     print(f"{job:58} {ours:9.3g} {unit:2} against {theirs:9.3g} {unit:2} {ratio}", flush=True)
 
 
@@ -36,7 +46,12 @@ def race(job, ours, theirs, budget=1.0):
 
 
 def process(options):
-    race("import", partial(python, "-c", "import regtree"), partial(python, "-c", "import sklearn.tree"), 4)
+    race(
+        "import",
+        partial(python, "-c", "import regtree"),
+        partial(python, "-c", "import sklearn.tree"),
+        4,
+    )
     race(
         "  and RegressionTree from it",
         partial(python, "-c", "from regtree import RegressionTree"),
@@ -45,9 +60,16 @@ def process(options):
     )
     for rows in 1000, 10_000, 100_000:
         path = csv_file(options.folder, rows)
-        ours, theirs = ("-m", "regtree", "fit", path, "--max-depth", 6), (peers.__file__, "rules", path)
-        race(f"CSV file to rules, {rows:,} rows", partial(python, *ours), partial(python, *theirs), 4)
-        report(f"  peak memory, {rows:,} rows", peak_megabytes(*ours), peak_megabytes(*theirs), "MB")
+        ours, theirs = (
+            ("-m", "regtree", "fit", path, "--max-depth", 6),
+            (peers.__file__, "rules", path),
+        )
+        race(
+            f"CSV file to rules, {rows:,} rows", partial(python, *ours), partial(python, *theirs), 4
+        )
+        report(
+            f"  peak memory, {rows:,} rows", peak_megabytes(*ours), peak_megabytes(*theirs), "MB"
+        )
 
 
 def fit(options):
@@ -72,7 +94,11 @@ def fit(options):
     )
     X, y, _ = table(2000, width=3)
     textbook = partial(peers.refitting_model_tree, np.array(X), np.array(y), 3, 10)
-    race("fit, ols leaves, 2,000 rows", partial(RegressionTree(leaf="ols", max_depth=3).fit, X, y), textbook)
+    race(
+        "fit, ols leaves, 2,000 rows",
+        partial(RegressionTree(leaf="ols", max_depth=3).fit, X, y),
+        textbook,
+    )
     X, y = mixed_table()
     race(
         "fit, linear leaves, 5,000 mixed rows",
@@ -83,7 +109,10 @@ def fit(options):
 
 def predict(options):
     X, y, _ = table(10_000)
-    ours, theirs = RegressionTree(max_depth=6).fit(X, y), DecisionTreeRegressor(max_depth=6).fit(X, y)
+    ours, theirs = (
+        RegressionTree(max_depth=6).fit(X, y),
+        DecisionTreeRegressor(max_depth=6).fit(X, y),
+    )
     race(
         "predict_one, 1,000 calls",
         lambda: [ours.predict_one(row) for row in X[:1000]],
@@ -104,11 +133,17 @@ def over_the_suite(options):
         print("linear leaves: left out, for want of --linear-tree")
         return
     theirs = geometric_mean(
-        float(subprocess.check_output([options.linear_tree, "-W", "ignore", peers.__file__, "linear-tree", path]))
+        float(
+            subprocess.check_output(
+                [options.linear_tree, "-W", "ignore", peers.__file__, "linear-tree", path]
+            )
+        )
         for path in paths
     )
     report(
-        "linear leaves, against linear-tree", geometric_mean(five_folds(path, "linear")[-1] for path in paths), theirs
+        "linear leaves, against linear-tree",
+        geometric_mean(five_folds(path, "linear")[-1] for path in paths),
+        theirs,
     )
 
 
@@ -120,7 +155,12 @@ def diagram(options):
     X, y = np.array(data.X.cells).T, np.array(data.y)
     ours = partial(RegressionTree(max_depth=3).fit(data.X, data.y).to_svg, data=(data.X, data.y))
     theirs = partial(
-        peers.dtreeviz_svg, DecisionTreeRegressor(max_depth=3).fit(X, y), X, y, data.feature_names, data.target
+        peers.dtreeviz_svg,
+        DecisionTreeRegressor(max_depth=3).fit(X, y),
+        X,
+        y,
+        data.feature_names,
+        data.target,
     )
     race("diagram with data, against dtreeviz", ours, theirs, 4)
     report("  its size", len(ours().encode()) / 1000, len(theirs().encode()) / 1000, "kB")
@@ -141,7 +181,10 @@ def jobs(rows, folder):
     yield "pruning path", partial(pruning_path, tree.root_)
     yield "prune on held-out rows", partial(tree.pruned, X, y[::-1])
     yield "prune to half the leaves", partial(tree.pruned, max_leaf_nodes=rows // 2)
-    yield "tune, 10 values", partial(regtree.tune, small, X, y, {"min_samples_split": range(100, 1100, 100)})
+    yield (
+        "tune, 10 values",
+        partial(regtree.tune, small, X, y, {"min_samples_split": range(100, 1100, 100)}),
+    )
     yield "steps, depth 3", partial(regtree.steps, small, X, y)
     yield "rules", lambda: list(map(str, tree.rules()))
     for name in "to_text", "to_json", "to_python", "to_javascript", "to_c", "to_sql":
@@ -151,13 +194,18 @@ def jobs(rows, folder):
     yield "to_dot, every node", partial(tree.to_dot, max_depth=None)
     yield "to_svg with data, depth 3", partial(small.to_svg, data=(X, y))
     small.save(model)
-    model.write_text(model.read_text().replace('"Feature', '"x').replace('"named": false', '"named": true'))
+    model.write_text(
+        model.read_text().replace('"Feature', '"x').replace('"named": false', '"named": true')
+    )
     for verb in "predict", "evaluate", "explain":
         yield f"regtree {verb}", partial(python, "-m", "regtree", verb, model, path)
 
 
 def scaling(options):
-    small, large = ({name: seconds(job, 0.3) for name, job in jobs(rows, options.folder)} for rows in (5000, 50_000))
+    small, large = (
+        {name: seconds(job, 0.3) for name, job in jobs(rows, options.folder)}
+        for rows in (5000, 50_000)
+    )
     for name in small:
         print(
             f"{name:40} 5,000: {small[name]:7.3f} s   50,000: {large[name]:7.3f} s"
@@ -169,15 +217,23 @@ def explorer(options):
     from regtree.front.explorer import Explorer
 
     X, y, _ = table(200, width=3)
-    (path := options.folder / "small.csv").write_text("".join(f"{x[0]},{target}\n" for x, target in zip(X, y)))
+    (path := options.folder / "small.csv").write_text(
+        "".join(f"{x[0]},{target}\n" for x, target in zip(X, y))
+    )
     page = Explorer(read_table(path), RegressionTree().get_params(), [])
     for leaf in "mean", "median", "ols", "linear":
-        times = [seconds(partial(page.view, {"leaf": leaf, "pruning": pruning}), 0.5) for pruning in ("auto", "none")]
+        times = [
+            seconds(partial(page.view, {"leaf": leaf, "pruning": pruning}), 0.5)
+            for pruning in ("auto", "none")
+        ]
         print(f"explorer, 200 rows, {leaf} leaves: {times[0]:.3f} s, or {times[1]:.3f} s unpruned")
 
 
 def million(options):
-    words, peaks = ("-m", "regtree", "fit", csv_file(options.folder, 1_000_000), "--max-depth", 8), []
+    words, peaks = (
+        ("-m", "regtree", "fit", csv_file(options.folder, 1_000_000), "--max-depth", 8),
+        [],
+    )
     taken = seconds(lambda: peaks.append(peak_megabytes(*words)))
     print(f"a million rows, CSV file to rules, depth 8: {taken:.1f} s and {peaks[0]:.0f} MB")
 
@@ -194,11 +250,15 @@ SECTIONS = {
 }
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
+    )
     parser.add_argument("sections", nargs="*", metavar="SECTION", help=", ".join(SECTIONS))
     parser.add_argument("--linear-tree", metavar="PYTHON")
     options = parser.parse_args()
-    compileall.compile_dir(Path(regtree.__file__).parent, quiet=1)  # as installing does, and did for the peers
+    compileall.compile_dir(
+        Path(regtree.__file__).parent, quiet=1
+    )  # as installing does, and did for the peers
     with tempfile.TemporaryDirectory() as folder:
         options.folder = Path(folder)
         for section in options.sections or SECTIONS:

@@ -45,19 +45,27 @@ def test_fit_export_predict_evaluate_and_explain_agree(command, tmp_path):
     for kind in kinds:
         assert (tmp_path / f"a.{kind}").read_text() == (tmp_path / f"b.{kind}").read_text()
     assert command("export a.json").out == rules == (tmp_path / "a.txt").read_text()
-    rows = list(csv.DictReader(command(f"predict a.json {PENGUINS} --keep Body_Mass_G,island").out.splitlines()))
+    rows = list(
+        csv.DictReader(
+            command(f"predict a.json {PENGUINS} --keep Body_Mass_G,island").out.splitlines()
+        )
+    )
     assert (len(rows), list(rows[0])) == (344, ["body_mass_g", "island", "prediction"])
     known = [float(row["prediction"]) for row in rows if row["body_mass_g"] != "NA"]
     assert known == load("a.json").predict(read_table(PENGUINS, "body_mass_g").X)
     assert "342" in command(f"evaluate a.json {PENGUINS}").out
-    assert f"Prediction {float(rows[4]['prediction']):.4f}" in command(f"explain a.json {PENGUINS} --row 5").out
+    assert (
+        f"Prediction {float(rows[4]['prediction']):.4f}"
+        in command(f"explain a.json {PENGUINS} --row 5").out
+    )
 
 
 def test_pictures_take_the_same_options_from_a_saved_model(command, tmp_path):
     options = "--with-data --highlight 5 --show-depth 2 --direction left-right --title Birds"
     options += " --font Arial --plot-features year"
     plots = "".join(
-        f" --plot {kind} X{kind}.svg" for kind in ("fit", "partition", "pruning", "predictions", "importances")
+        f" --plot {kind} X{kind}.svg"
+        for kind in ("fit", "partition", "pruning", "predictions", "importances")
     )
     command(f"{FIT} -o a.json -o a.svg {options} {plots.replace('X', 'a')}")
     command(f"export a.json --data {PENGUINS} -o b.svg {options} {plots.replace('X', 'b')}")
@@ -70,10 +78,16 @@ def test_pictures_take_the_same_options_from_a_saved_model(command, tmp_path):
 def test_the_teaching_verbs(command, file, tmp_path):
     file(TEN, "ten.txt"), file("1\t5.7\n7\t9\n", "test.txt")
     assert len(command("fit ten.txt --max-depth 2 --prune-on test.txt").out.splitlines()) == 3
-    assert "Pruned." in command("steps ten.txt --max-depth 2 --prune-on test.txt --prune-method merge").out
+    assert (
+        "Pruned."
+        in command("steps ten.txt --max-depth 2 --prune-on test.txt --prune-method merge").out
+    )
     assert len(command("tune ten.txt -o curve.svg").out.splitlines()) == 102
     assert (
-        "Best: min_gain=" in command("tune ten.txt --vary min_gain=0,1 --vary min-samples-leaf=1:3 --test test.txt").out
+        "Best: min_gain="
+        in command(
+            "tune ten.txt --vary min_gain=0,1 --vary min-samples-leaf=1:3 --test test.txt"
+        ).out
     )
     assert "straight line" in command("compare ten.txt --test test.txt -o fits.svg").out
     assert "model tree" in (tmp_path / "fits.svg").read_text()
@@ -163,20 +177,33 @@ def test_output_is_the_same_under_any_hash_seed(tmp_path):
 
 
 def test_a_console_that_is_not_utf8_gets_escapes(file):
-    done = regtree("fit", file("面積,y\n1,0\n2,5\n"), "--max-depth=1", env={"PYTHONIOENCODING": "ascii"})
+    done = regtree(
+        "fit", file("面積,y\n1,0\n2,5\n"), "--max-depth=1", env={"PYTHONIOENCODING": "ascii"}
+    )
     assert done.stdout.startswith("\\u9762\\u7a4d < 1.5000")
 
 
 def test_a_closed_pipe_and_ctrl_c_end_quietly(command, file, tmp_path):
     file(TEN, "ten.txt"), file("1\n" * 200_000, "long.txt")
     command("fit ten.txt -o tree.json")
-    words = [sys.executable, "-m", "regtree", "predict", tmp_path / "tree.json", tmp_path / "long.txt"]
+    words = [
+        sys.executable,
+        "-m",
+        "regtree",
+        "predict",
+        tmp_path / "tree.json",
+        tmp_path / "long.txt",
+    ]
     for stop, status in (
         (lambda p: p.stdout.close(), 141),
         (lambda p: (p.send_signal(signal.SIGINT), p.stdout.read()), 130),
     ):
-        heed = {"preexec_fn": lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)}  # background jobs ignore it
-        with subprocess.Popen(words, stdout=subprocess.PIPE, stderr=subprocess.PIPE, cwd=ROOT, **heed) as process:
+        heed = {
+            "preexec_fn": lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
+        }  # background jobs ignore it
+        with subprocess.Popen(
+            words, stdout=subprocess.PIPE, stderr=subprocess.PIPE, cwd=ROOT, **heed
+        ) as process:
             process.stdout.readline()
             stop(process)
             assert (process.stderr.read(), process.wait()) == (b"", status)
@@ -186,7 +213,9 @@ def test_predict_writes_before_the_file_has_ended(command, file, tmp_path):
     file(TEN, "ten.txt")
     command("fit ten.txt -o tree.json")
     words = [sys.executable, "-m", "regtree", "predict", tmp_path / "tree.json", "-"]
-    with subprocess.Popen(words, stdin=subprocess.PIPE, stdout=subprocess.PIPE, cwd=ROOT) as process:
+    with subprocess.Popen(
+        words, stdin=subprocess.PIPE, stdout=subprocess.PIPE, cwd=ROOT
+    ) as process:
         process.stdin.write(b"1\n" * 60_000)
         process.stdin.flush()
         assert process.stdout.readline() == b"prediction\n"

@@ -17,8 +17,21 @@ TARGET = "<img src=x>mass"
 @pytest.fixture(scope="module")
 def address(tmp_path_factory):
     path = tmp_path_factory.mktemp("explorer") / "some birds.csv"
-    path.write_text(PENGUINS.read_text().replace("body_mass_g", TARGET).replace("species", "<b>species"))
-    words = [sys.executable, "-m", "regtree", "explore", path, "--target", TARGET, "--ignore", "year", "--no-browser"]
+    path.write_text(
+        PENGUINS.read_text().replace("body_mass_g", TARGET).replace("species", "<b>species")
+    )
+    words = [
+        sys.executable,
+        "-m",
+        "regtree",
+        "explore",
+        path,
+        "--target",
+        TARGET,
+        "--ignore",
+        "year",
+        "--no-browser",
+    ]
     with subprocess.Popen(words, stdout=subprocess.PIPE, text=True, cwd=ROOT) as server:
         yield server.stdout.readline().split()[2]
         server.terminate()
@@ -35,7 +48,10 @@ def browser():
 def page(browser, address):
     page, strays = browser.new_page(), []
     page.on(
-        "request", lambda request: request.url.startswith((address, "data:", "blob:")) or strays.append(request.url)
+        "request",
+        lambda request: (
+            request.url.startswith((address, "data:", "blob:")) or strays.append(request.url)
+        ),
     )
     page.on("pageerror", lambda error: strays.append(error))
     page.goto(address)
@@ -59,7 +75,9 @@ def test_the_controls_redraw_everything_and_the_command_gives_the_same_tree(page
     assert "against bill_depth_mm" in page.text_content("#fit")
     assert 0 < float(page.inner_text("#training")) < float(page.inner_text("#held_out"))
     assert page.locator("img, b").count() == 0
-    assert regtree(*shlex.split(page.inner_text("#command"))[1:]).stdout == page.text_content("#rules")
+    assert regtree(*shlex.split(page.inner_text("#command"))[1:]).stdout == page.text_content(
+        "#rules"
+    )
     for link, name in ("#model-link", "tree.json"), ("#diagram-link", "tree.svg"):
         with page.expect_download() as download:
             page.click(link)
@@ -109,7 +127,13 @@ def test_the_diagram_zooms_and_pans(page):
 def test_text_fits_its_box_in_a_real_browser(browser, font):
     page = browser.new_page()
     for seed in 1, 3, 5:
-        names = ("WIDE NAME " * 9, "床面積の合計" * 5, "illicit_little_list", "Mäßig Ωμέγα Ширина", "m" * 40)
+        names = (
+            "WIDE NAME " * 9,
+            "床面積の合計" * 5,
+            "illicit_little_list",
+            "Mäßig Ωμέγα Ширина",
+            "m" * 40,
+        )
         page.set_content(random_tree(seed, names=names)[0].to_svg(font=font))
         spills = page.evaluate("""[...document.querySelectorAll(".node > text, .condition > text")]
             .filter(text => text.getBBox().width > text.parentNode.firstChild.getBBox().width - 2)
@@ -125,8 +149,15 @@ def test_the_server_answers_only_its_own_page(address):
         connection.request("GET", path, headers={"Host": host})
         return connection.getresponse().status
 
-    assert (url.hostname, status(url.path), status(url.path, host="elsewhere.example")) == ("127.0.0.1", 200, 403)
-    assert {status(path) for path in ("/", "/view", url.path + "server.py", url.path + "../../__init__.py")} == {404}
+    assert (url.hostname, status(url.path), status(url.path, host="elsewhere.example")) == (
+        "127.0.0.1",
+        200,
+        403,
+    )
+    assert {
+        status(path)
+        for path in ("/", "/view", url.path + "server.py", url.path + "../../__init__.py")
+    } == {404}
 
 
 def test_a_superseded_fit_is_abandoned():

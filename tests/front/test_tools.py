@@ -3,7 +3,16 @@ import re
 import numpy as np
 import pytest
 
-from regtree import RegressionTree, RegtreeError, compare, cross_validate, evaluate, steps, train_test_split, tune
+from regtree import (
+    RegressionTree,
+    RegtreeError,
+    compare,
+    cross_validate,
+    evaluate,
+    steps,
+    train_test_split,
+    tune,
+)
 from tests.support import TEN_X, TEN_Y, column, mixed_table, random_tree
 
 X, Y = mixed_table(0)
@@ -16,7 +25,11 @@ def test_evaluate_agrees_with_numpy():
     assert (errors.rss, errors.rmse, errors.mae) == pytest.approx(
         [residuals @ residuals, np.mean(residuals**2) ** 0.5, abs(residuals).mean()]
     )
-    assert errors.r_squared == pytest.approx(1 - np.mean(residuals**2) / actual.var()) == tree.score(X[99:], Y[99:])
+    assert (
+        errors.r_squared
+        == pytest.approx(1 - np.mean(residuals**2) / actual.var())
+        == tree.score(X[99:], Y[99:])
+    )
     assert errors.correlation == pytest.approx(np.corrcoef(actual, predicted)[0, 1])
 
 
@@ -28,13 +41,19 @@ def test_a_split_keeps_rows_with_their_targets_and_names():
 
 def test_cross_validation_holds_each_row_out():
     left_out = [(y - (sum(TEN_Y) - y) / 9) ** 2 for y in TEN_Y]
-    assert cross_validate(RegressionTree(max_depth=0), TEN_X, TEN_Y, folds=10).rss == pytest.approx(sum(left_out))
+    assert cross_validate(RegressionTree(max_depth=0), TEN_X, TEN_Y, folds=10).rss == pytest.approx(
+        sum(left_out)
+    )
 
 
 @pytest.mark.parametrize("leaf", ["mean", "ols"])
 @pytest.mark.parametrize(
     "grid",
-    [{"min_samples_split": [40, 2, 9]}, {"min_gain": [0, 50], "min_samples_leaf": [9, 20]}, {"max_leaf_nodes": [2, 5]}],
+    [
+        {"min_samples_split": [40, 2, 9]},
+        {"min_gain": [0, 50], "min_samples_leaf": [9, 20]},
+        {"max_leaf_nodes": [2, 5]},
+    ],
 )
 def test_tuning_equals_fitting_each_tree(grid, leaf):
     tuning, tested = (
@@ -43,7 +62,9 @@ def test_tuning_equals_fitting_each_tree(grid, leaf):
     )
     for trial, on_test in zip(tuning.trials, tested.trials):
         tree = RegressionTree(leaf=leaf, **trial.parameters).fit(X, Y)
-        assert trial[1:] == pytest.approx((tree.n_leaves_, evaluate(tree, X, Y).rmse, cross_validate(tree, X, Y).rmse))
+        assert trial[1:] == pytest.approx(
+            (tree.n_leaves_, evaluate(tree, X, Y).rmse, cross_validate(tree, X, Y).rmse)
+        )
         assert on_test.held_out_rmse == pytest.approx(evaluate(tree, X[:9], Y[9:18]).rmse)
     assert tuning.best.held_out_rmse == min(trial.held_out_rmse for trial in tuning.trials)
     assert f"Best: {tuning.best}" in str(tuning)
@@ -98,4 +119,6 @@ def test_watching_changes_nothing(seed):
     tree, rows, y = random_tree(seed)
     for each in tree, RegressionTree(leaf=tree.leaf, pruning="cv", max_depth=2).fit(rows, y):
         assert steps(each, rows, y).endswith(each.to_text())
-        assert steps(each, rows, y, prune_on=(rows[:40], y[:40])).endswith(each.pruned(rows[:40], y[:40]).to_text())
+        assert steps(each, rows, y, prune_on=(rows[:40], y[:40])).endswith(
+            each.pruned(rows[:40], y[:40]).to_text()
+        )

@@ -25,7 +25,9 @@ def test_ols_agrees_with_lstsq_whatever_the_sizes_of_the_columns(seed, width):
     )
     expected = np.linalg.lstsq(np.column_stack([np.ones(40), X]) * w[:, None] ** 0.5, y * w**0.5)[0]
     (rule,) = RegressionTree(leaf="ols", max_depth=0).fit(X * scales, y, w).rules()
-    assert [rule.intercept, *list(rule.coefficients.values()) * scales] == pytest.approx(expected, abs=1e-11)
+    assert [rule.intercept, *list(rule.coefficients.values()) * scales] == pytest.approx(
+        expected, abs=1e-11
+    )
 
 
 def test_ols_keeps_its_digits_on_nearly_collinear_columns():
@@ -43,7 +45,9 @@ def test_ols_finds_the_best_threshold(seed, least):
     X = np.column_stack([rng.normal(size=40), rng.integers(0, 4, 40)])
     y, w = abs(X[:, 0]) * X[:, 1] + rng.normal(size=40), rng.choice([1, 1 + seed % 3], 40)
     tree = RegressionTree(leaf="ols", max_depth=1, min_samples_leaf=least).fit(X, y, w)
-    assert rss(tree, X, y, list(w)) == pytest.approx(brute_force.least_error(X, y, w, brute_force.least_squares, least))
+    assert rss(tree, X, y, list(w)) == pytest.approx(
+        brute_force.least_error(X, y, w, brute_force.least_squares, least)
+    )
 
 
 def test_ols_copes_with_collinear_and_constant_columns():
@@ -74,11 +78,15 @@ def test_a_perfect_line_is_not_split_at_any_offset():
 
 def test_only_linear_leaves_are_clamped():
     x, y = range(40), [2 * x for x in range(40)]
-    inside, far, missing = RegressionTree(leaf="linear").fit(column(x), y).predict([[10.5], [1e6], [NAN]])
+    inside, far, missing = (
+        RegressionTree(leaf="linear").fit(column(x), y).predict([[10.5], [1e6], [NAN]])
+    )
     assert (inside, missing) == (pytest.approx(21, abs=0.001), pytest.approx(39, abs=0.001))
     assert 78 <= far <= 82
     assert grown(x, y, leaf="ols").predict_one([1e6]) == pytest.approx(2e6)
-    assert grown(x, y, leaf=LinearLeaf(clamp=False)).predict_one([1e6]) == pytest.approx(2e6, rel=1e-4)
+    assert grown(x, y, leaf=LinearLeaf(clamp=False)).predict_one([1e6]) == pytest.approx(
+        2e6, rel=1e-4
+    )
 
 
 def sample(target, noise, seed, rows=600):
@@ -92,7 +100,9 @@ def sample(target, noise, seed, rows=600):
 def test_linear_data_stays_one_leaf_with_the_terms_that_matter(seed, noise):
     tree = RegressionTree(leaf="linear").fit(*sample(lambda X: X[:, :2] @ [3, -1], noise, seed))
     (rule,) = tree.rules()
-    assert [rule.coefficients[name] for name in ("Feature0", "Feature1")] == pytest.approx([3, -1], abs=0.1)
+    assert [rule.coefficients[name] for name in ("Feature0", "Feature1")] == pytest.approx(
+        [3, -1], abs=0.1
+    )
     assert len(rule.coefficients) <= (4 if noise else 2)
     assert tree.feature_importances_[:2] == pytest.approx([0.9, 0.1], abs=0.03)
 
@@ -110,7 +120,10 @@ def test_steps_are_fitted_as_well_as_by_a_constant_tree(seed, noise):
         return 5.0 * (X[:, 0] > 0.3) + 2.0 * (X[:, 1] > -0.2) + 3.0 * (X[:, 0] > -0.6)
 
     training, test = sample(steps, noise, seed), sample(steps, 0.1, 99, rows=4000)
-    linear, constant = (evaluate(RegressionTree(leaf=leaf).fit(*training), *test).rmse for leaf in ("linear", "mean"))
+    linear, constant = (
+        evaluate(RegressionTree(leaf=leaf).fit(*training), *test).rmse
+        for leaf in ("linear", "mean")
+    )
     assert linear < 1.1 * constant
 
 
@@ -129,12 +142,17 @@ def test_the_effects_of_many_levels_are_learnt():
     codes = [[rng.randrange(25) for _ in effects] for _ in range(3000)]
     X = [[f"l{code}" for code in row] for row in codes]
     y = [sum(each[code] for each, code in zip(effects, row)) + rng.gauss(0, 0.5) for row in codes]
-    assert evaluate(RegressionTree(leaf="linear").fit(X[:2000], y[:2000]), X[2000:], y[2000:]).rmse < 0.58
+    assert (
+        evaluate(RegressionTree(leaf="linear").fit(X[:2000], y[:2000]), X[2000:], y[2000:]).rmse
+        < 0.58
+    )
 
 
 def test_weights_steer_a_linear_leaf():
     x = [*range(30), *range(30)]
-    tree = RegressionTree(leaf="linear").fit(column(x), [*range(30), *range(0, 90, 3)], [1e-6] * 30 + [1] * 30)
+    tree = RegressionTree(leaf="linear").fit(
+        column(x), [*range(30), *range(0, 90, 3)], [1e-6] * 30 + [1] * 30
+    )
     assert tree.predict_one([10]) == pytest.approx(30, abs=0.01)
 
 
@@ -142,7 +160,11 @@ def test_limits_and_cross_validation_apply_to_linear_leaves():
     data = sample(lambda X: np.sin(6 * X[:, 0]), 0.05, 0)
     assert RegressionTree(leaf="linear", max_leaf_nodes=3).fit(*data).n_leaves_ == 3
     assert (
-        min(leaf.fit.rows for leaf in RegressionTree(leaf="linear", min_samples_leaf=90).fit(*data).model_.leaves) >= 90
+        min(
+            leaf.fit.rows
+            for leaf in RegressionTree(leaf="linear", min_samples_leaf=90).fit(*data).model_.leaves
+        )
+        >= 90
     )
     tree = RegressionTree(leaf="linear", pruning="cv").fit(*data)
     assert tree.n_leaves_ == min(tree.cv_table_, key=lambda size: size.cv_error).leaves > 3
@@ -161,7 +183,11 @@ def test_a_reader_with_a_calculator_gets_the_prediction(leaf, capsys):
         for _ in range(400)
     ]
     y = [
-        r["stamp"] / 3e4 + 1.7 * abs(r["year"] - 2011) + 9e4 * r["dose"] + 4 * (r["shop"] == "b") + rng.gauss(0, 0.2)
+        r["stamp"] / 3e4
+        + 1.7 * abs(r["year"] - 2011)
+        + 9e4 * r["dose"]
+        + 4 * (r["shop"] == "b")
+        + rng.gauss(0, 0.2)
         for r in X
     ]
     tree = RegressionTree(leaf=leaf, max_depth=2).fit(X, y)
@@ -173,7 +199,9 @@ def test_a_reader_with_a_calculator_gets_the_prediction(leaf, capsys):
         formula, _, clamp = line.split(" => ")[1].partition(", kept within ")
         formula = re.sub(r"\[shop in \{(.*?)\}\]", r'(shop in "\1")', formula)
         low, high = eval(clamp or "-1e99, 1e99")
-        value = eval(formula, fills | {name: cell for name, cell in row.items() if cell is not None})
+        value = eval(
+            formula, fills | {name: cell for name, cell in row.items() if cell is not None}
+        )
         assert min(max(value, low), high) == pytest.approx(tree.predict_one(row), abs=1.1e-4)
 
 
@@ -191,7 +219,9 @@ def test_a_users_leaf_model_grows_and_outputs_say_what_they_cannot_hold():
 
 def test_above_ten_levels_median_leaves_order_them_by_median():
     x = [level for level in "abcdefghijkl" for _ in range(5)]
-    y = [(1e6 if level == "a" and i % 5 == 0 else 10.0 * (level > "f")) for i, level in enumerate(x)]
+    y = [
+        (1e6 if level == "a" and i % 5 == 0 else 10.0 * (level > "f")) for i, level in enumerate(x)
+    ]
     assert grown(x, y, leaf="median", max_depth=1).predict(column("afgl")) == [0, 0, 10, 10]
 
 
@@ -247,4 +277,6 @@ def test_ols_finds_a_corner_in_a_column_with_a_large_offset():
 @pytest.mark.parametrize("leaf", ["ols", "linear"])
 def test_a_slope_that_no_float_can_hold_is_refused(leaf):
     with pytest.raises(RegtreeError, match="too large"):
-        RegressionTree(leaf=leaf).fit(column(i * 1e-300 for i in range(8)), [i * 1e10 for i in range(8)])
+        RegressionTree(leaf=leaf).fit(
+            column(i * 1e-300 for i in range(8)), [i * 1e10 for i in range(8)]
+        )

@@ -36,7 +36,9 @@ def test_pruning_to_a_size_keeps_the_best_subtree(y, most, multiway):
     tree = RegressionTree(pruning=None, multiway=multiway).fit(rows, y)
     smaller = tree.pruned(max_leaf_nodes=most)
     assert smaller.n_leaves_ <= most
-    assert rss(smaller, rows, y) == pytest.approx(min(e for n, e in subtrees(tree.root_) if n <= most))
+    assert rss(smaller, rows, y) == pytest.approx(
+        min(e for n, e in subtrees(tree.root_) if n <= most)
+    )
 
 
 def test_pruning_to_a_large_size_is_no_worse_than_the_path():
@@ -68,14 +70,20 @@ def test_the_table_equals_pruning_each_fold_by_hand(leaf):
         for training, held_out in (map(data.subset, fold) for fold in folds(60, 5, 0)):
             model = RegressionTree(leaf=leaf, ccp_alpha=(before.penalty * size.penalty) ** 0.5)
             model.fit(training.rows, training.targets, training.weights)
-            errors += list(abs(np.array(model.predict(held_out.rows)) - held_out.targets) ** tree.model_.power)
+            errors += list(
+                abs(np.array(model.predict(held_out.rows)) - held_out.targets) ** tree.model_.power
+            )
             heavy += held_out.weights
         assert size.cv_error == pytest.approx(np.average(errors, weights=heavy))
-        assert size.standard_error == pytest.approx((np.cov(errors, aweights=heavy, bias=True) / 60) ** 0.5)
+        assert size.standard_error == pytest.approx(
+            (np.cov(errors, aweights=heavy, bias=True) / 60) ** 0.5
+        )
     best = min(table, key=lambda size: size.cv_error)
     assert tree.n_leaves_ == best.leaves
     careful = RegressionTree(leaf=leaf, pruning="1se").fit(rows, y, weights)
-    assert careful.n_leaves_ == min(s.leaves for s in table if s.cv_error <= best.cv_error + best.standard_error)
+    assert careful.n_leaves_ == min(
+        s.leaves for s in table if s.cv_error <= best.cv_error + best.standard_error
+    )
 
 
 @pytest.mark.parametrize("rows", range(1, 8))
@@ -108,13 +116,17 @@ def test_a_text_column_of_noise_does_little_harm(leaf):
         total = 0
         for fold in range(5):
             kept = [i for i in range(1030) if i % 5 != fold]
-            tree = RegressionTree(leaf=leaf).fit([rows[i] for i in kept], [table.y[i] for i in kept])
+            tree = RegressionTree(leaf=leaf).fit(
+                [rows[i] for i in kept], [table.y[i] for i in kept]
+            )
             total += rss(tree, rows[fold::5], table.y[fold::5])
         return total**0.5
 
     clean = rmse(list(table.X))
     for levels in 30, 100, 10**9:
-        assert rmse([row | {"noise": f"n{rng.randrange(levels)}"} for row in table.X]) < 1.07 * clean
+        assert (
+            rmse([row | {"noise": f"n{rng.randrange(levels)}"} for row in table.X]) < 1.07 * clean
+        )
 
 
 @pytest.mark.parametrize("seed", range(7))
@@ -151,10 +163,14 @@ def test_a_column_of_names_is_not_even_grown_on():
 
 
 def test_cross_validation_counts_rows_that_stop_at_a_multiway_branch():
-    tree = grown(["a"] * 10 + ["b"] * 10 + ["c"], [0] * 10 + [10] * 10 + [8], multiway=True, pruning="cv")
+    tree = grown(
+        ["a"] * 10 + ["b"] * 10 + ["c"], [0] * 10 + [10] * 10 + [8], multiway=True, pruning="cv"
+    )
     assert tree.cv_table_[-1].cv_error == pytest.approx((8 - 5) ** 2 / 21, rel=0.3)
 
 
 def test_the_seed_changes_the_folds():
-    tables = [RegressionTree(random_state=seed).fit(*mixed_table(0)).cv_table_ for seed in (0, 0, 1)]
+    tables = [
+        RegressionTree(random_state=seed).fit(*mixed_table(0)).cv_table_ for seed in (0, 0, 1)
+    ]
     assert tables[0] == tables[1] != tables[2]

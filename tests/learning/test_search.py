@@ -16,14 +16,18 @@ from tests.support import NAN, column, grown, mixed_table, random_tree, rss, rul
 
 numbers = st.none() | st.integers(-4, 4)
 rows = st.tuples(numbers, st.floats(-9, 9), st.none() | st.sampled_from("abcdef"))
-tables = st.lists(st.tuples(rows, st.integers(-20, 20), st.sampled_from([1, 1, 0.5, 7])), min_size=1, max_size=16)
+tables = st.lists(
+    st.tuples(rows, st.integers(-20, 20), st.sampled_from([1, 1, 0.5, 7])), min_size=1, max_size=16
+)
 
 
 def error_of(tree):
     return sum(leaf.fit.error for leaf in tree.model_.leaves)
 
 
-@pytest.mark.parametrize(("leaf", "error"), [("mean", brute_force.squared), ("median", brute_force.absolute)])
+@pytest.mark.parametrize(
+    ("leaf", "error"), [("mean", brute_force.squared), ("median", brute_force.absolute)]
+)
 @given(table=tables, least=st.integers(1, 4))
 def test_the_best_split_is_found(leaf, error, table, least):
     X, y, weights = map(list, zip(*table))
@@ -37,10 +41,15 @@ def test_the_best_split_is_found(leaf, error, table, least):
 @pytest.mark.parametrize("seed", range(30))
 def test_skipping_cuts_never_skips_the_best(seed):
     rng = np.random.default_rng(seed)
-    x, weights = rng.normal(size=(400, 2)).round(rng.choice([2, 9])), rng.choice([1, 1 + seed % 2 * 9], 400)
+    x, weights = (
+        rng.normal(size=(400, 2)).round(rng.choice([2, 9])),
+        rng.choice([1, 1 + seed % 2 * 9], 400),
+    )
     y = rng.standard_t(2 + seed % 5, 400) + seed % 3 * (x[:, 1] > 1)
     tree = RegressionTree(max_depth=1).fit(x, y, weights)
-    assert error_of(tree) == pytest.approx(brute_force.least_error(x, y, weights, brute_force.squared))
+    assert error_of(tree) == pytest.approx(
+        brute_force.least_error(x, y, weights, brute_force.squared)
+    )
 
 
 @pytest.mark.parametrize("limits", [
@@ -52,7 +61,9 @@ def test_training_error_agrees_with_scikit_learn(limits, weighted):
     X = np.column_stack([rng.integers(0, top, 2500) for top in (3, 40, 3000, 10**6)]).astype(float)
     y = X[:, 0] * np.sin(X[:, 1] / 5) + X[:, 2] / 2000 + rng.normal(size=2500)
     weights = rng.uniform(0.1, 3, 2500) if weighted else None
-    ours, theirs = (kind(**limits).fit(X, y, weights) for kind in (RegressionTree, DecisionTreeRegressor))
+    ours, theirs = (
+        kind(**limits).fit(X, y, weights) for kind in (RegressionTree, DecisionTreeRegressor)
+    )
     assert ours.score(X, y, weights) == pytest.approx(theirs.score(X, y, weights), rel=1e-9)
     assert ours.n_leaves_ == theirs.get_n_leaves()
     assert ours.feature_importances_ == pytest.approx(theirs.feature_importances_, abs=0.01)
@@ -99,7 +110,12 @@ def test_a_value_at_the_threshold_goes_right():
 
 
 def test_ties_go_to_the_first_column_and_the_lowest_threshold():
-    assert RegressionTree(pruning=None).fit([(1, 10), (2, 20), (3, 30), (4, 40)], [0, 0, 5, 5]).root_.split.feature == 0
+    assert (
+        RegressionTree(pruning=None)
+        .fit([(1, 10), (2, 20), (3, 30), (4, 40)], [0, 0, 5, 5])
+        .root_.split.feature
+        == 0
+    )
     assert grown([1, 2, 3, 4], [0.1, 0.7, 0.7, 0.1], max_depth=1).root_.split.threshold == 1.5
     assert grown([1, 2, 3, None], [0, 5, 10, 0], max_depth=1).root_.split.threshold == 1.5
     rng = random.Random(0)
@@ -116,17 +132,24 @@ def test_a_split_may_gain_nothing():
 
 def test_missing_values_learn_a_side_and_count_there():
     tree = grown([1, 2, 3, 4, NAN, NAN], [0, 0, 8, 8, 0, 0])
-    assert rule_lines(tree) == ["(Feature0 < 2.5000 or Feature0 is missing) => 0.0000", "Feature0 >= 2.5000 => 8.0000"]
+    assert rule_lines(tree) == [
+        "(Feature0 < 2.5000 or Feature0 is missing) => 0.0000",
+        "Feature0 >= 2.5000 => 8.0000",
+    ]
     assert [leaf.fit.rows for leaf in tree.root_.children] == [4, 2]
 
 
-@pytest.mark.parametrize(("y", "expected"), [([1, 1, 1, 9], 1), ([1, 9, 9, 9], 9), ([1, 1, 9, 9], 1)])
+@pytest.mark.parametrize(
+    ("y", "expected"), [([1, 1, 1, 9], 1), ([1, 9, 9, 9], 9), ([1, 1, 9, 9], 1)]
+)
 def test_unforeseen_missing_values_go_to_the_heavier_child(y, expected):
     assert grown([1, 2, 3, 4], y).predict([[None], [NAN]]) == [expected] * 2
 
 
 def test_heavier_means_by_weight():
-    assert RegressionTree(pruning=None).fit(column("aab"), [1, 1, 9], [1, 1, 5]).predict([["z"], [None]]) == [9, 9]
+    assert RegressionTree(pruning=None).fit(column("aab"), [1, 1, 9], [1, 1, 5]).predict(
+        [["z"], [None]]
+    ) == [9, 9]
 
 
 def test_unseen_levels_go_to_the_heavier_child():
@@ -161,7 +184,10 @@ def test_weights_and_units_change_no_split(parameters):
     weights = [i % 4 for i in range(len(y))]
 
     def splits(X, y, weights):
-        return [getattr(node, "split", None) for node in RegressionTree(**parameters).fit(X, y, weights).model_.nodes]
+        return [
+            getattr(node, "split", None)
+            for node in RegressionTree(**parameters).fit(X, y, weights).model_.nodes
+        ]
 
     kept = [i for i, weight in enumerate(weights) if weight]
     expected = splits([X[i] for i in kept], [y[i] for i in kept], [weights[i] for i in kept])
@@ -200,7 +226,9 @@ def test_leaping_never_passes_a_cut_that_beats_the_floor(seed):
     sample = Sample(dataset(RegressionTree(), column(range(1000)), y))
     sweep = MeanLeaf().sweep(sample, MeanLeaf().fitted(sample))
     best = max(sweep.along(sample.data.columns[0], sample.order(0), 1, None, 1000)[1])
-    assert max(sweep.along(sample.data.columns[0], sample.order(0), 1, best * 0.9999, 1000)[1]) == pytest.approx(best)
+    assert max(
+        sweep.along(sample.data.columns[0], sample.order(0), 1, best * 0.9999, 1000)[1]
+    ) == pytest.approx(best)
 
 
 def test_a_later_column_wins_if_it_is_only_a_little_better():
@@ -211,7 +239,10 @@ def test_a_later_column_wins_if_it_is_only_a_little_better():
 
 def test_the_lowest_threshold_wins_whichever_side_missing_values_take():
     split = grown([1, 2, 3, None], [0, 5, 10, 5], max_depth=1).root_.split
-    assert (split.threshold, grown([1, 2, None], [0, 10, 5], max_depth=1).root_.split.threshold) == (1.5, 1.5)
+    assert (
+        split.threshold,
+        grown([1, 2, None], [0, 10, 5], max_depth=1).root_.split.threshold,
+    ) == (1.5, 1.5)
     assert grown([1, 2, 3, None], [0, 9, 0, 0], max_depth=1).root_.split.threshold == 1.5
 
 
@@ -222,6 +253,8 @@ def test_a_multiway_split_obeys_the_least_leaf_size():
 @pytest.mark.parametrize("start", range(100, 1000, 100))
 def test_a_leap_is_safe_even_if_every_row_pushes_the_sum_one_way(start):
     sample = Sample(dataset(RegressionTree(), column(range(1000)), [0] * 500 + [1] * 500))
-    k, running = MeanLeaf().sweep(sample, MeanLeaf().fitted(sample)).leap([999] * 1000, start, 0.0, bar=9.0)
+    k, running = (
+        MeanLeaf().sweep(sample, MeanLeaf().fitted(sample)).leap([999] * 1000, start, 0.0, bar=9.0)
+    )
     assert k > start
     assert running**2 * 1000 / (k * (1000 - k)) <= 9

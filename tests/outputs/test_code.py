@@ -31,9 +31,13 @@ def case(seed):
 
 
 def check(engine, tree, rows, folder):
-    for row, got, expected in zip(rows, engine(tree, rows, folder), tree.predict(rows), strict=True):
+    for row, got, expected in zip(
+        rows, engine(tree, rows, folder), tree.predict(rows), strict=True
+    ):
         if got != expected:
-            assert abs(got - expected) <= 1e-12 * sum(abs(term.change) for term in tree.explain(row).terms), row
+            assert abs(got - expected) <= 1e-12 * sum(
+                abs(term.change) for term in tree.explain(row).terms
+            ), row
 
 
 @every_engine
@@ -63,20 +67,32 @@ def test_literals_are_read_to_the_bit(engine, tmp_path):
 @every_engine
 def test_missing_values_go_the_same_way_everywhere(engine, tmp_path):
     rows = [{"Feature0": value} for value in (None, NAN, 1.0, 4.0, 7.0)]
-    for x, y in ([1, 2, 3, 4], [1, 1, 1, 9]), ([1, 2, 3, 4], [1, 9, 9, 9]), ([7, 7, NAN, NAN], [1, 1, 9, 9]):
+    for x, y in (
+        ([1, 2, 3, 4], [1, 1, 1, 9]),
+        ([1, 2, 3, 4], [1, 9, 9, 9]),
+        ([7, 7, NAN, NAN], [1, 1, 9, 9]),
+    ):
         check(engine, grown(x, y), rows, tmp_path)
 
 
 @pytest.mark.parametrize("engine", [engines.python, engines.javascript, engines.sqlite])
 def test_dates_may_have_zones(engine, tmp_path):
     tree = grown([datetime(2012, 3, 9), datetime(2012, 3, 10)], [0, 5])
-    days = ["2012-03-10", "2012-03-10T01:00+02:00", "2012-03-09 23:30:00-01:00", "2012-03-09T23:59:59.5Z", "1969-01-31"]
+    days = [
+        "2012-03-10",
+        "2012-03-10T01:00+02:00",
+        "2012-03-09 23:30:00-01:00",
+        "2012-03-09T23:59:59.5Z",
+        "1969-01-31",
+    ]
     check(engine, tree, [{"Feature0": day} for day in days], tmp_path)
 
 
 def test_sqlite_reads_text_columns_as_numbers_and_reports_an_absent_column():
     sql, connection = grown([1, 2, 20], [0, 0, 5]).to_sql(), sqlite3.connect(":memory:")
-    connection.executescript("CREATE TABLE t (Feature0 TEXT); INSERT INTO t VALUES ('9'), ('100'), ('')")
+    connection.executescript(
+        "CREATE TABLE t (Feature0 TEXT); INSERT INTO t VALUES ('9'), ('100'), ('')"
+    )
     assert connection.execute(f"SELECT {sql} FROM t").fetchall() == [(0,), (5,), (0,)]
     with pytest.raises(sqlite3.OperationalError, match="no such column"):
         connection.execute(f"SELECT {sql}")
@@ -84,7 +100,10 @@ def test_sqlite_reads_text_columns_as_numbers_and_reports_an_absent_column():
 
 def test_a_shallow_tree_reads_as_plain_conditions():
     tree = RegressionTree(max_depth=1).fit({"age": [1, 2]}, [0, 5])
-    assert "    if age >= 1.5:\n        return 5.0\n    else:\n        return 0.0\n" in tree.to_python()
+    assert (
+        "    if age >= 1.5:\n        return 5.0\n    else:\n        return 0.0\n"
+        in tree.to_python()
+    )
     assert "import" not in tree.to_python()
 
 
@@ -102,7 +121,12 @@ def test_what_a_language_cannot_hold_is_refused():
 def test_equations_are_clamped_and_booleans_may_be_digits(engine, tmp_path):
     X = {"x": list(range(40)), "on": ["TRUE", "FALSE"] * 20}
     tree = RegressionTree(leaf="linear").fit(X, [x + 9 * (x % 2) for x in range(40)])
-    check(engine, tree, [{"x": x, "on": on} for x in (-1e6, 5.0, 1e6) for on in ("true", "1", "0")], tmp_path)
+    check(
+        engine,
+        tree,
+        [{"x": x, "on": on} for x in (-1e6, 5.0, 1e6) for on in ("true", "1", "0")],
+        tmp_path,
+    )
 
 
 @every_engine
@@ -110,8 +134,12 @@ def test_a_chain_of_categories_tests_for_the_levels_that_are_not_listed(engine, 
     """The unlisted side of the first split is a leaf, so that is the side that deep code tests."""
     for light, heavy, new in ("a", "b", "z"), (1, 2, 3):
         X = [{"kind": light, "x": x} for x in range(150)] + [{"kind": heavy, "x": 0}] * 200
-        tree = RegressionTree(pruning=None, categorical=[0]).fit(X, [x % 2 for x in range(150)] + [99] * 200)
-        check(engine, tree, [{"kind": kind, "x": 7} for kind in (light, heavy, new, None)], tmp_path)
+        tree = RegressionTree(pruning=None, categorical=[0]).fit(
+            X, [x % 2 for x in range(150)] + [99] * 200
+        )
+        check(
+            engine, tree, [{"kind": kind, "x": 7} for kind in (light, heavy, new, None)], tmp_path
+        )
 
 
 def test_a_chain_stays_flat_when_missing_values_leave_it_at_every_step():

@@ -11,7 +11,9 @@ from regtree.outputs.pictures.svg import colour, ink_on
 from tests.support import AWKWARD_NAMES, TEN_X, TEN_Y, column, grown, program, random_tree, run
 
 SVG = "{http://www.w3.org/2000/svg}"
-ELEMENTS = {SVG + name for name in ("svg", "g", "rect", "path", "text", "circle", "polygon", "title")}
+ELEMENTS = {
+    SVG + name for name in ("svg", "g", "rect", "path", "text", "circle", "polygon", "title")
+}
 
 
 def texts(svg):
@@ -43,8 +45,15 @@ def test_names_and_titles_are_drawn_as_typed(draw, name):
 
 @both_writers
 def test_control_characters_and_endless_names_still_draw(draw):
-    assert "a\\x00\\x1bb" in texts(draw(RegressionTree(max_depth=1).fit({"a\0\x1bb": [1, 2]}, [0, 5])))
-    assert "".join(texts(draw(RegressionTree(max_depth=1).fit({"x" * 20_000: [1, 2]}, [0, 5])))).count("x") == 20_000
+    assert "a\\x00\\x1bb" in texts(
+        draw(RegressionTree(max_depth=1).fit({"a\0\x1bb": [1, 2]}, [0, 5]))
+    )
+    assert (
+        "".join(texts(draw(RegressionTree(max_depth=1).fit({"x" * 20_000: [1, 2]}, [0, 5])))).count(
+            "x"
+        )
+        == 20_000
+    )
 
 
 @both_writers
@@ -53,7 +62,9 @@ def test_every_edge_says_which_rows_take_it(draw):
         texts(draw(grown([1, 2, 3, 4, None, None], [0, 0, 8, 8, 0, 0])))
     )
     assert {"not missing", "missing"} <= set(texts(draw(grown([7, None], [1, 9]))))
-    assert {"n0", "any other level"} <= set(texts(draw(grown([f"n{i}" for i in range(30)], [9] + [0] * 29))))
+    assert {"n0", "any other level"} <= set(
+        texts(draw(grown([f"n{i}" for i in range(30)], [9] + [0] * 29)))
+    )
 
 
 @both_writers
@@ -70,20 +81,31 @@ def test_what_is_hidden_is_said(draw):
 def test_nothing_overlaps(seed, direction):
     tree, X, y = random_tree(seed)
     root = ElementTree.fromstring(
-        tree.to_svg(direction=direction, max_depth=None, data=(X, y) if seed % 3 else None, highlight=X[0])
+        tree.to_svg(
+            direction=direction, max_depth=None, data=(X, y) if seed % 3 else None, highlight=X[0]
+        )
     )
-    groups = [group for group in root.iter(SVG + "g") if group.get("class", "").startswith(("node", "condition"))]
-    boxes = [[float(group[0].get(key)) for key in ("x", "y", "width", "height")] for group in groups]
+    groups = [
+        group
+        for group in root.iter(SVG + "g")
+        if group.get("class", "").startswith(("node", "condition"))
+    ]
+    boxes = [
+        [float(group[0].get(key)) for key in ("x", "y", "width", "height")] for group in groups
+    ]
     assert len(boxes) == 2 * tree.n_nodes_ - 1
     for (x, y, w, h), (a, b, c, d) in combinations(boxes, 2):
         assert x + w <= a or a + c <= x or y + h <= b or b + d <= y
     assert all(
-        x >= -0.1 and x + w < float(root.get("width")) and y + h < float(root.get("height")) for x, y, w, h in boxes
+        x >= -0.1 and x + w < float(root.get("width")) and y + h < float(root.get("height"))
+        for x, y, w, h in boxes
     )
 
 
 def test_an_edge_is_as_wide_as_its_share_and_only_the_rows_path_is_highlighted():
-    edges = ElementTree.fromstring(grown(range(10), [0] * 9 + [5]).to_svg(highlight=[9])).findall(".//*[@class='edge']")
+    edges = ElementTree.fromstring(grown(range(10), [0] * 9 + [5]).to_svg(highlight=[9])).findall(
+        ".//*[@class='edge']"
+    )
     assert [(edge.get("stroke-width"), edge.get("stroke")) for edge in edges] == [
         ("14.7", "#c5ced8"),
         ("2.7", "#f0a56e"),
@@ -118,8 +140,12 @@ def test_rows_are_drawn_only_when_given_and_the_size_is_bounded():
 def test_every_plot_is_well_formed(seed):
     tree, X, y = random_tree(seed, names=AWKWARD_NAMES[2:])
     for name in tree.feature_names_in_:
-        assert f"y against {name}" in texts(regtree.plot_fit([tree, tree.pruned(max_leaf_nodes=2)], X, y, name))
-        assert any(text.startswith(name) for text in texts(regtree.plot_partition(tree, X, y, [name])))
+        assert f"y against {name}" in texts(
+            regtree.plot_fit([tree, tree.pruned(max_leaf_nodes=2)], X, y, name)
+        )
+        assert any(
+            text.startswith(name) for text in texts(regtree.plot_partition(tree, X, y, [name]))
+        )
     assert set(tree.feature_names_in_) <= set(texts(regtree.plot_importances(tree)))
     assert "actual y" in texts(regtree.plot_predictions(tree, X, y))
     assert "█" in "".join(texts(through_dot(tree, data=(X, y))))
@@ -127,7 +153,11 @@ def test_every_plot_is_well_formed(seed):
 
 def test_the_fit_plot_steps_at_the_thresholds_and_the_pruning_plot_marks_the_choice():
     tree = RegressionTree(max_depth=2).fit(TEN_X, TEN_Y)
-    curve = ElementTree.fromstring(regtree.plot_fit(tree, TEN_X, TEN_Y)).find(".//*[@stroke-linejoin]").get("d")
+    curve = (
+        ElementTree.fromstring(regtree.plot_fit(tree, TEN_X, TEN_Y))
+        .find(".//*[@stroke-linejoin]")
+        .get("d")
+    )
     xs, ys = zip(*(point.split() for point in curve[1:].split("L")))
     assert (len(set(xs)), len(set(ys))) == (5, 4)
     tree = RegressionTree().fit(TEN_X, TEN_Y)

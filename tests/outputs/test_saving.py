@@ -28,7 +28,9 @@ def test_a_loaded_tree_is_the_same_to_the_bit(seed, tmp_path):
 def test_models_of_every_format_version_still_open():
     for path in (paths := sorted(SAVED.glob("version-*.json"))):
         cases = json.loads(path.with_name(path.name.replace("version", "predictions")).read_text())
-        assert load(path).predict([row for row, _ in cases]) == [prediction for _, prediction in cases]
+        assert load(path).predict([row for row, _ in cases]) == [
+            prediction for _, prediction in cases
+        ]
     assert paths
 
 
@@ -40,7 +42,11 @@ def test_a_failed_save_leaves_the_old_file_whole(file, monkeypatch):
     monkeypatch.setattr(os, "fsync", lambda _: (_ for _ in ()).throw(OSError(28, "No space left")))
     with pytest.raises(RegtreeError, match="No space left"):
         grown([1, 2], [1, 2]).save(path)
-    assert (path.read_text(), os.listdir(path.parent), path.stat().st_mode & 0o777) == (before, ["tree.json"], 0o600)
+    assert (path.read_text(), os.listdir(path.parent), path.stat().st_mode & 0o777) == (
+        before,
+        ["tree.json"],
+        0o600,
+    )
 
 
 @pytest.mark.parametrize(("old", "new", "message"), [
@@ -90,14 +96,19 @@ for attempt in (
 """
     messages = run(sys.executable, "-c", script, tmp_path / "huge.json", cwd=ROOT).splitlines()
     for message, limit in zip(
-        messages, ["256 MiB", "1,000,000 nodes", "1,000,000", "10,000", "1,000,000", "200"], strict=True
+        messages,
+        ["256 MiB", "1,000,000 nodes", "1,000,000", "10,000", "1,000,000", "200"],
+        strict=True,
     ):
         assert limit in message
 
 
 def test_fuzzed_models_end_in_a_working_tree_or_a_clear_error():
     rng, outcomes = random.Random(0), set()
-    trees = [(tree.pruned(max_leaf_nodes=14).to_json(), X[:9]) for tree, X, _ in map(random_tree, (1, 3, 4, 5))]
+    trees = [
+        (tree.pruned(max_leaf_nodes=14).to_json(), X[:9])
+        for tree, X, _ in map(random_tree, (1, 3, 4, 5))
+    ]
     strange = [
         None,
         True,
@@ -131,10 +142,20 @@ def test_fuzzed_models_end_in_a_working_tree_or_a_clear_error():
         holder[key] = rng.choice(strange)
         try:
             tree = from_json(json.dumps(model))
-            for output in tree.to_text, tree.to_svg, tree.to_dot, tree.to_python, tree.to_sql, tree.to_c, tree.to_json:
+            for output in (
+                tree.to_text,
+                tree.to_svg,
+                tree.to_dot,
+                tree.to_python,
+                tree.to_sql,
+                tree.to_c,
+                tree.to_json,
+            ):
                 output()
             outcomes.add(
-                len(tree.predict(rows)) + len(tree.explain(rows[0]).steps) >= 9 > sum(tree.feature_importances_)
+                len(tree.predict(rows)) + len(tree.explain(rows[0]).steps)
+                >= 9
+                > sum(tree.feature_importances_)
             )
         except RegtreeError:
             outcomes.add("refused")

@@ -35,7 +35,10 @@ def test_awkward_labels_and_names_are_unambiguous():
 
 def test_printed_rules_cover_seen_levels_that_a_node_did_not_see(capsys):
     X, y = [[0, "a"], [0, "a"], [0, "b"], [1, "a"], [1, "c"], [1, "b"]], [0, 0, 3, 100, 100, 100]
-    assert rule_lines(RegressionTree(pruning=None).fit(X, y))[0] == "Feature0 < 0.5000 and Feature1 in {a, c} => 0.0000"
+    assert (
+        rule_lines(RegressionTree(pruning=None).fit(X, y))[0]
+        == "Feature0 < 0.5000 and Feature1 in {a, c} => 0.0000"
+    )
     RegressionTree(pruning=None, multiway=True).fit(X, y).print_rules()
     assert "Feature0 < 0.5000 and Feature1 in {c} => 1.0000\n" in capsys.readouterr().out
 
@@ -54,5 +57,7 @@ def test_a_long_list_of_levels_is_written_by_its_exceptions():
 
 def test_an_explanation_reads_as_a_table():
     text = re.sub(" +", " ", str(RegressionTree(max_depth=2).fit(TEN_X, TEN_Y).explain([5])))
-    assert "Feature0 < 6.5000 5.0000 -1.0703 6.2367\nFeature0 >= 3.5000 5.0000 +0.5133 6.7500" in text
+    assert (
+        "Feature0 < 6.5000 5.0000 -1.0703 6.2367\nFeature0 >= 3.5000 5.0000 +0.5133 6.7500" in text
+    )
     assert text.endswith("Prediction 6.7500, from 3 training rows, spread 0.2677.")

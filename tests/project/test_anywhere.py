@@ -4,6 +4,7 @@ import os
 import shutil
 import sys
 import zipapp
+import zipfile
 
 import pytest
 
@@ -31,11 +32,16 @@ RULE = "Feature0 >= 1.5000 => 5.0000\n"
 def built(tmp_path_factory):
     """A git repository of the sources, with the wheel and the sdist that it builds."""
     folder = tmp_path_factory.mktemp("built")
-    shutil.copytree(ROOT / "regtree", folder / "regtree", ignore=shutil.ignore_patterns("__pycache__"))
-    shutil.copytree(ROOT / ".build", folder / ".build")
+    shutil.copytree(
+        ROOT / "regtree", folder / "regtree", ignore=shutil.ignore_patterns("__pycache__")
+    )
     for name in "pyproject.toml", "README.md":
         shutil.copy(ROOT / name, folder)
-    for words in "init -q", "add .", "-c user.name=test -c user.email=test@example.org commit -qm test":
+    for words in (
+        "init -q",
+        "add .",
+        "-c user.name=test -c user.email=test@example.org commit -qm test",
+    ):
         run(program("git"), *words.split(), cwd=folder)
     run(sys.executable, "-m", "build", "--no-isolation", cwd=folder)
     return {
@@ -45,17 +51,35 @@ def built(tmp_path_factory):
     }
 
 
-def test_the_wheel_is_small(built):
-    assert built["wheel"].stat().st_size < 150_000
+def test_the_wheel_holds_the_source_as_it_is(built):
+    with zipfile.ZipFile(built["wheel"]) as wheel:
+        for path in (ROOT / "regtree").rglob("*.py"):
+            assert wheel.read(str(path.relative_to(ROOT))) == path.read_bytes()
+
+
+def test_a_copy_works_inside_another_package_under_any_name(tmp_path):
+    shutil.copytree(ROOT / "regtree", tmp_path / "myaddon" / "_vendor" / "trees")
+    job = JOB.replace("from regtree", "from myaddon._vendor.trees")
+    every_name = "import myaddon._vendor.trees as t; [getattr(t, name) for name in t.__all__]\n"
+    assert run(sys.executable, "-E", "-S", "-c", every_name + job, cwd=tmp_path).endswith(RULE)
+    assert main_job(sys.executable, "-E", "-S", "-m", "myaddon._vendor.trees", folder=tmp_path)
 
 
 @pytest.mark.parametrize("variable", [None, "REGTREE_OLDEST_PYTHON", "REGTREE_NEWEST_PYTHON"])
 def test_it_runs_straight_from_the_wheel_with_no_site_packages(built, variable):
     python = (
-        sys.executable if variable is None else os.environ.get(variable) or pytest.skip(f"{variable} names no Python")
+        sys.executable
+        if variable is None
+        else os.environ.get(variable) or pytest.skip(f"{variable} names no Python")
     )
     assert run(
-        python, "-I", "-S", "-W", "error", "-c", f"import sys; sys.path.insert(0, {str(built['wheel'])!r})\n{JOB}"
+        python,
+        "-I",
+        "-S",
+        "-W",
+        "error",
+        "-c",
+        f"import sys; sys.path.insert(0, {str(built['wheel'])!r})\n{JOB}",
     ).endswith(RULE)
 
 
@@ -72,12 +96,27 @@ def test_it_runs_in_pyodide(built, tmp_path):
 
 
 def main_job(*command, folder):
-    printed = run(*command, "fit", PENGUINS, "--target", "body_mass_g", "-o", "tree.dot", "-o", "tree.json", cwd=folder)
-    return "species in {Gentoo}" in printed and (folder / "tree.dot").read_text().startswith("digraph")
+    printed = run(
+        *command,
+        "fit",
+        PENGUINS,
+        "--target",
+        "body_mass_g",
+        "-o",
+        "tree.dot",
+        "-o",
+        "tree.json",
+        cwd=folder,
+    )
+    return "species in {Gentoo}" in printed and (folder / "tree.dot").read_text().startswith(
+        "digraph"
+    )
 
 
 def test_it_runs_as_a_zipapp(tmp_path):
-    shutil.copytree(ROOT / "regtree", tmp_path / "app" / "regtree", ignore=shutil.ignore_patterns("__pycache__"))
+    shutil.copytree(
+        ROOT / "regtree", tmp_path / "app" / "regtree", ignore=shutil.ignore_patterns("__pycache__")
+    )
     zipapp.create_archive(tmp_path / "app", tmp_path / "regtree.pyz", main="regtree.__main__:main")
     assert main_job(sys.executable, "-I", "-S", "regtree.pyz", folder=tmp_path)
 
@@ -85,7 +124,9 @@ def test_it_runs_as_a_zipapp(tmp_path):
 @pytest.mark.parametrize("source", ["wheel", "sdist", "git"])
 def test_it_installs_and_runs_the_main_job(built, source, tmp_path):
     run(sys.executable, "-m", "venv", "--without-pip", tmp_path / "env")
-    tools = {"PYTHONPATH": os.path.dirname(os.path.dirname(pytest.__file__))}  # lends pip and the build backend
+    tools = {
+        "PYTHONPATH": os.path.dirname(os.path.dirname(pytest.__file__))
+    }  # lends pip and the build backend
     run(
         tmp_path / "env/bin/python",
         "-m",
@@ -103,12 +144,25 @@ def test_it_installs_and_runs_the_main_job(built, source, tmp_path):
 
 def test_once_imported_it_touches_nothing_outside_itself():
     watch = "import sys; seen = set(); sys.addaudithook(lambda event, _: seen.add(event)); job(); print(sorted(seen))"
-    assert run(sys.executable, "-c", JOB + watch, cwd=ROOT).splitlines()[-1] == "['array.__new__', 'builtins.id']"
+    assert (
+        run(sys.executable, "-c", JOB + watch, cwd=ROOT).splitlines()[-1]
+        == "['array.__new__', 'builtins.id']"
+    )
 
 
 def test_importing_loads_no_output_and_no_other_package():
     loaded = run(
-        sys.executable, "-S", "-c", "import sys; from regtree import RegressionTree; print(*sys.modules)", cwd=ROOT
+        sys.executable,
+        "-S",
+        "-c",
+        "import sys; from regtree import RegressionTree; print(*sys.modules)",
+        cwd=ROOT,
     ).split()
-    assert {name.split(".")[0] for name in loaded} <= {*sys.stdlib_module_names, "regtree", "__main__"}
-    assert not [name for name in loaded if name.startswith(("regtree.outputs", "regtree.front.command"))]
+    assert {name.split(".")[0] for name in loaded} <= {
+        *sys.stdlib_module_names,
+        "regtree",
+        "__main__",
+    }
+    assert not [
+        name for name in loaded if name.startswith(("regtree.outputs", "regtree.front.command"))
+    ]

@@ -20,9 +20,17 @@ def blocks(page):
 
 
 def shell(command):
-    path = {"PATH": os.path.dirname(sys.executable) + os.pathsep + os.environ["PATH"], "PYTHONUNBUFFERED": "1"}
+    path = {
+        "PATH": os.path.dirname(sys.executable) + os.pathsep + os.environ["PATH"],
+        "PYTHONUNBUFFERED": "1",
+    }
     done = subprocess.run(
-        command, shell=True, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, env=os.environ | path
+        command,
+        shell=True,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+        env=os.environ | path,
     )
     assert done.returncode == 0, done.stdout
     return done.stdout
@@ -34,7 +42,11 @@ def test_examples_print_what_they_show(page, tmp_path, monkeypatch):
         (tmp_path / folder).symlink_to(ROOT / folder)
     monkeypatch.chdir(tmp_path)
     session = "\n".join(text for language, text in blocks(page) if language == "pycon")
-    assert not doctest.DocTestRunner().run(doctest.DocTestParser().get_doctest(session, {}, page.name, None, 0)).failed
+    assert (
+        not doctest.DocTestRunner()
+        .run(doctest.DocTestParser().get_doctest(session, {}, page.name, None, 0))
+        .failed
+    )
     for language, text in blocks(page):
         assert language in ("pycon", "console", "sh")
         for command, shown in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", text, re.M):
@@ -53,11 +65,17 @@ def test_links_lead_somewhere(page):
         target = page.parent / name if name else page
         assert target.exists(), link
         headings = re.findall(r"^#+ (.*)", target.read_text(), re.M)
-        assert not anchor or anchor in [re.sub(r"[^\w -]", "", h.lower()).replace(" ", "-") for h in headings], link
-    for names, link in re.findall(r"((?:`[\w.]+`(?:, | and )?)+) in \[[^]]+\]\(([^)]+\.py)\)", page.read_text()):
+        assert not anchor or anchor in [
+            re.sub(r"[^\w -]", "", h.lower()).replace(" ", "-") for h in headings
+        ], link
+    for names, link in re.findall(
+        r"((?:`[\w.]+`(?:, | and )?)+) in \[[^]]+\]\(([^)]+\.py)\)", page.read_text()
+    ):
         for name in re.findall(r"(\w+)`", names):
             assert re.search(rf"(def|class) {name}\b", (page.parent / link).read_text()), name
 
 
 def test_the_gallery_is_up_to_date():
-    assert {path.stem: path.read_text() for path in (ROOT / "docs" / "gallery").iterdir()} == dict(pictures())
+    assert {path.stem: path.read_text() for path in (ROOT / "docs" / "gallery").iterdir()} == dict(
+        pictures()
+    )

@@ -6,10 +6,10 @@ import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
-from regtree.errors import RegtreeError
-from regtree.front.command import verbs
-from regtree.front.command.job import note
-from regtree.front.command.options import parser_for
+from ...errors import RegtreeError
+from . import verbs
+from .job import note
+from .options import parser_for
 
 
 def run(arguments: Sequence[str]) -> int:

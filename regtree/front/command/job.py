@@ -4,18 +4,18 @@ import os
 import sys
 from argparse import Namespace
 from collections.abc import Sequence
-from dataclasses import fields, replace
+from dataclasses import replace
 from time import monotonic
 
-from regtree.data.table import Table, table_for, training_table
-from regtree.data.text import Format
-from regtree.errors import RegtreeError
-from regtree.front.estimator import RegressionTree
-from regtree.front.parameters import DEFAULTS, checked
-from regtree.learning.growth import Bud, Limits
-from regtree.learning.leaf_model import LeafModel
-from regtree.learning.watcher import Watcher
-from regtree.outputs.notation import visible
+from ...errors import RegtreeError
+from ...learning.growth import Bud, Limits
+from ...learning.leaf_model import LeafModel
+from ...learning.watcher import Watcher
+from ...outputs.notation import visible
+from ...tables.table import Table, table_for, training_table
+from ..estimator import RegressionTree
+from ..parameters import DEFAULTS, checked
+from .file_options import file_format
 
 PATIENCE = 1.0
 """How many seconds pass before progress is shown."""
@@ -63,14 +63,13 @@ class Progress(Watcher):
             )
 
 
-def file_format(options: Namespace) -> Format:
-    """Return how to read DATA."""
-    return Format(**{field.name: getattr(options, field.name) for field in fields(Format)})
-
-
 def estimator(options: Namespace) -> RegressionTree:
     """Return an estimator with the parameters that were given."""
-    given = {name: getattr(options, name) for name in DEFAULTS if name != "categorical" and name in options}
+    given = {
+        name: getattr(options, name)
+        for name in DEFAULTS
+        if name != "categorical" and name in options
+    }
     if given.get("pruning") == "none":
         given["pruning"] = None
     checked(DEFAULTS | given)
@@ -89,7 +88,12 @@ def training(options: Namespace) -> Table:
     with Progress() as progress:
         chosen = options.features, options.ignore, options.categorical
         table = training_table(
-            options.data, file_format(options), options.target, *chosen, options.weights, progress.read
+            options.data,
+            file_format(options),
+            options.target,
+            *chosen,
+            options.weights,
+            progress.read,
         )
     return noted(table)
 
@@ -121,24 +125,13 @@ def check_outputs(options: Namespace, paths: Sequence[str], plots: Sequence[str]
     taken = {identity(path): "an input" for path in inputs if path is not None}
     for path in (*paths, *plots):
         if identity(path) in taken:
-            raise RegtreeError(f"Writing {path!r} would overwrite {taken[identity(path)]}. Choose another name.")
+            raise RegtreeError(
+                f"Writing {path!r} would overwrite {taken[identity(path)]}. Choose another name."
+            )
         if os.path.isdir(path) or not os.path.isdir(os.path.dirname(path) or "."):
-            raise RegtreeError(f"Cannot write {path!r}: it must name a file in a folder that exists.")
+            raise RegtreeError(
+                f"Cannot write {path!r}: it must name a file in a folder that exists."
+            )
         if path in plots and not path.lower().endswith(".svg"):
             raise RegtreeError(f"Plots are SVG, so end {path!r} in .svg.")
         taken[identity(path)] = "another output"
-
-
-def reproduction(options: Namespace) -> list[str]:
-    """Return the words of a `fit` command that reads the same table."""
-    words = ["regtree", "fit", options.data]
-    for name in ("target", "features", "ignore", "categorical", "weights", *(field.name for field in fields(Format))):
-        flag, value = "--" + name.replace("_", "-"), getattr(options, name)
-        if isinstance(value, bool):
-            words.append(flag if value else "--no-header")
-        elif name == "skip_lines" and value:
-            words += flag, ",".join(map(str, value))
-        elif value:
-            for each in [value] if isinstance(value, str) else value:
-                words += [f"{flag}={each}"] if each.startswith("-") else [flag, each]
-    return words

@@ -4,9 +4,10 @@ from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError, RawDescription
 from collections.abc import Callable
 from typing import NoReturn
 
-from regtree import __version__
-from regtree.errors import RegtreeError
-from regtree.learning.leaves import LEAF_MODELS
+from ... import __version__
+from ...errors import RegtreeError
+from ...learning.leaves import LEAF_MODELS
+from .file_options import column_options, format_options
 
 PLOTS = ("fit", "partition", "pruning", "predictions", "importances")
 
@@ -16,12 +17,6 @@ class Parser(ArgumentParser):
 
     def error(self, message: str) -> NoReturn:
         raise RegtreeError(f"{message}. See `{self.prog} --help`.")
-
-
-def lines(text: str) -> list[int]:
-    """Read line numbers, such as 1-3,345."""
-    spans = [list(map(int, part.split("-"))) for part in text.split(",")]
-    return [line for span in spans for line in range(span[0], min(span[-1], span[0] + 10**6) + 1)]
 
 
 def depth(text: str) -> int | str | None:
@@ -35,27 +30,10 @@ def depth(text: str) -> int | str | None:
 
 def data(parser: Parser) -> None:
     """Add a file of rows, and how to read it."""
-    parser.add_argument("data", metavar="DATA", help="a CSV or other delimited text file, or - for standard input")
-    file_format(parser)
-
-
-def file_format(parser: Parser) -> None:
-    """Add how to read files."""
-    add = parser.add_argument_group("reading files (found out where the file leaves no doubt)").add_argument
-    add("--encoding", help="such as cp1252 or utf-16 (default: utf-8)")
-    add("--separator", metavar="CHAR", help="a character, tab or space")
-    add("--header", action="store_true", default=None, help="the first row names the columns")
-    add("--no-header", action="store_false", default=None, dest="header", help="the first row is data")
-    add("--missing", action="append", default=[], metavar="WORD", help="one more way to write a missing value")
-    add("--decimal", metavar="MARK", help="the decimal mark: . or ,")
-    add("--date-format", metavar="FORMAT", help="as for strptime, such as %%d/%%m/%%Y")
-    add(
-        "--skip-lines",
-        type=lines,
-        default=(),
-        metavar="N,N-N",
-        help="lines of DATA to pass over, such as units or totals",
+    parser.add_argument(
+        "data", metavar="DATA", help="a CSV or other delimited text file, or - for standard input"
     )
+    format_options(parser)
 
 
 def model(parser: Parser) -> None:
@@ -66,28 +44,36 @@ def model(parser: Parser) -> None:
 def target(parser: Parser) -> None:
     """Add the column of true values for a saved model."""
     parser.add_argument(
-        "--target", metavar="COL", help="the true values (default: the column that the model was fitted to)"
+        "--target",
+        metavar="COL",
+        help="the true values (default: the column that the model was fitted to)",
     )
 
 
 def learning(parser: Parser) -> None:
     """Add the data, its columns, and the estimator's parameters."""
     data(parser)
-    add = parser.add_argument_group("columns (by name, or by position from 0; commas between several)").add_argument
-    add("--target", metavar="COL", help="what to predict (default: the last column)")
-    add("--features", action="append", default=[], metavar="COLS", help="use only these")
-    add("--ignore", action="append", default=[], metavar="COLS", help="leave these out")
-    add("--categorical", action="append", default=[], metavar="COLS", help="numbers that are codes of categories")
-    add("--weights", metavar="COL", help="the weight of each row")
+    column_options(parser)
     add = parser.add_argument_group(
         "the tree (with no limit given, it chooses its own size)", argument_default=SUPPRESS
     ).add_argument
-    add("--leaf", choices=list(LEAF_MODELS), help="what a leaf predicts; linear is the most accurate (default: mean)")
+    add(
+        "--leaf",
+        choices=list(LEAF_MODELS),
+        help="what a leaf predicts; linear is the most accurate (default: mean)",
+    )
     add("--max-depth", type=int, metavar="N", help="the most splits on a path")
     add("--max-leaf-nodes", type=int, metavar="N", help="the most leaves, grown best first")
-    add("--min-samples-split", type=int, metavar="N", help="the fewest rows in a node that is split")
+    add(
+        "--min-samples-split", type=int, metavar="N", help="the fewest rows in a node that is split"
+    )
     add("--min-samples-leaf", type=int, metavar="N", help="the fewest rows in a leaf (tolN)")
-    add("--min-gain", type=float, metavar="X", help="the least drop in summed error for a split (tolS)")
+    add(
+        "--min-gain",
+        type=float,
+        metavar="X",
+        help="the least drop in summed error for a split (tolS)",
+    )
     add("--ccp-alpha", type=float, metavar="X", help="the cost-complexity penalty")
     add(
         "--pruning",
@@ -103,7 +89,12 @@ def held_out_pruning(parser: Parser) -> None:
     """Add pruning on a second file."""
     add = parser.add_argument_group("pruning on held-out rows").add_argument
     add("--prune-on", metavar="FILE", help="cut back the fitted tree where that helps on this file")
-    add("--prune-method", choices=["reduced_error", "merge"], default="reduced_error", help="(default: reduced_error)")
+    add(
+        "--prune-method",
+        choices=["reduced_error", "merge"],
+        default="reduced_error",
+        help="(default: reduced_error)",
+    )
 
 
 def outputs(parser: Parser) -> None:
@@ -122,7 +113,11 @@ def outputs(parser: Parser) -> None:
         choices=["rules", "tree", "sizes", "nothing"],
         help="rules, the indented tree, or the cross-validation table",
     )
-    add("--dialect", default="sqlite", help="for .sql: sqlite, duckdb or postgresql (default: sqlite)")
+    add(
+        "--dialect",
+        default="sqlite",
+        help="for .sql: sqlite, duckdb or postgresql (default: sqlite)",
+    )
     add(
         "--plot",
         nargs=2,
@@ -134,7 +129,12 @@ def outputs(parser: Parser) -> None:
     plot_features(parser)
     add = parser.add_argument_group("diagrams").add_argument
     add("--with-data", action="store_true", help="draw a plot of the rows in each box")
-    add("--highlight", type=int, metavar="ROW", help="mark the path of this row of the data, counting from 1")
+    add(
+        "--highlight",
+        type=int,
+        metavar="ROW",
+        help="mark the path of this row of the data, counting from 1",
+    )
     add(
         "--show-depth",
         type=depth,
@@ -142,7 +142,12 @@ def outputs(parser: Parser) -> None:
         metavar="N",
         help="draw only this deep, or all (default: what stays legible)",
     )
-    add("--direction", choices=["top-down", "left-right"], default="top-down", help="(default: top-down)")
+    add(
+        "--direction",
+        choices=["top-down", "left-right"],
+        default="top-down",
+        help="(default: top-down)",
+    )
     add("--title", help="a line above the diagram")
     add("--font", help="a font family")
 
@@ -160,25 +165,35 @@ def plot_features(parser: Parser) -> None:
 
 def testing(parser: Parser) -> None:
     """Add how held-out error is measured."""
-    parser.add_argument("--test", metavar="FILE", help="measure on this file, not by cross-validation")
+    parser.add_argument(
+        "--test", metavar="FILE", help="measure on this file, not by cross-validation"
+    )
     parser.add_argument("--folds", type=int, default=5, metavar="N", help="(default: 5)")
-    parser.add_argument("-o", "--output", action="append", default=[], metavar="FILE", help="write the plot as SVG")
+    parser.add_argument(
+        "-o", "--output", action="append", default=[], metavar="FILE", help="write the plot as SVG"
+    )
 
 
 def for_predict(parser: Parser) -> None:
     """Add the options of `predict`."""
-    parser.add_argument("--keep", action="append", default=[], metavar="COLS", help="columns to carry along")
+    parser.add_argument(
+        "--keep", action="append", default=[], metavar="COLS", help="columns to carry along"
+    )
     parser.add_argument("-o", "--output", metavar="FILE", help="write the CSV here")
 
 
 def for_export(parser: Parser) -> None:
     """Add the options of `export`."""
-    parser.add_argument("--data", metavar="FILE", help="rows for --with-data, --highlight and plots")
+    parser.add_argument(
+        "--data", metavar="FILE", help="rows for --with-data, --highlight and plots"
+    )
 
 
 def for_explain(parser: Parser) -> None:
     """Add the options of `explain`."""
-    parser.add_argument("--row", type=int, default=1, metavar="N", help="which row, counting from 1 (default: 1)")
+    parser.add_argument(
+        "--row", type=int, default=1, metavar="N", help="which row, counting from 1 (default: 1)"
+    )
 
 
 def for_tune(parser: Parser) -> None:
@@ -216,10 +231,14 @@ VERBS: dict[str, tuple[str, list[Callable[[Parser], None]], list[str]]] = {
     ),
     "export": (
         "write a saved model as a diagram, text or code",
-        [model, outputs, for_export, target, file_format],
+        [model, outputs, for_export, target, format_options],
         ["export tree.json -o tree.png -o tree.c"],
     ),
-    "evaluate": ("measure a saved model's errors on a file", [model, data, target], ["evaluate tree.json test.csv"]),
+    "evaluate": (
+        "measure a saved model's errors on a file",
+        [model, data, target],
+        ["evaluate tree.json test.csv"],
+    ),
     "explain": (
         "show how one row gets its prediction",
         [model, data, for_explain],

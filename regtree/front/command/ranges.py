@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from regtree.errors import RegtreeError
+from ...errors import RegtreeError
 
 
 def value(text: str) -> object:
@@ -31,5 +31,7 @@ def grid(texts: Iterable[str]) -> dict[str, Iterable[object]]:
         elif values and ":" not in values:
             found[name] = list(map(value, values.split(",")))
         else:
-            raise RegtreeError(f"Cannot read --vary {text!r}. Write it like max_depth=1:8 or min_gain=0,0.5,10.")
+            raise RegtreeError(
+                f"Cannot read --vary {text!r}. Write it like max_depth=1:8 or min_gain=0,0.5,10."
+            )
     return found

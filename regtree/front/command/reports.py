@@ -1,26 +1,18 @@
 """What `fit`, `export` and `predict` print and write."""
 
-import csv
-import re
 from argparse import Namespace
-from collections import Counter
-from collections.abc import Callable, Iterable
-from typing import TextIO
+from collections.abc import Callable
 
-from regtree.data.columns import Column
-from regtree.data.files import write
-from regtree.data.frame import Frame
-from regtree.data.inputs import columns_named, prediction_rows
-from regtree.data.table import Table
-from regtree.errors import RegtreeError, suggestion
-from regtree.front.command.job import Progress, check_outputs, note
-from regtree.front.command.options import PLOTS
-from regtree.front.estimator import RegressionTree
-from regtree.front.fitted import DiagramOptions, checked_extension
-from regtree.front.parameters import checked
-from regtree.model.schema import UNSEEN
-from regtree.model.tree import Tree
-from regtree.outputs.notation import counted, figure, visible
+from ...errors import RegtreeError, suggestion
+from ...files import write
+from ...inputs.checks import columns_named
+from ...outputs.notation import counted, figure, visible
+from ...tables.table import Table
+from ..estimator import RegressionTree
+from ..fitted import DiagramOptions, checked_extension
+from ..parameters import checked
+from .job import check_outputs
+from .options import PLOTS
 
 LISTED_FEATURES = 40
 
@@ -31,14 +23,18 @@ def summary(tree: RegressionTree, pruned_on: str | None) -> str:
     lines = [f"Target: {model.target}, from {counted(model.root.fit.rows, 'row')}"]
     for kind, heading in ("number", "Numbers"), ("date", "Dates"), ("category", "Categories"):
         names = [
-            f.name + f" ({counted(len(f.levels), 'level')})" * bool(f.levels) for f in model.features if f.kind == kind
+            f.name + f" ({counted(len(f.levels), 'level')})" * bool(f.levels)
+            for f in model.features
+            if f.kind == kind
         ]
         more = f" and {len(names) - LISTED_FEATURES} more" * (len(names) > LISTED_FEATURES)
         lines += [f"{heading}: {', '.join(names[:LISTED_FEATURES])}{more}"] * bool(names)
     if pruned_on:
         how = f"pruned on {pruned_on}"
     elif model.cv_spread is not None:
-        how = f"sized by cross-validation; cross-validated {model.measure} {figure(model.cv_spread)}"
+        how = (
+            f"sized by cross-validation; cross-validated {model.measure} {figure(model.cv_spread)}"
+        )
     elif settings.tests_itself:
         how = "sized by its own test; `compare` gives its cross-validated error"
     else:
@@ -59,11 +55,13 @@ def check_requests(options: Namespace) -> None:
 
 def plot(kind: str, tree: RegressionTree, table: Callable[[], Table], keys: list[str]) -> str:
     """Return one of the `PLOTS`."""
-    from regtree.front import plotting
+    from .. import plotting
 
     features = columns_named(keys, tree.feature_names_in_)
     if kind == "fit":
-        return plotting.plot_fit(tree, table().X, table().y, tree.feature_names_in_[features[0]] if features else None)
+        return plotting.plot_fit(
+            tree, table().X, table().y, tree.feature_names_in_[features[0]] if features else None
+        )
     if kind == "partition":
         return plotting.plot_partition(tree, table().X, table().y, features)
     if kind == "predictions":
@@ -72,24 +70,35 @@ def plot(kind: str, tree: RegressionTree, table: Callable[[], Table], keys: list
 
 
 def report(
-    tree: RegressionTree, options: Namespace, table: Callable[[], Table], row: Callable[[int], object], shown: str
+    tree: RegressionTree,
+    options: Namespace,
+    table: Callable[[], Table],
+    row: Callable[[int], object],
+    shown: str,
 ) -> None:
     """Write the files and then print. All are made before any is written, so a mistake changes none."""
     drawing = DiagramOptions(
-        max_depth=options.show_depth, direction=options.direction, title=options.title, font=options.font
+        max_depth=options.show_depth,
+        direction=options.direction,
+        title=options.title,
+        font=options.font,
     )
     if options.with_data:
         drawing["data"] = table().X, table().y
     if options.highlight is not None:
         drawing["highlight"] = row(options.highlight)
     files = {
-        path: tree.to_sql(options.dialect) if checked_extension(path) == "sql" else tree.content(path, **drawing)
+        path: tree.to_sql(options.dialect)
+        if checked_extension(path) == "sql"
+        else tree.content(path, **drawing)
         for path in options.output
     }
     files |= {path: plot(kind, tree, table, options.plot_features) for kind, path in options.plot}
     shown = options.print or shown
     if shown == "sizes" and not tree.cv_table_:
-        raise RegtreeError("This tree's size was not chosen by cross-validation. Fit it with --pruning cv.")
+        raise RegtreeError(
+            "This tree's size was not chosen by cross-validation. Fit it with --pruning cv."
+        )
     for path, content in files.items():
         write(path, content)
     if shown == "rules":
@@ -97,44 +106,6 @@ def report(
     elif shown == "tree":
         print(tree.to_text())
     elif shown == "sizes":
-        from regtree.outputs.notation import sizes_text
+        from ...outputs.notation import sizes_text
 
         print(sizes_text(tree.model_))
-
-
-def harmless(cell: str) -> str:
-    """Put an apostrophe before text that a spreadsheet would run as a formula.
-
-    >>> harmless("=1+1"), harmless("-2.5")
-    ("'=1+1", '-2.5')
-    """
-    if cell.lstrip()[:1] in ("=", "+", "-", "@", "\uff1d", "\uff0b", "\uff0d", "\uff20") or cell[:1] in ("\t", "\r"):
-        return cell if re.fullmatch(r"[-+][\d.,]*([eE][-+]?\d+)?", cell) else "'" + cell
-    return cell
-
-
-def write_predictions(tree: Tree, stream: Iterable[tuple[Frame, list[Column]]], file: TextIO) -> None:
-    """Write the kept columns and a prediction for each row, and report rows with unseen levels."""
-    categories = [place for place, feature in enumerate(tree.features) if feature.kind == "category"]
-    count, strange, unseen, header = 0, 0, Counter[str](), True
-    with Progress() as progress:
-        for frame, kept in stream:
-            rows = prediction_rows(tree, frame)
-            lines = list(zip(*(map(harmless, column.cells) for column in kept), tree.predictions(rows)))
-            if header:
-                lines.insert(0, (*(harmless(column.name) for column in kept), "prediction"))
-            # A spreadsheet may take these for the end of a cell, so cells that have one are quoted.
-            risky = any(re.search("[;\t\r]", "".join((column.name, *column.cells))) for column in kept)
-            csv.writer(
-                file, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC if risky else csv.QUOTE_MINIMAL
-            ).writerows(lines)
-            for row in (row for row in rows if categories and UNSEEN in row):
-                names = [tree.features[place].name for place in categories if row[place] == UNSEEN]
-                unseen.update(names)
-                strange += bool(names)
-            count, header = count + len(rows), False
-            if not file.isatty():
-                progress.read(count)
-    if strange:
-        columns = ", ".join(f"{name} ({rows:,})" for name, rows in unseen.items())
-        note(visible(f"{counted(strange, 'row')} of {count:,} had unseen levels, in {columns}."))

@@ -1,27 +1,26 @@
 """One function for each verb. Each imports what only it needs."""
 
-import sys
 from argparse import Namespace
 from functools import cache
 
-from regtree.data.files import replacing, write
-from regtree.data.inputs import columns_named
-from regtree.data.table import Table, row_of, streamed, table_for
-from regtree.errors import RegtreeError
-from regtree.front.command.job import (
+from ...errors import RegtreeError
+from ...files import write
+from ...inputs.checks import columns_named
+from ...tables.table import Table, row_of, table_for
+from ..estimator import load
+from .file_options import file_format, reproduction
+from .job import (
     Progress,
     check_outputs,
     estimator,
-    file_format,
     note,
     noted,
-    reproduction,
     second_file,
     training,
 )
-from regtree.front.command.ranges import grid
-from regtree.front.command.reports import check_requests, report, summary, write_predictions
-from regtree.front.estimator import load
+from .predicting import predict as predict
+from .ranges import grid
+from .reports import check_requests, report, summary
 
 
 def fit(options: Namespace) -> None:
@@ -52,26 +51,18 @@ def export(options: Namespace) -> None:
         return noted(table_for(path(), file_format(options), tree.model_, options.target))
 
     def row(number: int) -> object:
-        return table().row(number) if options.with_data else row_of(path(), file_format(options), tree.model_, number)
+        return (
+            table().row(number)
+            if options.with_data
+            else row_of(path(), file_format(options), tree.model_, number)
+        )
 
     report(tree, options, table, row, "nothing" if options.output or options.plot else "rules")
 
 
-def predict(options: Namespace) -> None:
-    """Write a prediction for each row."""
-    check_outputs(options, [options.output] if options.output else [])
-    tree = load(options.model).model_
-    stream = streamed(options.data, file_format(options), tree, options.keep)
-    if not options.output:
-        write_predictions(tree, stream, sys.stdout)
-        return
-    with replacing(options.output) as file:
-        write_predictions(tree, stream, file)
-
-
 def evaluate(options: Namespace) -> None:
     """Print a saved model's errors."""
-    from regtree.front.evaluation import evaluate
+    from ..evaluation import evaluate
 
     tree = load(options.model)
     table = noted(table_for(options.data, file_format(options), tree.model_, options.target))
@@ -86,17 +77,19 @@ def explain(options: Namespace) -> None:
 
 def steps(options: Namespace) -> None:
     """Print the story of a fit."""
-    from regtree.front.narration import steps
+    from ..narration import steps
 
     tree, table = estimator(options), training(options)
     held_out = second_file(options.prune_on, options, table)
-    print(steps(tree, table.X, table.y, table.weights, prune_on=held_out, method=options.prune_method))
+    print(
+        steps(tree, table.X, table.y, table.weights, prune_on=held_out, method=options.prune_method)
+    )
 
 
 def compare(options: Namespace) -> None:
     """Print four kinds of model side by side."""
-    from regtree.front.plotting import plot_fit
-    from regtree.front.selection import compare
+    from ..plotting import plot_fit
+    from ..selection import compare
 
     check_outputs(options, [], options.output)
     tree, table = estimator(options), training(options)
@@ -104,20 +97,34 @@ def compare(options: Namespace) -> None:
     test = second_file(options.test, options, table)
     with Progress() as progress:
         result = compare(
-            table.X, table.y, tree, test=test, sample_weight=table.weights, folds=options.folds, watcher=progress
+            table.X,
+            table.y,
+            tree,
+            test=test,
+            sample_weight=table.weights,
+            folds=options.folds,
+            watcher=progress,
         )
     for path in options.output:
         write(path, plot_fit(result.trees, table.X, table.y, *features[:1]))
-    note(f"Errors on {options.test}:" if test else f"Errors by {options.folds}-fold cross-validation:")
+    note(
+        f"Errors on {options.test}:"
+        if test
+        else f"Errors by {options.folds}-fold cross-validation:"
+    )
     print(result)
 
 
 def tune(options: Namespace) -> None:
     """Print error against parameters."""
-    from regtree.front.selection import tune
+    from ..selection import tune
 
     check_outputs(options, [], options.output)
-    tree, varied, table = estimator(options), grid(options.vary or ["min_samples_split=2:100"]), training(options)
+    tree, varied, table = (
+        estimator(options),
+        grid(options.vary or ["min_samples_split=2:100"]),
+        training(options),
+    )
     test = second_file(options.test, options, table)
     with Progress() as progress:
         result = tune(
@@ -137,7 +144,7 @@ def tune(options: Namespace) -> None:
 
 def explore(options: Namespace) -> None:
     """Serve the page until Ctrl-C."""
-    from regtree.front.explorer import Explorer, serve
+    from ..explorer import Explorer, serve
 
     explorer = Explorer(training(options), estimator(options).get_params(), reproduction(options))
     serve(explorer, options.port, open_browser=not options.no_browser)

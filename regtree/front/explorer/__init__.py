@@ -12,18 +12,18 @@ from secrets import token_urlsafe
 from threading import Thread
 from urllib.parse import parse_qsl, urlsplit
 
-from regtree.data.table import Table
-from regtree.errors import RegtreeError
-from regtree.front.command.ranges import value
-from regtree.front.estimator import RegressionTree
-from regtree.front.evaluation import cross_validate, evaluate
-from regtree.front.parameters import DEFAULTS, checked
-from regtree.front.plotting import plot_fit
-from regtree.learning.growth import Bud
-from regtree.learning.leaves import LEAF_MODELS
-from regtree.learning.watcher import Watcher
-from regtree.outputs.notation import figure
-from regtree.outputs.rules import rules_text
+from ...errors import RegtreeError
+from ...learning.growth import Bud
+from ...learning.leaves import LEAF_MODELS
+from ...learning.watcher import Watcher
+from ...outputs.notation import figure
+from ...outputs.rules import rules_text
+from ...tables.table import Table
+from ..command.ranges import value
+from ..estimator import RegressionTree
+from ..evaluation import cross_validate, evaluate
+from ..parameters import DEFAULTS, checked
+from ..plotting import plot_fit
 
 CONTROLS = ("leaf", "pruning", "max_depth", "min_samples_leaf", "min_gain")
 
@@ -55,7 +55,11 @@ class Explorer:
 
     def setup(self) -> dict[str, object]:
         """Return what the page needs to build its controls."""
-        stump = RegressionTree(max_depth=0).fit(self.table.X, self.table.y, self.table.weights).root_.fit
+        stump = (
+            RegressionTree(max_depth=0)
+            .fit(self.table.X, self.table.y, self.table.weights)
+            .root_.fit
+        )
         return {
             "title": f"{self.table.target} in {self.command[2]}",
             "features": self.table.feature_names,
@@ -79,7 +83,11 @@ class Explorer:
         if problems:
             return {"problems": problems}
         X, y, weights = self.table.X, self.table.y, self.table.weights
-        tree = RegressionTree().set_params(**self.parameters | given).fit(X, y, weights, watcher=request)
+        tree = (
+            RegressionTree()
+            .set_params(**self.parameters | given)
+            .fit(X, y, weights, watcher=request)
+        )
         model = tree.model_
         training, held_out = evaluate(tree, X, y), model.cv_spread  # choosing the size measures it
         if held_out is None:
@@ -108,7 +116,10 @@ def flags(parameters: Mapping[str, object]) -> list[str]:
     words = []
     for name, given in parameters.items():
         if given != DEFAULTS[name]:
-            words += ["--" + name.replace("_", "-"), *([] if given is True else [str(given).lower()])]
+            words += [
+                "--" + name.replace("_", "-"),
+                *([] if given is True else [str(given).lower()]),
+            ]
     return words
 
 
@@ -117,9 +128,7 @@ FILES = {
     "page.css": ("page.css", "text/css"),
     "page.js": ("page.js", "text/javascript"),
 }
-POLICY = (
-    "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; img-src data:; frame-ancestors 'none'"
-)
+POLICY = "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; img-src data:; frame-ancestors 'none'"
 
 
 class Server(ThreadingHTTPServer):
@@ -147,11 +156,15 @@ class Handler(BaseHTTPRequestHandler):
             self.reply(404, "text/plain", "Open the whole address that `regtree explore` printed.")
         elif name in FILES:
             file, kind = FILES[name]
-            self.reply(200, kind, files("regtree.front.explorer").joinpath(file).read_text("utf-8"))
+            self.reply(200, kind, files(__name__).joinpath(file).read_text("utf-8"))
         else:
             explorer = self.server.explorer
             try:
-                answer = explorer.setup() if name == "setup" else explorer.view(dict(parse_qsl(url.query)))
+                answer = (
+                    explorer.setup()
+                    if name == "setup"
+                    else explorer.view(dict(parse_qsl(url.query)))
+                )
             except RegtreeError as error:
                 answer = {"problems": {"tree": str(error)}}
             except SupersededError:
@@ -180,9 +193,13 @@ def serve(explorer: Explorer, port: int, open_browser: bool) -> None:
     try:
         server = Server(explorer, port)
     except (OSError, OverflowError) as error:
-        raise RegtreeError(f"Cannot listen on port {port}: {error}. Choose another --port.") from None
+        raise RegtreeError(
+            f"Cannot listen on port {port}: {error}. Choose another --port."
+        ) from None
     with server:
         print(f"Exploring at {server.address} (Ctrl-C to stop)", flush=True)
         if open_browser:
-            Thread(target=webbrowser.open, args=(server.address,), daemon=True).start()  # a text browser blocks
+            Thread(
+                target=webbrowser.open, args=(server.address,), daemon=True
+            ).start()  # a text browser blocks
         server.serve_forever()

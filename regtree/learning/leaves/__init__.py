@@ -1,10 +1,10 @@
 """The kinds of leaf. A new one is a file in this folder and a line in `LEAF_MODELS`."""
 
-from regtree.learning.leaf_model import LeafModel
-from regtree.learning.leaves.linear import LinearLeaf
-from regtree.learning.leaves.mean import MeanLeaf
-from regtree.learning.leaves.median import MedianLeaf
-from regtree.learning.leaves.ols import OlsLeaf
+from ..leaf_model import LeafModel
+from .linear import LinearLeaf
+from .mean import MeanLeaf
+from .median import MedianLeaf
+from .ols import OlsLeaf
 
 LEAF_MODELS: dict[str, LeafModel] = {
     "mean": MeanLeaf(),

@@ -5,11 +5,11 @@ from itertools import accumulate
 from math import inf, nan, sqrt
 from operator import itemgetter
 
-from regtree.arithmetic.stats import ROUNDING, Floats, deviations, mean, picker, squared_error
-from regtree.learning.leaf_model import Cuts, Gains, LeafModel, Sweep
-from regtree.learning.sample import Rows, Sample
-from regtree.model.nodes import Fit
-from regtree.model.predictions import Constant
+from ...arithmetic.stats import ROUNDING, Floats, deviations, mean, picker, squared_error
+from ...model.nodes import Fit
+from ...model.predictions import Constant
+from ..leaf_model import Cuts, Gains, LeafModel, Sweep
+from ..sample import Rows, Sample
 
 LONG_RUN = 10
 """Where a value repeats more often than this, it is quicker to go from run to run than row by row."""
@@ -28,7 +28,9 @@ class MeanLeaf(LeafModel):
 
     def fitted(self, sample: Sample, parent: Fit | None = None) -> Fit:
         value = mean(sample.targets, sample.weights)
-        error = squared_error(sample.targets, sample.weights, value) if len(sample.rows) > 1 else 0.0
+        error = (
+            squared_error(sample.targets, sample.weights, value) if len(sample.rows) > 1 else 0.0
+        )
         return Fit(Constant(value), value, len(sample.rows), sample.weight, error)
 
     def is_pure(self, sample: Sample, fit: Fit) -> bool:
@@ -56,7 +58,9 @@ class MeanSweep(Sweep):
         self.factors: list[float] = []
         self.slack = ROUNDING * fit.error
 
-    def along(self, column: Floats, rows: Rows, least: int, floor: float | None, distinct: int) -> Gains:
+    def along(
+        self, column: Floats, rows: Rows, least: int, floor: float | None, distinct: int
+    ) -> Gains:
         """Walk the rows, keeping S, and return each cut that beats the best so far: the `bar`.
 
         The inner loop is the whole method. The outer one only lets a long walk `leap` between strides.
@@ -65,7 +69,9 @@ class MeanSweep(Sweep):
         if n > LONG_RUN * distinct or self.sample.weights:
             return super().along(column, rows, least, floor, distinct)
         if not factors:  # the same for every feature, and NaN where a side is too small
-            factors += [nan] * (least - 1) + [n / (k * (n - k)) for k in range(least, n - least + 1)]
+            factors += [nan] * (least - 1) + [
+                n / (k * (n - k)) for k in range(least, n - least + 1)
+            ]
         residuals, cuts, gains, bar = self.residuals, [], [], -inf if floor is None else floor
         running, start, stretch = 0.0, 0, zip(rows, factors)
         while True:
@@ -104,12 +110,16 @@ class MeanSweep(Sweep):
         pick, weights = picker(rows), self.sample.data.weights
         residuals = pick(self.residuals)
         if len(cuts) * LONG_RUN < len(rows):  # add up whole runs
-            sums: Iterable[float] = accumulate([sum(residuals[a:b]) for a, b in zip((0, *cuts), cuts)])
+            sums: Iterable[float] = accumulate(
+                [sum(residuals[a:b]) for a, b in zip((0, *cuts), cuts)]
+            )
         else:
             sums = picker(cuts)([0.0, *accumulate(residuals)])
         counts: Floats = cuts
         n: float = len(rows)
-        if weights:  # a speck of weight at each end keeps a side that weighs next to nothing from being 0
+        if (
+            weights
+        ):  # a speck of weight at each end keeps a side that weighs next to nothing from being 0
             below = list(accumulate(pick(weights), initial=self.sample.weight * 1e-15))
             counts, n = picker(cuts)(below), below[-1] + below[0]
         return cuts, [s * s * n / (k * (n - k)) for s, k in zip(sums, counts)]

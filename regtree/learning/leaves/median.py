@@ -2,11 +2,11 @@
 
 from heapq import heappop, heappush
 
-from regtree.arithmetic.stats import Floats, median, picker, weighted
-from regtree.learning.leaf_model import Cuts, LeafModel, Sweep
-from regtree.learning.sample import Rows, Sample
-from regtree.model.nodes import Fit
-from regtree.model.predictions import Constant
+from ...arithmetic.stats import Floats, median, picker, weighted
+from ...model.nodes import Fit
+from ...model.predictions import Constant
+from ..leaf_model import Cuts, LeafModel, Sweep
+from ..sample import Rows, Sample
 
 
 class MedianLeaf(LeafModel):

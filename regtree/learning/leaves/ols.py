@@ -6,15 +6,15 @@ from itertools import accumulate
 from math import sqrt
 from operator import mul
 
-from regtree.arithmetic.solver import coefficients, factor, gram, leftover
-from regtree.arithmetic.stats import ROUNDING, Floats, deviations, dot, mean, picker, weighted
-from regtree.data.dataset import Dataset
-from regtree.errors import MAX_REGRESSORS, RegtreeError
-from regtree.learning.leaf_model import Cuts, Gains, LeafModel, Sweep
-from regtree.learning.leaves.regressors import Regressor, equation, number_regressors
-from regtree.learning.sample import Rows, Sample
-from regtree.model.nodes import Fit
-from regtree.model.predictions import Equation
+from ...arithmetic.solver import coefficients, factor, gram, leftover
+from ...arithmetic.stats import ROUNDING, Floats, deviations, dot, mean, picker, weighted
+from ...errors import MAX_REGRESSORS, RegtreeError
+from ...inputs.dataset import Dataset
+from ...model.nodes import Fit
+from ...model.predictions import Equation
+from ..leaf_model import Cuts, Gains, LeafModel, Sweep
+from ..sample import Rows, Sample
+from .regressors import Regressor, equation, number_regressors
 
 
 class OlsLeaf(LeafModel):
@@ -49,7 +49,9 @@ class OlsLeaf(LeafModel):
                 slopes[j] += change
                 residuals = [r - change * x for r, x in zip(residuals, columns[j])]
         terms = [term for term in zip(self.regressors, slopes) if term[1]]
-        return equation(sample, mean(sample.targets, weights), terms, before - dot(residuals, residuals))
+        return equation(
+            sample, mean(sample.targets, weights), terms, before - dot(residuals, residuals)
+        )
 
     def sweep(self, sample: Sample, fit: Fit) -> Sweep:
         return OlsSweep(self, sample, fit)
@@ -70,7 +72,8 @@ class RunningFit:
             shifted.append([value - first for value in pick(column)])
         heavy = [weighted(column, weights and pick(weights)) for column in shifted]
         self.sums = [
-            [array("d", accumulate(map(mul, a, b), initial=0.0)) for b in shifted[: i + 1]] for i, a in enumerate(heavy)
+            [array("d", accumulate(map(mul, a, b), initial=0.0)) for b in shifted[: i + 1]]
+            for i, a in enumerate(heavy)
         ]
 
     def error(self, count: int) -> float:

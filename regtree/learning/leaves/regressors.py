@@ -5,12 +5,21 @@ from dataclasses import replace
 from math import ceil, dist, floor, fsum, isfinite, log10, sqrt
 from typing import NamedTuple
 
-from regtree.arithmetic.stats import Floats, magnitude, mean, median, picker, rounded, squared_error, weighted
-from regtree.data.dataset import Dataset
-from regtree.errors import RegtreeError
-from regtree.learning.sample import Sample
-from regtree.model.predictions import Equation, Offset, Slope, Term
-from regtree.model.splits import Levels
+from ...arithmetic.stats import (
+    Floats,
+    magnitude,
+    mean,
+    median,
+    picker,
+    rounded,
+    squared_error,
+    weighted,
+)
+from ...errors import RegtreeError
+from ...inputs.dataset import Dataset
+from ...model.predictions import Equation, Offset, Slope, Term
+from ...model.splits import Levels
+from ..sample import Sample
 
 FAR = 100
 """A term measures from a centre if its column is this many standard deviations from zero."""
@@ -44,7 +53,11 @@ def number_regressors(data: Dataset) -> Iterator[Regressor]:
 
 
 def equation(
-    sample: Sample, average: float, slopes: Sequence[tuple[Regressor, float]], explained: float, tolerance: float = 0.0
+    sample: Sample,
+    average: float,
+    slopes: Sequence[tuple[Regressor, float]],
+    explained: float,
+    tolerance: float = 0.0,
 ) -> Equation:
     """Return the equation with these slopes whose mean over the sample is `average`.
 
@@ -60,7 +73,9 @@ def equation(
         coefficient, centre = slope / scale, 0.0
         if not isfinite(coefficient):
             name = sample.data.features[regressor.feature].name
-            raise RegtreeError(f"The slope of {name!r} is too large for a float. Rescale that column or the target.")
+            raise RegtreeError(
+                f"The slope of {name!r} is too large for a float. Rescale that column or the target."
+            )
         if tolerance and spread:
             coefficient = rounded(coefficient, tolerance / spread / scale)
         if regressor.condition is not None:

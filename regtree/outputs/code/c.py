@@ -1,8 +1,8 @@
 """C99: a struct for the row and one function, with no allocation and no library."""
 
-from regtree.errors import RegtreeError
-from regtree.outputs.code.language import Language, needed
-from regtree.outputs.notation import date_text
+from ...errors import RegtreeError
+from ..notation import date_text
+from .language import Language, needed
 
 HELPERS = {
     "missing": """\
@@ -58,17 +58,28 @@ class C(Language):
 
     def among_labels(self, value: str, labels: list[str], fold: bool) -> str:
         if any("\0" in label for label in labels):
-            raise RegtreeError("C cannot represent a label that has a NUL character. Rename the level.")
-        return " || ".join(f"is({value}, {self.text(label)}, {int(fold)})" for label in labels) or "0"
+            raise RegtreeError(
+                "C cannot represent a label that has a NUL character. Rename the level."
+            )
+        return (
+            " || ".join(f"is({value}, {self.text(label)}, {int(fold)})" for label in labels) or "0"
+        )
 
     def program(self) -> str:
-        lines = ["/* A regression tree. A missing number is NAN, and a missing label is NULL. */", "struct row {"]
+        lines = [
+            "/* A regression tree. A missing number is NAN, and a missing label is NULL. */",
+            "struct row {",
+        ]
         for place, (feature, name) in enumerate(zip(self.features, self.names)):
             notes = [self.text(feature.name)] * (name != feature.name)
             notes += ["seconds since 1970 in UTC"] * (feature.kind == "date")
             comment = f" /* {', '.join(notes)} */" if notes else ""
-            lines.append(f"    {'const char *' if self.is_text(place) else 'double '}{name};{comment}")
+            lines.append(
+                f"    {'const char *' if self.is_text(place) else 'double '}{name};{comment}"
+            )
         head = "\n".join([*lines, "};", "", "double predict(const struct row *row);", ""])
         unused = [] if self.used else ["    (void)row;"]
-        code = "\n".join(["double predict(const struct row *row) {", *unused, *self.statements(), "}", ""])
+        code = "\n".join(
+            ["double predict(const struct row *row) {", *unused, *self.statements(), "}", ""]
+        )
         return "\n".join([head, *needed(HELPERS, code), code])

@@ -2,8 +2,8 @@
 
 import json
 
-from regtree.outputs.code.language import Language, needed
-from regtree.outputs.notation import date_text
+from ..notation import date_text
+from .language import Language, needed
 
 HELPERS = {
     "missing": """\
@@ -59,7 +59,11 @@ class JavaScript(Language):
         return f"{seconds:.0f} /* {date_text(seconds)} */"
 
     def among(self, value: str, literals: list[str]) -> str:
-        return f"{value} === {literals[0]}" if len(literals) == 1 else f"[{', '.join(literals)}].includes({value})"
+        return (
+            f"{value} === {literals[0]}"
+            if len(literals) == 1
+            else f"[{', '.join(literals)}].includes({value})"
+        )
 
     def program(self) -> str:
         lines = [
@@ -69,6 +73,8 @@ class JavaScript(Language):
             "export function predict(row) {",
         ]
         for place in self.used:
-            lines.append(f"    const {self.names[place]} = {self.read(place, f'cell(row, {place})')};")
+            lines.append(
+                f"    const {self.names[place]} = {self.read(place, f'cell(row, {place})')};"
+            )
         code = "\n".join([*lines, *self.statements(), "}"]) + "\n"
         return "\n".join([code, *needed(HELPERS, code)])

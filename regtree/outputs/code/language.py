@@ -7,12 +7,12 @@ from collections.abc import Iterator
 from math import inf
 from typing import NamedTuple
 
-from regtree.model.nodes import Branch, bottom_up
-from regtree.model.predictions import Constant, Equation, Offset
-from regtree.model.schema import TRUTHS, folded
-from regtree.model.splits import Condition, Levels, Range
-from regtree.model.tree import Tree
-from regtree.outputs.saving import representable
+from ...model.nodes import Branch, bottom_up
+from ...model.predictions import Constant, Equation, Offset
+from ...model.schema import TRUTHS, folded
+from ...model.splits import Condition, Levels, Range
+from ...model.tree import Tree
+from ..saving.writing import representable
 
 SHALLOW = 8
 """Up to this depth, code is arranged for reading. Beyond it, for the least nesting."""
@@ -43,7 +43,13 @@ def plan(tree: Tree) -> Body:
             done[id(node)] = representable(node.fit.prediction, "Exported code"), 0
             continue
         ways = [
-            (condition, *(done.pop(id(child), None) or (representable(child.fit.prediction, "Exported code"), 0)))
+            (
+                condition,
+                *(
+                    done.pop(id(child), None)
+                    or (representable(child.fit.prediction, "Exported code"), 0)
+                ),
+            )
             for condition, child in node.ways()
         ]
         ways.sort(key=lambda way: (way[2] if tree.depth > SHALLOW else 0, is_open(way[0])))
@@ -163,7 +169,12 @@ class Language(ABC):
                 yield self.is_missing.format(value)
             return
         strict = [label for label in labels if folded(label) not in feature.folded_codes]
-        loose = [each for label in labels if folded(label) in feature.folded_codes for each in spellings(label)]
+        loose = [
+            each
+            for label in labels
+            if folded(label) in feature.folded_codes
+            for each in spellings(label)
+        ]
         if len(feature.folded_codes) > len(feature.levels):
             loose += [TRUTHS[word] for word in loose]
         if loose or missing or not strict:
@@ -183,7 +194,9 @@ class Language(ABC):
                 continue
             value = self.filled.format(self.value(term.feature), self.number(term.fill))
             if term.centre:
-                value = f"({value} {'-' if term.centre > 0 else '+'} {self.number(abs(term.centre))})"
+                value = (
+                    f"({value} {'-' if term.centre > 0 else '+'} {self.number(abs(term.centre))})"
+                )
             lines.append(f"{sign} {size} * {value}")
         total = f"\n{indent}    ".join(lines)
         if prediction.low == -inf:
@@ -224,7 +237,9 @@ def spellings(label: str) -> list[str]:
     """
     cases = (label.lower(), label, label.upper(), label.title())
     same = (case for case in cases if folded(case) == folded(label))
-    return list(dict.fromkeys(re.sub("[A-Z]", lambda m: m[0].lower(), case.strip(" ")) for case in same))
+    return list(
+        dict.fromkeys(re.sub("[A-Z]", lambda m: m[0].lower(), case.strip(" ")) for case in same)
+    )
 
 
 def identifiers(names: list[str], reserved: frozenset[str]) -> list[str]:

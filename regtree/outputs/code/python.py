@@ -2,8 +2,8 @@
 
 import keyword
 
-from regtree.outputs.code.language import Language, needed
-from regtree.outputs.notation import date_text
+from ..notation import date_text
+from .language import Language, needed
 
 HELPERS = {
     "missing": """\
@@ -58,7 +58,11 @@ class Python(Language):
         return f"seconds({date_text(seconds)!r})"
 
     def among(self, value: str, literals: list[str]) -> str:
-        return f"{value} == {literals[0]}" if len(literals) == 1 else f"{value} in ({', '.join(literals)})"
+        return (
+            f"{value} == {literals[0]}"
+            if len(literals) == 1
+            else f"{value} in ({', '.join(literals)})"
+        )
 
     def program(self) -> str:
         lines = [

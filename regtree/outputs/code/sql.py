@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from regtree.errors import RegtreeError, suggestion
-from regtree.model.tree import Tree
-from regtree.outputs.code.language import Body, Choice, Language, as_quotient, plan
-from regtree.outputs.notation import date_text
+from ...errors import RegtreeError, suggestion
+from ...model.tree import Tree
+from ..notation import date_text
+from .language import Body, Choice, Language, as_quotient, plan
 
 DIALECTS = ("sqlite", "duckdb", "postgresql")
 
@@ -23,7 +23,9 @@ class Sql(Language):
         super().__init__(tree)
         self.dialect = {"postgres": "postgresql"}.get(dialect := str(dialect).lower(), dialect)
         if self.dialect not in DIALECTS:
-            raise RegtreeError(f"There is no SQL dialect {dialect!r}. {suggestion(dialect, DIALECTS)}")
+            raise RegtreeError(
+                f"There is no SQL dialect {dialect!r}. {suggestion(dialect, DIALECTS)}"
+            )
         self.sqlite = self.dialect == "sqlite"
         self.clamped = "MIN(MAX({}, {}), {})" if self.sqlite else "LEAST(GREATEST({}, {}), {})"
         # What the engine makes of each name: PostgreSQL cuts it short, and the others ignore case.
@@ -39,7 +41,9 @@ class Sql(Language):
     def enclosed(self, text: str, mark: str) -> str:
         """Return text between quotation marks, with those inside it doubled."""
         if "\0" in text:
-            raise RegtreeError(f"SQL cannot represent {text!r}, which has a NUL character. Rename it.")
+            raise RegtreeError(
+                f"SQL cannot represent {text!r}, which has a NUL character. Rename it."
+            )
         return mark + text.replace(mark, mark * 2) + mark
 
     def text(self, label: str) -> str:
@@ -49,7 +53,9 @@ class Sql(Language):
 
     def number(self, value: float) -> str:
         if not self.sqlite:  # with an exponent, DuckDB reads a DOUBLE and not a DECIMAL
-            return repr(value) + ("e0" if self.dialect == "duckdb" and "e" not in repr(value) else "")
+            return repr(value) + (
+                "e0" if self.dialect == "duckdb" and "e" not in repr(value) else ""
+            )
         # SQLite misreads some decimal literals by one bit, but it divides correctly.
         if quotient := as_quotient(value):
             return quotient
@@ -64,9 +70,9 @@ class Sql(Language):
         return f"({numerator}*1.0{factors} /* {value:.6g} */)"
 
     def date(self, seconds: float) -> str:
-        return f"{'DATETIME' if self.sqlite else 'TIMESTAMP '}" + ("('{}')" if self.sqlite else "'{}'").format(
-            date_text(seconds)
-        )
+        return f"{'DATETIME' if self.sqlite else 'TIMESTAMP '}" + (
+            "('{}')" if self.sqlite else "'{}'"
+        ).format(date_text(seconds))
 
     def value(self, feature: int) -> str:
         # In SQLite, a mistyped name in double quotes would quietly become a string.
@@ -85,7 +91,9 @@ class Sql(Language):
     def among_labels(self, value: str, labels: list[str], fold: bool) -> str:
         if fold:
             value = f"LOWER(TRIM({value}, ' '))"
-        return self.among(f"COALESCE({value}, '')" if "" in labels else value, list(map(self.text, labels)))
+        return self.among(
+            f"COALESCE({value}, '')" if "" in labels else value, list(map(self.text, labels))
+        )
 
     def lines(self, body: Body, lead: str, indent: str) -> Iterator[str]:
         """Yield the lines of a body, which follows `lead`."""

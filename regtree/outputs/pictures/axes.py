@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from datetime import date
 from math import ceil, floor, isfinite, log10
 
-from regtree.arithmetic.stats import Floats
-from regtree.data.cells import seconds
-from regtree.model.schema import DAY, Feature
-from regtree.outputs.notation import date_text
-from regtree.outputs.pictures.svg import GRID, LINE, label, point, share, shortened, tag, text_width
+from ...arithmetic.stats import Floats
+from ...inputs.cells import seconds
+from ...model.schema import DAY, Feature
+from ..notation import date_text
+from .svg import GRID, LINE, label, point, share, shortened, tag, text_width
 
 Point = tuple[float, float]
 
@@ -31,7 +31,9 @@ class Axis:
         [(0.0, '0'), (5.0, '5'), (10.0, '10')]
         """
         if self.levels:
-            return [(float(i), level) for i, level in enumerate(self.levels)][:: ceil(len(self.levels) / (2 * most))]
+            return [(float(i), level) for i, level in enumerate(self.levels)][
+                :: ceil(len(self.levels) / (2 * most))
+            ]
         if self.is_log:
             marks = [
                 (log10(m) + e, f"{m * 10.0**e:g}")
@@ -47,7 +49,10 @@ class Axis:
             return [(self.low, f"{self.low:.15g}")]
         power = floor(log10(rough))
         step = next(step for m in (1, 2, 5, 10) if (step := m * 10.0**power) >= rough)
-        values = [round(k * step, -power) + 0.0 for k in range(ceil(self.low / step), floor(self.high / step) + 1)]
+        values = [
+            round(k * step, -power) + 0.0
+            for k in range(ceil(self.low / step), floor(self.high / step) + 1)
+        ]
         if len(values) < 2 and most < 12:
             return self.ticks(most + 1)
         return [(value, f"{value:.15g}") for value in values]
@@ -58,17 +63,27 @@ class Axis:
         if high - low > 62 * DAY:
             first, last = (int(date_text(moment // 1)[:4]) for moment in (low, high))
             months = next(
-                m for m in (1, 2, 3, 6, 12, 24, 60, 120, 600, 6000, 60000) if m * 30.4 * DAY * most >= high - low
+                m
+                for m in (1, 2, 3, 6, 12, 24, 60, 120, 600, 6000, 60000)
+                if m * 30.4 * DAY * most >= high - low
             )
             counts = range(first * 12 // months * months, last * 12 + 12, months)
-            starts = [seconds(date(count // 12, count % 12 + 1, 1)) for count in counts if count >= 12]
+            starts = [
+                seconds(date(count // 12, count % 12 + 1, 1)) for count in counts if count >= 12
+            ]
         else:
-            step = next(s for s in (1, 15, 60, 900, 3600, 21600, DAY, 7 * DAY, 31 * DAY) if s * most >= high - low)
+            step = next(
+                s
+                for s in (1, 15, 60, 900, 3600, 21600, DAY, 7 * DAY, 31 * DAY)
+                if s * most >= high - low
+            )
             starts = [float(k * step) for k in range(ceil(low / step), floor(high / step) + 1)]
         return [start for start in starts if low <= start <= high]
 
 
-def axis_over(values: Iterable[float], feature: Feature | None = None, is_log: bool = False) -> Axis:
+def axis_over(
+    values: Iterable[float], feature: Feature | None = None, is_log: bool = False
+) -> Axis:
     """Return an axis that holds these values with a little room, or all of a category's levels."""
     if feature and feature.kind == "category":
         return Axis(-0.5, len(feature.levels) - 0.5, levels=feature.levels)
@@ -76,7 +91,10 @@ def axis_over(values: Iterable[float], feature: Feature | None = None, is_log: b
     low, high = min(present), max(present)
     room = high / 25 - low / 25 or abs(low) / 25 or 0.5
     return Axis(
-        max(low - room, -1.7e308), min(high + room, 1.7e308), bool(feature and feature.kind == "date"), is_log=is_log
+        max(low - room, -1.7e308),
+        min(high + room, 1.7e308),
+        bool(feature and feature.kind == "date"),
+        is_log=is_log,
     )
 
 
@@ -112,8 +130,12 @@ class Axes:
         bottom, right, parts = self.top + self.height, self.left + self.width, []
         for value, text in self.y.ticks(most):
             y = self.place(self.x.low, value)[1]
-            parts += [tag("path", d=f"M{point(self.left)} {point(y)}H{point(right)}", stroke=GRID)] * grid
-            parts.append(label(shortened(text, 110, size), self.left - 4, y + size / 3, size, "end"))
+            parts += [
+                tag("path", d=f"M{point(self.left)} {point(y)}H{point(right)}", stroke=GRID)
+            ] * grid
+            parts.append(
+                label(shortened(text, 110, size), self.left - 4, y + size / 3, size, "end")
+            )
         ticks, free = self.x.ticks(most), -1e9
         for value, text in ticks:
             text = shortened(text, self.width / len(ticks), size) if self.x.levels else text
@@ -129,12 +151,22 @@ class Axes:
         places = (self.place(x, y) for x, y in points if x == x and y == y)
         path = "".join(dict.fromkeys(f"M{x:.0f} {y:.0f}h0" for x, y in places))
         return (
-            tag("path", d=path, stroke=fill, stroke_width=size, stroke_linecap="round", opacity=opacity, class_="dots")
+            tag(
+                "path",
+                d=path,
+                stroke=fill,
+                stroke_width=size,
+                stroke_linecap="round",
+                opacity=opacity,
+                class_="dots",
+            )
             if path
             else ""
         )
 
-    def line(self, points: Iterable[Point], stroke: str, size: float = 2, dashed: bool = False) -> str:
+    def line(
+        self, points: Iterable[Point], stroke: str, size: float = 2, dashed: bool = False
+    ) -> str:
         """Draw a line through points."""
         places = dict.fromkeys(" ".join(map(point, self.place(x, y))) for x, y in points if y == y)
         dashes = "4 3" if dashed else None
@@ -155,7 +187,9 @@ class Axes:
     def area(self, one: Point, other: Point, fill: str, stroke: str | None = None) -> str:
         """Draw a rectangle between two corners."""
         (left, right), (top, bottom) = map(sorted, zip(self.place(*one), self.place(*other)))
-        return tag("rect", x=left, y=top, width=right - left, height=bottom - top, fill=fill, stroke=stroke)
+        return tag(
+            "rect", x=left, y=top, width=right - left, height=bottom - top, fill=fill, stroke=stroke
+        )
 
 
 def histogram(values: Floats, axis: Axis, bins: int) -> list[int]:

@@ -6,16 +6,16 @@ from itertools import count
 from math import floor, inf, isfinite, log10
 from typing import Literal, NamedTuple
 
-from regtree.data.dataset import Dataset
-from regtree.errors import RegtreeError
-from regtree.model.nodes import Branch, Node, walk
-from regtree.model.predictions import Constant, Equation
-from regtree.model.schema import Row
-from regtree.model.splits import Condition, Levels, Range, narrowed
-from regtree.model.tree import Tree, visits
-from regtree.outputs.notation import Notation, counted
-from regtree.outputs.pictures.svg import colour, share, wrapped
-from regtree.outputs.rules import is_for_unseen
+from ...errors import RegtreeError
+from ...inputs.dataset import Dataset
+from ...model.nodes import Branch, Node, walk
+from ...model.predictions import Constant, Equation
+from ...model.schema import Row
+from ...model.splits import Condition, Levels, Range, narrowed
+from ...model.tree import Tree, visits
+from ..notation import Notation, counted
+from ..rules import is_for_unseen
+from .svg import colour, share, wrapped
 
 PLAIN_LEAVES, RICH_LEAVES = 32, 16
 """How many ends a diagram has by default: with plain leaves, and with equations or plots."""
@@ -63,9 +63,15 @@ class Options:
 
     def __post_init__(self) -> None:
         if self.direction not in ("top-down", "left-right"):
-            raise RegtreeError(f'direction must be "top-down" or "left-right", not {self.direction!r}.')
-        if self.max_depth not in ("auto", None) and not (isinstance(self.max_depth, int) and self.max_depth >= 0):
-            raise RegtreeError(f'max_depth must be 0 or more, "auto" or None, not {self.max_depth!r}.')
+            raise RegtreeError(
+                f'direction must be "top-down" or "left-right", not {self.direction!r}.'
+            )
+        if self.max_depth not in ("auto", None) and not (
+            isinstance(self.max_depth, int) and self.max_depth >= 0
+        ):
+            raise RegtreeError(
+                f'max_depth must be 0 or more, "auto" or None, not {self.max_depth!r}.'
+            )
 
 
 def brief(value: float, scale: float = inf, digits: int = 5) -> str:
@@ -126,7 +132,9 @@ class Diagram:
         arrivals = count(1)
         while waiting:
             node = heappop(waiting)[-1]
-            if node.children and (len(node.children) - 1 <= spare or node is tree.root or id(node) in opened):
+            if node.children and (
+                len(node.children) - 1 <= spare or node is tree.root or id(node) in opened
+            ):
                 opened.add(id(node))
                 spare -= len(node.children) - 1
                 for child in node.children:
@@ -136,16 +144,22 @@ class Diagram:
     def placed(self, opened: set[int]) -> list[Box]:
         """Return a box for each node that is shown."""
         boxes: list[Box] = []
-        stack: list[tuple[Node, int | None, dict[int, Condition], list[str]]] = [(self.tree.root, None, {}, [])]
+        stack: list[tuple[Node, int | None, dict[int, Condition], list[str]]] = [
+            (self.tree.root, None, {}, [])
+        ]
         while stack:
             node, parent, path, edge = stack.pop()
             weight, lit = node.fit.weight / self.tree.root.fit.weight, id(node) in self.on_path
             if not isinstance(node, Branch) or id(node) not in opened:
-                boxes.append(Box(node, "hidden" if node.children else "leaf", parent, edge, weight, lit))
+                boxes.append(
+                    Box(node, "hidden" if node.children else "leaf", parent, edge, weight, lit)
+                )
                 continue
             for condition, child in reversed(list(zip(node.split.conditions(), node.children))):
                 below = narrowed(path, condition)
-                stack.append((child, len(boxes), below, self.edge(condition, below[condition.feature])))
+                stack.append(
+                    (child, len(boxes), below, self.edge(condition, below[condition.feature]))
+                )
             boxes.append(Box(node, "branch", parent, edge, weight, lit))
         return boxes
 
@@ -153,16 +167,22 @@ class Diagram:
         """Say which rows take an edge. Levels that cannot get this far are not listed."""
         if isinstance(merged, Levels):
             codes, negated = self.notation.passing(merged)
-            labels = (self.tree.features[merged.feature].levels[int(code)] for code in codes[:MOST_LEVELS])
+            labels = (
+                self.tree.features[merged.feature].levels[int(code)] for code in codes[:MOST_LEVELS]
+            )
             text = ", ".join(f"“{label}”" if "," in label else label for label in labels)
-            if negated or (isinstance(condition, Levels) and condition.negated and len(codes) > LISTED_LEVELS):
+            if negated or (
+                isinstance(condition, Levels) and condition.negated and len(codes) > LISTED_LEVELS
+            ):
                 text = "any other level"
             elif len(codes) > MOST_LEVELS:
                 text += f" and {len(codes) - MOST_LEVELS:,} more"
         else:
             text = self.side(condition)
         lines = wrapped(text, 130 if len(text) < 120 else 240, 11) if text else []
-        return lines + ["or missing" if lines else "missing"] * (condition.missing and condition.learnt)
+        return lines + ["or missing" if lines else "missing"] * (
+            condition.missing and condition.learnt
+        )
 
     def side(self, condition: Condition) -> str:
         """Write one side of a cut."""
@@ -188,12 +208,21 @@ class Diagram:
         if box.kind == "hidden":
             leaves = sum(not below.children for below, _ in walk(node))
             return [*lines, Line(f"{counted(leaves, 'leaf', 'leaves')} hidden", "note")]
-        terms = [Line(part, "term") for text in self.equation(node) for part in wrapped(text, 250, 11)]
-        return [Line(f"mean {value}", "heading"), Line(f"{spread}, {rows}", "note"), *terms] if terms else lines
+        terms = [
+            Line(part, "term") for text in self.equation(node) for part in wrapped(text, 250, 11)
+        ]
+        return (
+            [Line(f"mean {value}", "heading"), Line(f"{spread}, {rows}", "note"), *terms]
+            if terms
+            else lines
+        )
 
     def sizes(self, spread: str, rows: str) -> list[Line]:
         """Return the lines on spread and rows: one where a plot makes the box wide, or else two."""
-        return [Line(text, "note") for text in ([f"{spread}, {rows}"] if self.options.data else [spread, rows])]
+        return [
+            Line(text, "note")
+            for text in ([f"{spread}, {rows}"] if self.options.data else [spread, rows])
+        ]
 
     def equation(self, leaf: Node) -> list[str]:
         """Return a leaf's equation, a term a line; nothing for a constant."""
@@ -202,16 +231,22 @@ class Diagram:
             return [] if isinstance(prediction, Constant) else [str(prediction)]
         lines = [f"= {trimmed_zeros(notation.value(prediction.intercept))}"]
         for term, (coefficient, regressor) in zip(prediction.terms, notation.terms(prediction)):
-            as_typed = regressor.replace(notation.names[term.feature], self.tree.features[term.feature].name, 1)
+            as_typed = regressor.replace(
+                notation.names[term.feature], self.tree.features[term.feature].name, 1
+            )
             lines.append(f"{trimmed_zeros(coefficient).replace('- ', '− ')} × {as_typed}")
         if notation.clamp(prediction):
-            low, high = (trimmed_zeros(notation.value(limit)) for limit in (prediction.low, prediction.high))
+            low, high = (
+                trimmed_zeros(notation.value(limit)) for limit in (prediction.low, prediction.high)
+            )
             lines.append(f"within {low} to {high}")
         return lines if prediction.terms else []
 
     def notes(self) -> list[str]:
         """Return what goes under the diagram."""
-        notes = [f"± is the typical error, as {self.tree.measure}. An edge is as wide as its share of the rows."]
+        notes = [
+            f"± is the typical error, as {self.tree.measure}. An edge is as wide as its share of the rows."
+        ]
         if (shown := sum(box.kind == "leaf" for box in self.boxes)) < len(self.tree.leaves):
             notes.append(
                 f"{len(self.tree.leaves) - shown:,} of {len(self.tree.leaves):,} leaves are hidden in the dashed boxes."
@@ -220,6 +255,8 @@ class Diagram:
             notes.append(
                 f"The highlighted row is predicted as {self.number(self.tree.predict(self.options.highlight))}."
             )
-        if fills := [f"{name} = {trimmed_zeros(fill)}" for name, fill in self.notation.fills(self.tree)]:
+        if fills := [
+            f"{name} = {trimmed_zeros(fill)}" for name, fill in self.notation.fills(self.tree)
+        ]:
             notes.append(f"In an equation, a missing value counts as: {', '.join(fills)}")
         return notes

@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from math import inf
 
-from regtree.arithmetic.stats import mean
-from regtree.data.dataset import Dataset
-from regtree.model.nodes import Branch, Node
-from regtree.model.predictions import Constant
-from regtree.model.splits import Cut, Groups
-from regtree.model.tree import Tree
-from regtree.outputs.pictures.axes import Axes, Axis, Point, axis_over, histogram, jittered, thinned
-from regtree.outputs.pictures.diagram import Box
-from regtree.outputs.pictures.svg import ACCENT, INK, text_width
+from ...arithmetic.stats import mean
+from ...inputs.dataset import Dataset
+from ...model.nodes import Branch, Node
+from ...model.predictions import Constant
+from ...model.splits import Cut, Groups
+from ...model.tree import Tree
+from .axes import Axes, Axis, Point, axis_over, histogram, jittered, thinned
+from .diagram import Box
+from .svg import ACCENT, INK, text_width
 
 DOTS = "#2f7fb5"
 MOST_DOTS = 400
@@ -35,7 +35,9 @@ class NodePlots:
         node, rows = box.node, thinned(box.rows, MOST_DOTS)
 
         def axes(x: Axis, height: float = HEIGHT - 22) -> Axes:
-            return Axes(left + self.margin, top + 5, width - self.margin - 9, height, x, self.targets)
+            return Axes(
+                left + self.margin, top + 5, width - self.margin - 9, height, x, self.targets
+            )
 
         y = [self.data.targets[row] for row in rows]
         if box.kind == "branch" and isinstance(node, Branch):
@@ -75,12 +77,14 @@ class NodePlots:
         value = box.node.fit.value
         return plot.frame(9, 3) + "".join(bars) + plot.line([(0, value), (1, value)], ACCENT)
 
-    def scatter(self, node: Branch, cut: Cut, x: list[float], y: list[float], rows: Sequence[int]) -> "Drawing":
+    def scatter(
+        self, node: Branch, cut: Cut, x: list[float], y: list[float], rows: Sequence[int]
+    ) -> "Drawing":
         """Plan a number or date against the target, with the cut and each side's fit."""
         axis = axis_over([*x, cut.threshold], self.tree.features[cut.feature])
-        marks = [([(cut.threshold, self.targets.low), (cut.threshold, self.targets.high)], True)] * (
-            cut.threshold < inf
-        )
+        marks = [
+            ([(cut.threshold, self.targets.low), (cut.threshold, self.targets.high)], True)
+        ] * (cut.threshold < inf)
         spans = (axis.low, min(cut.threshold, axis.high)), (cut.threshold, axis.high)
         for child, condition, (start, end) in zip(node.children, cut.conditions(), spans):
             side = [
@@ -104,7 +108,11 @@ class NodePlots:
             marks.append(([(start + 0.1, value), (len(names) - 0.6, value)], False))
             marks += [([(start, self.targets.low), (start, self.targets.high)], True)] * bool(child)
         across = jittered([places.get(inf if code != code else code, float("nan")) for code in x])
-        return Axis(-0.5, len(names) - 0.5, levels=names if len(names) <= 6 else [""]), list(zip(across, y)), marks
+        return (
+            Axis(-0.5, len(names) - 0.5, levels=names if len(names) <= 6 else [""]),
+            list(zip(across, y)),
+            marks,
+        )
 
 
 Drawing = tuple[Axis, list[Point], list[tuple[list[Point], bool]]]
@@ -116,7 +124,9 @@ def is_constant(node: Node) -> bool:
     return isinstance(node.fit.prediction, Constant)
 
 
-def trend(node: Node, feature: int, rows: list[Sequence[float]], start: float, end: float) -> list[Point]:
+def trend(
+    node: Node, feature: int, rows: list[Sequence[float]], start: float, end: float
+) -> list[Point]:
     """Return a node's fit along one feature: its average prediction in a few slices of the rows."""
     if is_constant(node) or len(rows) < 2:
         return [(start, node.fit.value), (end, node.fit.value)]
@@ -124,6 +134,9 @@ def trend(node: Node, feature: int, rows: list[Sequence[float]], start: float, e
     count = max(min(len(rows) // 8, 6), 2)
     slices = [rows[len(rows) * i // count : len(rows) * (i + 1) // count] for i in range(count)]
     points = [
-        (mean([row[feature] for row in part]), mean(list(map(node.fit.prediction.predict, part)))) for part in slices
+        (mean([row[feature] for row in part]), mean(list(map(node.fit.prediction.predict, part))))
+        for part in slices
     ]
-    return points if points[0][0] < points[-1][0] else [(start, node.fit.value), (end, node.fit.value)]
+    return (
+        points if points[0][0] < points[-1][0] else [(start, node.fit.value), (end, node.fit.value)]
+    )

@@ -3,8 +3,8 @@
 import unicodedata
 from collections.abc import Iterable
 
-from regtree.data.files import Path, write
-from regtree.outputs.notation import visible
+from ...files import Path, write
+from ..notation import visible
 
 FONT = "Helvetica, Arial, sans-serif"
 INK, MUTED, LINE, GRID, ACCENT = "#1f2933", "#52606d", "#9aa5b1", "#e4e7eb", "#d55e00"
@@ -37,7 +37,13 @@ def escaped(text: str) -> str:
     >>> escaped('<b> & "c"')
     '&lt;b&gt; &amp; &quot;c&quot;'
     """
-    return visible(text).replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;").replace('"', "&quot;")
+    return (
+        visible(text)
+        .replace("&", "&amp;")
+        .replace("<", "&lt;")
+        .replace(">", "&gt;")
+        .replace('"', "&quot;")
+    )
 
 
 def tag(name: str, content: str = "", /, **attributes: str | float | None) -> str:
@@ -60,11 +66,26 @@ def point(coordinate: float) -> str:
 
 
 def label(
-    text: str, x: float, y: float, size: float = 11, anchor: str = "middle", fill: str = MUTED, bold: bool = False
+    text: str,
+    x: float,
+    y: float,
+    size: float = 11,
+    anchor: str = "middle",
+    fill: str = MUTED,
+    bold: bool = False,
 ) -> str:
     """Return one line of text."""
     weight = "bold" if bold else None
-    return tag("text", escaped(text), x=x, y=y, font_size=size, text_anchor=anchor, fill=fill, font_weight=weight)
+    return tag(
+        "text",
+        escaped(text),
+        x=x,
+        y=y,
+        font_size=size,
+        text_anchor=anchor,
+        fill=fill,
+        font_weight=weight,
+    )
 
 
 def document(width: float, height: float, parts: Iterable[str], font: str = FONT) -> Svg:
@@ -102,7 +123,9 @@ def em(character: str) -> float:
         )
     if character in " !',./:;I[]\\fijlt|()r-":
         return 0.32
-    return 1.0 if character in "@MWmw%" else 0.74 if character.isupper() or character == "&" else 0.58
+    return (
+        1.0 if character in "@MWmw%" else 0.74 if character.isupper() or character == "&" else 0.58
+    )
 
 
 def text_width(text: str, size: float, bold: bool = False) -> float:
@@ -143,18 +166,25 @@ def colour(position: float) -> str:
     """
     place = min(max(position, 0.0), 1.0) * (len(SCALE) - 1)
     stop = min(int(place), len(SCALE) - 2)
-    return "#" + "".join(f"{round(a + (b - a) * (place - stop)):02x}" for a, b in zip(SCALE[stop], SCALE[stop + 1]))
+    return "#" + "".join(
+        f"{round(a + (b - a) * (place - stop)):02x}" for a, b in zip(SCALE[stop], SCALE[stop + 1])
+    )
 
 
 def ink_on(fill: str) -> str:
     """Return black or white, whichever has more contrast. By WCAG's formula that is 4.5 or more."""
-    red, green, blue = (((int(fill[i : i + 2], 16) / 255 + 0.055) / 1.055) ** 2.4 for i in (1, 3, 5))
+    red, green, blue = (
+        ((int(fill[i : i + 2], 16) / 255 + 0.055) / 1.055) ** 2.4 for i in (1, 3, 5)
+    )
     return "#000000" if 0.2126 * red + 0.7152 * green + 0.0722 * blue > 0.179 else "#ffffff"
 
 
 def legend(title: str, low: str, high: str, x: float, y: float) -> str:
     """Return the colour scale, 160 wide and 42 high."""
-    steps = [tag("rect", x=x + 4 * i, y=y + 17, width=4.5, height=10, fill=colour(i / 39)) for i in range(40)]
+    steps = [
+        tag("rect", x=x + 4 * i, y=y + 17, width=4.5, height=10, fill=colour(i / 39))
+        for i in range(40)
+    ]
     texts = (
         label(shortened(title, 160, 11), x, y + 11, anchor="start"),
         label(low, x, y + 40, anchor="start"),

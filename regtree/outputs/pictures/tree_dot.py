@@ -2,10 +2,10 @@
 
 from typing import TYPE_CHECKING
 
-from regtree.errors import RegtreeError
-from regtree.outputs.pictures.axes import axis_over, histogram
-from regtree.outputs.pictures.diagram import STYLES, Box, Diagram, Line
-from regtree.outputs.pictures.svg import ACCENT, INK, LINE, MUTED, RIBBON, colour, escaped, ink_on, shortened, wrapped
+from ...errors import RegtreeError
+from .axes import axis_over, histogram
+from .diagram import STYLES, Box, Diagram, Line
+from .svg import ACCENT, INK, LINE, MUTED, RIBBON, colour, escaped, ink_on, shortened, wrapped
 
 if TYPE_CHECKING:
     import graphviz
@@ -34,7 +34,9 @@ def node_statement(number: int, box: Box, bars: str) -> str:
     inks = (INK, MUTED) if box.kind == "branch" else (ink_on(box.fill),) * 2
     style = "rounded,filled,dashed" if box.kind == "hidden" else "rounded,filled"
     outline = (
-        f'color="{ACCENT}", penwidth=2.5' if box.highlighted else f'color="{LINE if box.kind == "branch" else MUTED}"'
+        f'color="{ACCENT}", penwidth=2.5'
+        if box.highlighted
+        else f'color="{LINE if box.kind == "branch" else MUTED}"'
     )
     label = table([*box.lines, *[Line(bars, "note")] * bool(bars)], *inks)
     return f'  n{number} [label={label}, style="{style}", fillcolor="{box.fill}", {outline}];'
@@ -50,7 +52,9 @@ def edge_statement(number: int, box: Box) -> str:
 def caption(diagram: Diagram) -> str:
     """Return the label of the whole graph: the title, the legend and the footnotes."""
     title = wrapped(diagram.options.title, 600, 17) if diagram.options.title else []
-    cells = "".join(f'<td bgcolor="{colour(i / 15)}" width="10" height="10"></td>' for i in range(16))
+    cells = "".join(
+        f'<td bgcolor="{colour(i / 15)}" width="10" height="10"></td>' for i in range(16)
+    )
     low, high = (
         f"{html(shortened(diagram.legend_title, 300, 11))}: {diagram.number(diagram.low)} ",
         f" {diagram.number(diagram.high)}",
@@ -80,7 +84,11 @@ def to_dot(diagram: Diagram) -> str:
     axis = axis_over(targets)
     for number, box in enumerate(diagram.boxes):
         counts = histogram([targets[row] for row in box.rows], axis, bins=10) if box.rows else []
-        lines.append(node_statement(number, box, "".join(BARS[round(7 * count / max(counts))] for count in counts)))
+        lines.append(
+            node_statement(
+                number, box, "".join(BARS[round(7 * count / max(counts))] for count in counts)
+            )
+        )
         if box.parent is not None:
             lines.append(edge_statement(number, box))
     return "\n".join([*lines, "}", ""])
@@ -100,7 +108,9 @@ def to_graphviz(dot: str) -> "graphviz.Source":
 
 def rendered(dot: str, extension: str) -> bytes:
     """Return the picture that `dot` draws, as "png" or "pdf"."""
-    source = to_graphviz(dot.replace("graph [", "graph [dpi=144, ", 1) if extension == "png" else dot)
+    source = to_graphviz(
+        dot.replace("graph [", "graph [dpi=144, ", 1) if extension == "png" else dot
+    )
     import graphviz
 
     try:
@@ -111,4 +121,6 @@ def rendered(dot: str, extension: str) -> bytes:
             "graphviz`, `brew install graphviz` or `winget install graphviz`. SVG does not need it."
         ) from None
     except graphviz.CalledProcessError as error:
-        raise RegtreeError(f"Graphviz could not draw the tree: {error}. Try SVG, or a smaller max_depth.") from None
+        raise RegtreeError(
+            f"Graphviz could not draw the tree: {error}. Try SVG, or a smaller max_depth."
+        ) from None

@@ -10,16 +10,16 @@ from itertools import accumulate, pairwise
 from math import hypot, log
 from operator import add, sub
 
-from regtree.arithmetic.solver import Triangle, factor, leftover, quick_gram, with_ridge
-from regtree.arithmetic.stats import Floats, picker, squared_error
-from regtree.data.dataset import Dataset
-from regtree.learning.leaf_model import Cuts, LeafModel, Sweep
-from regtree.learning.leaves.linear.levels import with_levels
-from regtree.learning.leaves.linear.ridge import Design, Draft, drafted, root_draft
-from regtree.learning.leaves.linear.terms import final_fits
-from regtree.learning.sample import Rows, Sample
-from regtree.model.nodes import Fit, Leaf, Node
-from regtree.model.predictions import Prediction
+from ....arithmetic.solver import Triangle, factor, leftover, quick_gram, with_ridge
+from ....arithmetic.stats import Floats, picker, squared_error
+from ....inputs.dataset import Dataset
+from ....model.nodes import Fit, Leaf, Node
+from ....model.predictions import Prediction
+from ...leaf_model import Cuts, LeafModel, Sweep
+from ...sample import Rows, Sample
+from .levels import with_levels
+from .ridge import Design, Draft, drafted, root_draft
+from .terms import final_fits
 
 
 class LinearLeaf(LeafModel):
@@ -47,11 +47,17 @@ class LinearLeaf(LeafModel):
         return self.finished(Leaf(self.fitted(sample))).fit.prediction
 
     def fitted(self, sample: Sample, parent: Fit | None = None) -> Fit:
-        return drafted(self.design, sample, parent) if isinstance(parent, Draft) else root_draft(self.design, sample)
+        return (
+            drafted(self.design, sample, parent)
+            if isinstance(parent, Draft)
+            else root_draft(self.design, sample)
+        )
 
     def is_pure(self, sample: Sample, fit: Fit) -> bool:
         # The lightest penalty still leaves a trace of a perfect line.
-        return super().is_pure(sample, fit) or fit.error <= 1e-14 * squared_error(sample.targets, sample.weights)
+        return super().is_pure(sample, fit) or fit.error <= 1e-14 * squared_error(
+            sample.targets, sample.weights
+        )
 
     def is_worthwhile(self, fit: Fit, children: Sequence[Fit]) -> bool:
         """Ask whether the split lowers the estimated error on new rows by more than luck would.
@@ -76,7 +82,9 @@ class LinearLeaf(LeafModel):
         for feature, column in enumerate(data.columns):
             if data.features[feature].kind != "category":
                 neighbours = pairwise(draft.sample.order(feature))
-                products = [residuals[a] * residuals[b] for a, b in neighbours if column[a] != column[b]]
+                products = [
+                    residuals[a] * residuals[b] for a, b in neighbours if column[a] != column[b]
+                ]
                 if sum(products) > 4 * hypot(*products):
                     return True
         return False
@@ -122,8 +130,13 @@ class LinearSweep(Sweep):
             products[0][0] / self.row,
             len(self.ridge),
         )
-        if error < 0.75 * (products[-1][-1] - products[-1][0] ** 2 / (products[0][0] or 1)) and rows > 3 * count:
-            plain = leftover(factor(with_ridge(products, [penalty / 1000 for penalty in self.ridge])))
+        if (
+            error < 0.75 * (products[-1][-1] - products[-1][0] ** 2 / (products[0][0] or 1))
+            and rows > 3 * count
+        ):
+            plain = leftover(
+                factor(with_ridge(products, [penalty / 1000 for penalty in self.ridge]))
+            )
             error = min(error, 2 * plain * (rows + count) / (rows - count))
         return error * self.unit
 
@@ -153,7 +166,9 @@ class LinearSweep(Sweep):
         def near(place: float) -> int:
             return cuts[min(bisect_left(cuts, place), len(cuts) - 1)]
 
-        best = score(list(cuts) if len(cuts) <= 3 else sorted({near(total / 2), self.best_step(rows, cuts)}))
+        best = score(
+            list(cuts) if len(cuts) <= 3 else sorted({near(total / 2), self.best_step(rows, cuts)})
+        )
         # If that is near the lead, look to either side in halving steps, until two bring little.
         step, idle = total / 8, 0 if self.fit.error - sum(errors[best]) > 0.7 * self.best else 2
         while idle < 2 and step > 0.5:

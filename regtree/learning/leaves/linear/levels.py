@@ -4,14 +4,14 @@ from math import sqrt
 from operator import sub
 from typing import NamedTuple
 
-from regtree.arithmetic.stats import Floats, dot, mean, picker, squared_error
-from regtree.data.dataset import Dataset
-from regtree.learning.leaves.linear.outliers import without_absurd_values
-from regtree.learning.leaves.linear.ridge import Design, root_draft
-from regtree.learning.leaves.regressors import Regressor, number_regressors
-from regtree.learning.lineups import level_rows
-from regtree.learning.sample import Rows, Sample
-from regtree.model.splits import Levels
+from ....arithmetic.stats import Floats, dot, mean, picker, squared_error
+from ....inputs.dataset import Dataset
+from ....model.splits import Levels
+from ...lineups import level_rows
+from ...sample import Rows, Sample
+from ..regressors import Regressor, number_regressors
+from .outliers import without_absurd_values
+from .ridge import Design, root_draft
 
 FEW_LEVELS, MOST_GROUPS, ROUNDS = 7, 16, 3
 
@@ -34,7 +34,8 @@ def with_levels(data: Dataset) -> Design:
                 many[feature] = levels
             else:  # of two levels, one indicator says it all
                 regressors += (
-                    indicator(data, feature, [rows]) for rows in (levels if len(levels) > 2 else levels[:-1])
+                    indicator(data, feature, [rows])
+                    for rows in (levels if len(levels) > 2 else levels[:-1])
                 )
     design = Design(data, regressors)
     if not many:
@@ -57,7 +58,9 @@ def indicator(data: Dataset, feature: int, levels: list[Rows]) -> Regressor:
             values[row] = 1.0
     present = frozenset(code for code in codes if code == code)
     missing = len(present) < len(codes)
-    return Regressor(feature, values, condition=Levels(feature, present, missing=missing, learnt=missing))
+    return Regressor(
+        feature, values, condition=Levels(feature, present, missing=missing, learnt=missing)
+    )
 
 
 def backfitted(design: Design, many: dict[int, list[Rows]]) -> dict[int, Effects]:
@@ -71,7 +74,9 @@ def backfitted(design: Design, many: dict[int, list[Rows]]) -> dict[int, Effects
         for feature, levels in many.items():
             old = effects[feature].sizes
             partial = [[residuals[row] + size for row in rows] for rows, size in zip(levels, old)]
-            effects[feature] = shrunken_means(partial, [data.weights and picker(rows)(data.weights) for rows in levels])
+            effects[feature] = shrunken_means(
+                partial, [data.weights and picker(rows)(data.weights) for rows in levels]
+            )
             for rows, before, after in zip(levels, old, effects[feature].sizes):
                 for row in rows:
                     residuals[row] -= after - before

@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
-from regtree.arithmetic.stats import mean, picker
-from regtree.data.dataset import Dataset
-from regtree.learning.leaves.linear.ridge import Design, root_draft
-from regtree.learning.leaves.regressors import number_regressors
-from regtree.learning.sample import Sample
-from regtree.model.schema import MISSING
+from ....arithmetic.stats import mean, picker
+from ....inputs.dataset import Dataset
+from ....model.schema import MISSING
+from ...sample import Sample
+from ..regressors import number_regressors
+from .ridge import Design, root_draft
 
 FAR = 4
 """A value is suspect this many widths beyond the middle 92% of its column."""
@@ -21,7 +21,9 @@ def suspects(data: Dataset) -> dict[int, list[int]]:
             tail = len(order) // 25 + 1
             low, high = column[order[tail]], column[order[-1 - tail]]
             for row in (*order[:tail], *order[-tail:]):
-                if low < high and not low - FAR * (high - low) <= column[row] <= high + FAR * (high - low):
+                if low < high and not low - FAR * (high - low) <= column[row] <= high + FAR * (
+                    high - low
+                ):
                     found.setdefault(row, []).append(feature)
     return found
 
@@ -43,13 +45,21 @@ def without_absurd_values(data: Dataset) -> Dataset:
     design = Design(data, list(number_regressors(blanked(data, cells))))
     usual = Sample(data, [row for row in data.positions if row not in cells])
     draft = root_draft(design, usual)
-    slopes = [(design.regressors[j], slope / design.spreads[j]) for j, slope in draft.slopes.items()]
+    slopes = [
+        (design.regressors[j], slope / design.spreads[j]) for j, slope in draft.slopes.items()
+    ]
     middles = [mean(picker(usual.rows)(regressor.values), usual.weights) for regressor, _ in slopes]
 
     def is_absurd(row: int) -> bool:
-        without = data.targets[row] - draft.value - sum(b * (r.values[row] - m) for (r, b), m in zip(slopes, middles))
+        without = (
+            data.targets[row]
+            - draft.value
+            - sum(b * (r.values[row] - m) for (r, b), m in zip(slopes, middles))
+        )
         effect = sum(
-            b * (data.columns[r.feature][row] - r.fill) / r.scale for r, b in slopes if r.feature in cells[row]
+            b * (data.columns[r.feature][row] - r.fill) / r.scale
+            for r, b in slopes
+            if r.feature in cells[row]
         )
         return not abs(without - effect) < abs(without)
 

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from math import dist, exp, hypot, log, sqrt
 
-from regtree.arithmetic.solver import (
+from ....arithmetic.solver import (
     Triangle,
     coefficients,
     factor,
@@ -19,12 +19,12 @@ from regtree.arithmetic.solver import (
     with_ridge,
     without_first,
 )
-from regtree.arithmetic.stats import Floats, deviations, dot, mean, picker, weighted
-from regtree.data.dataset import Dataset
-from regtree.learning.leaves.regressors import Regressor
-from regtree.learning.sample import Sample
-from regtree.model.nodes import Fit
-from regtree.model.predictions import Constant
+from ....arithmetic.stats import Floats, deviations, dot, mean, picker, weighted
+from ....inputs.dataset import Dataset
+from ....model.nodes import Fit
+from ....model.predictions import Constant
+from ...sample import Sample
+from ..regressors import Regressor
 
 STRENGTHS = (256, 64, 16, 4, 1, 1 / 16, 1e-3, 1e-6, 1e-10)
 """The penalties to choose among. One of strength k counts like k rows that agree with the parent."""
@@ -44,9 +44,14 @@ class Design:
     def __init__(self, data: Dataset, regressors: Sequence[Regressor]) -> None:
         self.data, self.regressors = data, regressors
         self.mean_weight = 1.0 if data.weights is None else mean(data.weights)
-        self.ones = [sqrt(weight / self.mean_weight) for weight in data.weights or [1.0] * len(data.targets)]
+        self.ones = [
+            sqrt(weight / self.mean_weight) for weight in data.weights or [1.0] * len(data.targets)
+        ]
         standard = [self.standardised(regressor.values) for regressor in regressors]
-        self.columns, self.spreads = [column for column, _ in standard], [spread for _, spread in standard]
+        self.columns, self.spreads = (
+            [column for column, _ in standard],
+            [spread for _, spread in standard],
+        )
         self.residuals = [0.0] * len(data.targets)
         self.loaded: object = None
         self.correlations: dict[tuple[int, int], float] = {}
@@ -54,7 +59,9 @@ class Design:
     def correlation(self, i: int, j: int) -> float:
         """Return the correlation of two regressors over all the rows."""
         if (i, j) not in self.correlations:
-            self.correlations[i, j] = quick_gram([self.columns[i], self.columns[j]])[1][0] / len(self.ones)
+            self.correlations[i, j] = quick_gram([self.columns[i], self.columns[j]])[1][0] / len(
+                self.ones
+            )
         return self.correlations[i, j]
 
     def standardised(self, values: Floats) -> tuple[Floats, float]:
@@ -114,7 +121,11 @@ def root_draft(design: Design, sample: Sample, targets: Floats | None = None) ->
 
 
 def drafted(
-    design: Design, sample: Sample, parent: Draft | None, targets: Floats | None = None, most: int = NODE_REGRESSORS
+    design: Design,
+    sample: Sample,
+    parent: Draft | None,
+    targets: Floats | None = None,
+    most: int = NODE_REGRESSORS,
 ) -> Draft:
     """Return the parent's fit, corrected in at `most` so many regressors; 0 means the clear ones."""
     pick, rows = picker(sample.rows), len(sample)
@@ -181,7 +192,11 @@ def screened(
             covariance = (own + square - dist(column, residuals) ** 2) / 2 - moment * total / weight
             explained = covariance**2 / mixed(variance)
             columns[j] = column
-            merits[j] = explained * (explained > clear), inherited.get(j, 0.0) ** 2 * variance, explained
+            merits[j] = (
+                explained * (explained > clear),
+                inherited.get(j, 0.0) ** 2 * variance,
+                explained,
+            )
     most = most or min(sum(any(merit[:2]) for merit in merits.values()), ROOT_REGRESSORS)
     best = sorted(columns, key=merits.__getitem__, reverse=True)[:most]
     return {j: columns[j] for j in sorted(best)}
@@ -215,7 +230,9 @@ def correction(centred: Triangle, penalties: Floats, rows: int) -> tuple[Floats,
         ridge = [strength * penalty for penalty in penalties]
         lower = factor(with_ridge(centred, ridge))
         cost = (rows - 1) * log(max(leftover(lower), 1e-12 * total))
-        cost += sum(log(min(row[-1] ** 2, own[-1] + p) / p) for row, own, p in zip(lower, centred, ridge))
+        cost += sum(
+            log(min(row[-1] ** 2, own[-1] + p) / p) for row, own, p in zip(lower, centred, ridge)
+        )
         tried.append((cost, lower))
         if cost < best:
             best, likeliest = cost, (ridge, lower)

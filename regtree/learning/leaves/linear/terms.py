@@ -5,14 +5,14 @@ from itertools import compress
 from math import inf
 from operator import sub
 
-from regtree.arithmetic.solver import Triangle, inverse, quick_gram, with_ridge, without_first
-from regtree.arithmetic.stats import dot, mean, picker, rounded, squared_error, weighted
-from regtree.errors import MAX_REGRESSORS
-from regtree.learning.leaves.linear.ridge import Design, Draft, mixed
-from regtree.learning.leaves.regressors import Regressor, equation
-from regtree.learning.sample import Sample
-from regtree.model.nodes import Fit, Node, Part, assembled, flattened
-from regtree.model.predictions import Equation, Offset
+from ....arithmetic.solver import Triangle, inverse, quick_gram, with_ridge, without_first
+from ....arithmetic.stats import dot, mean, picker, rounded, squared_error, weighted
+from ....errors import MAX_REGRESSORS
+from ....model.nodes import Fit, Node, Part, assembled, flattened
+from ....model.predictions import Equation, Offset
+from ...sample import Sample
+from ..regressors import Regressor, equation
+from .ridge import Design, Draft, mixed
 
 MARGIN, BORROWED_ROWS, JOINTLY = 0.05, 100, 30
 
@@ -42,8 +42,12 @@ def final_fits(root: Node, design: Design, clamp: bool) -> Node:
         ]
         line = equation(sample, draft.value, slopes, total - draft.error, tolerance)
         if clamp and slopes:
-            line = replace(line, low=rounded(low, room / 20, -15), high=rounded(high, room / 20, -15))
-        parts.append((measured(sample, line, [regressor for regressor, _ in slopes]), split, children))
+            line = replace(
+                line, low=rounded(low, room / 20, -15), high=rounded(high, room / 20, -15)
+            )
+        parts.append(
+            (measured(sample, line, [regressor for regressor, _ in slopes]), split, children)
+        )
         above += [((low, high), split_on | {split.feature})] * children if split else []
     return assembled(parts)
 
@@ -65,7 +69,9 @@ def measured(sample: Sample, line: Equation, regressors: list[Regressor]) -> Fit
     return Fit(line, mean(values, sample.weights), len(sample), sample.weight, error)
 
 
-def earned(design: Design, draft: Draft, split_on: frozenset[int], total: float) -> dict[int, float]:
+def earned(
+    design: Design, draft: Draft, split_on: frozenset[int], total: float
+) -> dict[int, float]:
     """Return the slopes that earn their place: dropping one would cost more than one row's noise.
 
     A regressor that the path has made constant goes. One that is constant only by luck stays in
@@ -79,15 +85,25 @@ def earned(design: Design, draft: Draft, split_on: frozenset[int], total: float)
         column, regressor = pick(design.columns[j]), design.regressors[j]
         (weight,), (moment, square) = quick_gram([ones, column])
         variance = (square - moment * moment / weight) / weight
-        if regressor.feature not in split_on or variance > 1e-9 or len(set(pick(regressor.values))) > 1:
-            columns[j], alone[j] = column, slopes[j] ** 2 * weight * (variance + mixed(variance) / rows)
+        if (
+            regressor.feature not in split_on
+            or variance > 1e-9
+            or len(set(pick(regressor.values))) > 1
+        ):
+            columns[j], alone[j] = (
+                column,
+                slopes[j] ** 2 * weight * (variance + mixed(variance) / rows),
+            )
     ranked = sorted(columns, key=lambda j: (design.regressors[j].condition is not None, -alone[j]))
     together, others = ranked[:JOINTLY], ranked[JOINTLY:MAX_REGRESSORS]
     products = quick_gram([ones, *(columns[j] for j in together)])
     # One more row, with the node's covariance mixed with the overall one, stands for rows to come.
     weight, centred = products[0][0], without_first(products)
     moments = [
-        [own + mixed(own / weight, design.correlation(i, j)) * weight / rows for j, own in zip(together, row)]
+        [
+            own + mixed(own / weight, design.correlation(i, j)) * weight / rows
+            for j, own in zip(together, row)
+        ]
         for i, row in zip(together, centred)
     ]
     kept = eliminated({j: slopes[j] for j in together}, moments, noise)
@@ -104,7 +120,10 @@ def eliminated(start: dict[int, float], moments: Triangle, noise: float) -> dict
     specks = {j: 1e-10 * row[-1] for j, row in zip(kept, moments)}  # so that twins can be inverted
     covariance = inverse(with_ridge(moments, list(specks.values())))
     while kept:
-        costs = [b * b * (1 / (covariance[k][k] or inf) - 30 * specks[kept[k]]) for k, b in enumerate(slopes)]
+        costs = [
+            b * b * (1 / (covariance[k][k] or inf) - 30 * specks[kept[k]])
+            for k, b in enumerate(slopes)
+        ]
         if min(costs) > noise:
             break
         k = costs.index(min(costs))

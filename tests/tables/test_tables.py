@@ -45,7 +45,10 @@ SAME = {
     "pandas index": "".join(f"{i},{line}\n" for i, line in zip(["", 7, 0, 3, 2], CLEAN.split())),
     "r write.csv": "".join(f'"{i}",{line}\n' for i, line in zip(["", 1, 2, 3, 4], CLEAN.split())),
     "r write.table": "".join(
-        f"{i}{line}\n" for i, line in zip(["", '"1" ', '"2" ', '"3" ', '"4" '], CLEAN.replace(",", " ").splitlines())
+        f"{i}{line}\n"
+        for i, line in zip(
+            ["", '"1" ', '"2" ', '"3" ', '"4" '], CLEAN.replace(",", " ").splitlines()
+        )
     ),
     "row without a target": CLEAN + "9,pink,NA\n",
 }
@@ -63,7 +66,8 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(file, form):
 
 
 @pytest.mark.parametrize(
-    "text", [BODY, "A title\n" + BODY, "# a, b\n" + BODY.replace("\n", ",\n"), BODY.replace(",", " ")]
+    "text",
+    [BODY, "A title\n" + BODY, "# a, b\n" + BODY.replace("\n", ",\n"), BODY.replace(",", " ")],
 )
 def test_a_file_needs_no_header(file, text):
     table = read_table(file(text))
@@ -123,10 +127,15 @@ def test_options_settle_doubts(file):
     assert first_column(file, "20240201", date_format="%Y%m%d") == [datetime(2024, 2, 1)]
     assert first_column(file, "cm", 1, 2, skip_lines=[2]) == [1, 2]
     assert first_column(file, 1, "POA", missing=["POA"]) == [1, None]
-    assert first_column(file, "20141013T060000", "2024-02") == [datetime(2014, 10, 13, 6), datetime(2024, 2, 1)]
+    assert first_column(file, "20141013T060000", "2024-02") == [
+        datetime(2014, 10, 13, 6),
+        datetime(2024, 2, 1),
+    ]
     assert first_column(file, "12.5%", "7%") == [0.125, 0.07]
     for encoding in "cp1252", "utf-16":
-        assert values(read_table(file("x,y\nKöln,1\n".encode(encoding)), encoding=encoding)) == [["Köln"]]
+        assert values(read_table(file("x,y\nKöln,1\n".encode(encoding)), encoding=encoding)) == [
+            ["Köln"]
+        ]
 
 
 @pytest.mark.parametrize(
@@ -187,7 +196,9 @@ def test_identifiers_are_left_out_unless_asked_for(file):
 
 def test_one_row_is_read_as_it_would_be_among_many(file):
     table = read_table(
-        file("n;day;area;code;y\n1.234,5;25/01/2024;NA;12;1\n2,5;26/01/2024;EU;x;2\n7;27/01/2024;AS;y;2\n"),
+        file(
+            "n;day;area;code;y\n1.234,5;25/01/2024;NA;12;1\n2,5;26/01/2024;EU;x;2\n7;27/01/2024;AS;y;2\n"
+        ),
         categorical="code",
     )
     tree = RegressionTree().fit(table.X, table.y)
@@ -208,12 +219,22 @@ def test_the_penguins_are_read_whole():
 
 
 def test_every_outside_file_is_read_correctly():
-    paths = [path for path in outside("").glob("*/*") if path.suffix in (".csv", ".txt") and path.stem != "peers"]
+    paths = [
+        path
+        for path in outside("").glob("*/*")
+        if path.suffix in (".csv", ".txt") and path.stem != "peers"
+    ]
     assert len(paths) >= 21
     for path in paths:
-        rows = list(csv.reader(path.read_text().splitlines(), delimiter="," if path.suffix == ".csv" else "\t"))
+        rows = list(
+            csv.reader(
+                path.read_text().splitlines(), delimiter="," if path.suffix == ".csv" else "\t"
+            )
+        )
         table = read_table(path)
-        for got, cells in zip(zip(*table.X.cells, table.y), rows[path.suffix == ".csv" :], strict=True):
+        for got, cells in zip(
+            zip(*table.X.cells, table.y), rows[path.suffix == ".csv" :], strict=True
+        ):
             for value, cell in zip(got, cells, strict=True):
                 assert (
                     value == float(cell)
@@ -245,7 +266,11 @@ def test_fuzzed_tables_end_in_a_result_or_a_clear_error(file):
         text = rng.choice([*SAME.values(), BODY, "x,y\n1/2/2024,1\n13/2/2024,2\n", ""])
         for _ in range(rng.randint(1, 6)):
             at = rng.randint(0, len(text))
-            text = text[:at] + rng.choice(pieces) * rng.randint(0, 2) + text[at + rng.choice([0, 0, 1, 3, 30]) :]
+            text = (
+                text[:at]
+                + rng.choice(pieces) * rng.randint(0, 2)
+                + text[at + rng.choice([0, 0, 1, 3, 30]) :]
+            )
         try:
             table = read_table(file(text), like=rng.choice([None, None, tree]))
             outcomes.add(len(RegressionTree(max_depth=2).fit(table.X, table.y).to_text()) > 0)

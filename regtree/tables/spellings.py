@@ -10,7 +10,7 @@ from collections.abc import Callable
 from datetime import datetime
 from math import isfinite
 
-from regtree.data.cells import from_iso
+from ..inputs.cells import from_iso
 
 Value = float | datetime
 Reader = Callable[[str], Value | None]
@@ -21,11 +21,19 @@ MISSING_LABELS = frozenset(
 ) | {""}
 """What means "missing" in any column."""
 
-MISSING_VALUES = frozenset(label.lower() for label in MISSING_LABELS) | {"none", "n.a.", "-", "--", "."}
+MISSING_VALUES = frozenset(label.lower() for label in MISSING_LABELS) | {
+    "none",
+    "n.a.",
+    "-",
+    "--",
+    ".",
+}
 """What, in lower case, means "missing" among numbers or dates."""
 
 CURRENCY = r"(?:[$€£¥₹]|EUR|USD|GBP|CHF)"
-MONTHS = "january february march april may june july august september october november december".split()
+MONTHS = (
+    "january february march april may june july august september october november december".split()
+)
 TIME = r"(?:,?[ T](\d\d?):(\d\d)(?::(\d\d)(?:[.,]\d+)?)? ?([ap]m)?)?"
 
 
@@ -79,7 +87,11 @@ def date_reader(day_first: bool) -> Reader:
 
 
 def moment(
-    parts: dict[str, str], hour: str | None, minute: str | None, second: str | None, half: str | None
+    parts: dict[str, str],
+    hour: str | None,
+    minute: str | None,
+    second: str | None,
+    half: str | None,
 ) -> datetime | None:
     """Return the date with these parts, if there is one. Years 69 to 99 are 1969 to 1999."""
     year, month, hours = int(parts["y"]), parts["m"].lower(), int(hour or 0)
@@ -118,7 +130,11 @@ def percent_reader(read: Reader) -> Reader:
 
     def read_percent(cell: str) -> Value | None:
         value = read(cell.removesuffix("%").rstrip())
-        return float(f"{value / 100:.15g}") if isinstance(value, float) and cell.endswith("%") else value
+        return (
+            float(f"{value / 100:.15g}")
+            if isinstance(value, float) and cell.endswith("%")
+            else value
+        )
 
     return read_percent
 
@@ -129,7 +145,10 @@ NUMBERS: dict[str, Reader] = {
     "1234,5": percent_reader(number_reader(",", "")),
     "1.234,5": percent_reader(number_reader(",", ".")),
 }
-DATES: dict[str, Reader] = {"day first": date_reader(day_first=True), "month first": date_reader(day_first=False)}
+DATES: dict[str, Reader] = {
+    "day first": date_reader(day_first=True),
+    "month first": date_reader(day_first=False),
+}
 PLAIN = "1234.5"
 
 
@@ -139,4 +158,6 @@ def is_value(cell: str) -> bool:
         return True  # the usual answers come before the patterns, which are slow to compile
     if cell.isidentifier():
         return False
-    return any(map(str.isdigit, cell)) and any(read(cell) is not None for read in (*NUMBERS.values(), *DATES.values()))
+    return any(map(str.isdigit, cell)) and any(
+        read(cell) is not None for read in (*NUMBERS.values(), *DATES.values())
+    )

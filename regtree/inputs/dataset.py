@@ -7,8 +7,8 @@ from functools import cached_property
 from math import inf
 from operator import eq
 
-from regtree.arithmetic.stats import Floats, Weights, all_finite, picker
-from regtree.model.schema import Features, Row
+from ..arithmetic.stats import Floats, Weights, all_finite, picker
+from ..model.schema import Features, Row
 
 CACHED_ROWS = 30_000
 """Past this many rows, scattered floats no longer fit the processor's cache, and packed ones are quicker."""
@@ -36,13 +36,18 @@ class Dataset:
     @cached_property
     def plain(self) -> list[bool]:
         """For each feature, whether it is a number or a date that is never missing."""
-        return [complete and f.kind != "category" for complete, f in zip(self.complete, self.features)]
+        return [
+            complete and f.kind != "category" for complete, f in zip(self.complete, self.features)
+        ]
 
     @cached_property
     def filled(self) -> dict[int, list[Floats]]:
         """For each feature with missing values, its column with them as infinity, and as minus infinity."""
         gappy = (feature for feature, complete in enumerate(self.complete) if not complete)
-        return {f: [[v if v == v else end for v in self.columns[f]] for end in (inf, -inf)] for f in gappy}
+        return {
+            f: [[v if v == v else end for v in self.columns[f]] for end in (inf, -inf)]
+            for f in gappy
+        }
 
     @cached_property
     def positions(self) -> list[int]:
@@ -96,7 +101,9 @@ class Dataset:
         rows = sorted(range(len(self.targets)), key=self.targets.__getitem__)
         ascending = picker(rows)(self.targets)
         if any(map(eq, ascending, ascending[1:])):
-            columns = [self.filled.get(feature, [column])[0] for feature, column in enumerate(self.columns)]
+            columns = [
+                self.filled.get(feature, [column])[0] for feature, column in enumerate(self.columns)
+            ]
             keys = list(zip(self.targets, *columns, self.weights or self.targets))
             rows.sort(key=keys.__getitem__)
         return self.subset(rows)

@@ -6,13 +6,13 @@ from math import isfinite
 from operator import index
 from typing import Any
 
-from regtree.arithmetic.stats import Floats, Weights
-from regtree.data.cells import Cells, encoded, encoded_column, finite_column, learnt_column
-from regtree.data.dataset import Dataset
-from regtree.data.frame import Frame, as_frame, as_list, check_unique
-from regtree.errors import RegtreeError, suggestion
-from regtree.model.schema import Row
-from regtree.model.tree import Tree
+from ..arithmetic.stats import Floats, Weights
+from ..errors import RegtreeError, suggestion
+from ..model.schema import Row
+from ..model.tree import Tree
+from .cells import Cells, encoded, encoded_column, finite_column, learnt_column
+from .dataset import Dataset
+from .frame import Frame, as_frame, as_list, check_unique
 
 
 class Targets(list[float]):
@@ -47,7 +47,9 @@ def columns_named(keys: Iterable[str | int], names: Sequence[str]) -> list[int]:
     places = []
     for key in keys:
         is_list = isinstance(key, str) and position(key, names) is None
-        places += [column_named(part, names) for part in (str(key).split(",") if is_list else [key])]
+        places += [
+            column_named(part, names) for part in (str(key).split(",") if is_list else [key])
+        ]
     return list(dict.fromkeys(places))
 
 
@@ -55,14 +57,20 @@ def numbers(values: Any, what: str, rows: int) -> Floats:
     """Return the targets or the weights: one finite number for each row, flat or as one column."""
     if values is None:
         raise RegtreeError(f"This requires {what} to be passed, but the target {what} is None.")
-    cells = [] if hasattr(values, "columns") or isinstance(values, Mapping) else as_list(values, what)
+    cells = (
+        [] if hasattr(values, "columns") or isinstance(values, Mapping) else as_list(values, what)
+    )
     if not cells or isinstance(cells[0], (list, tuple)):
         columns = as_frame(cells or values).cells or [[]]
         if len(columns) > 1:
-            raise RegtreeError(f"{what} has {len(columns)} columns. Give it one number for each row.")
+            raise RegtreeError(
+                f"{what} has {len(columns)} columns. Give it one number for each row."
+            )
         cells = columns[0]
     if len(cells) != rows:
-        raise RegtreeError(f"X has {rows} rows, but {what} has {len(cells)}. Make them equally long.")
+        raise RegtreeError(
+            f"X has {rows} rows, but {what} has {len(cells)}. Make them equally long."
+        )
     return finite_column(what, cells)
 
 
@@ -82,29 +90,47 @@ def training_frame(X: Any, feature_names: Iterable[str] | None = None) -> Frame:
     """Return X as a frame that has rows, columns and distinct names."""
     frame = as_frame(X)
     if not frame.cells and (rows := len(X) if hasattr(X, "__len__") else 0):
-        raise RegtreeError(f"X has 0 feature(s) (shape=({rows}, 0)) while a minimum of 1 is required. Add a column.")
+        raise RegtreeError(
+            f"X has 0 feature(s) (shape=({rows}, 0)) while a minimum of 1 is required. Add a column."
+        )
     if not len(frame):
         raise RegtreeError("X has no rows. A tree needs at least one.")
     if feature_names is not None:
         names = list(map(str, as_list(feature_names, "feature_names")))
         if len(names) != len(frame.names):
-            raise RegtreeError(f"X has {len(frame.names)} columns, but feature_names has {len(names)}.")
+            raise RegtreeError(
+                f"X has {len(frame.names)} columns, but feature_names has {len(names)}."
+            )
         new = dict(zip(frame.names, names))
-        if frame.named and set(names) == set(frame.names):  # the same columns, in the order asked for
-            return replace(frame, names=names, cells=[frame.cells[frame.names.index(n)] for n in names])
+        if frame.named and set(names) == set(
+            frame.names
+        ):  # the same columns, in the order asked for
+            return replace(
+                frame, names=names, cells=[frame.cells[frame.names.index(n)] for n in names]
+            )
         spellings = {new[name]: spelling for name, spelling in frame.spellings.items()}
-        frame = Frame(names, frame.cells, True, frozenset(new[n] for n in frame.categories), spellings)
+        frame = Frame(
+            names, frame.cells, True, frozenset(new[n] for n in frame.categories), spellings
+        )
     check_unique(frame.names)
     return frame
 
 
-def training_data(frame: Frame, y: Any, sample_weight: Any, categorical: Iterable[str | int]) -> Dataset:
+def training_data(
+    frame: Frame, y: Any, sample_weight: Any, categorical: Iterable[str | int]
+) -> Dataset:
     """Return the dataset to learn from. Rows of weight 0 are dropped before anything is learnt."""
     targets, weights = numbers(y, "y", len(frame)), checked_weights(sample_weight, len(frame))
-    categories = {frame.names[column_named(key, frame.names)] for key in categorical} | frame.categories
+    categories = {
+        frame.names[column_named(key, frame.names)] for key in categorical
+    } | frame.categories
     if weights is not None and min(weights) == 0:
         kept = [row for row, weight in enumerate(weights) if weight]
-        frame, targets, weights = frame.subset(kept), [targets[r] for r in kept], [weights[r] for r in kept]
+        frame, targets, weights = (
+            frame.subset(kept),
+            [targets[r] for r in kept],
+            [weights[r] for r in kept],
+        )
     if weights is not None and min(weights) == max(weights) == 1:
         weights = None
     learnt = [
@@ -118,7 +144,9 @@ def matched(tree: Tree, names: Sequence[str], named: bool) -> list[int]:
     """Return where each of the tree's features is among these columns."""
     features, width = tree.features, len(names)
     if named:
-        places = {name: place for place, name in enumerate(names)} if len(set(names)) == width else {}
+        places = (
+            {name: place for place, name in enumerate(names)} if len(set(names)) == width else {}
+        )
         found = [places[f.name] if f.name in places else position(f.name, names) for f in features]
         if None not in found:
             return [place for place in found if place is not None]
@@ -157,7 +185,9 @@ def prediction_rows(tree: Tree, X: Any) -> Sequence[Row]:
     if not len(frame) and not frame.cells and not (hasattr(X, "__len__") and len(X)):
         return []
     places = matched(tree, frame.names, frame.named)
-    return list(zip(*(encoded_column(f, frame.cells[place]) for f, place in zip(tree.features, places))))
+    return list(
+        zip(*(encoded_column(f, frame.cells[place]) for f, place in zip(tree.features, places)))
+    )
 
 
 def prediction_row(tree: Tree, row: Any) -> Row:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import TextIO
 
-from regtree.errors import RegtreeError
+from .errors import RegtreeError
 
 Path = str | os.PathLike[str]
 
@@ -19,7 +19,9 @@ def reported(action: str, path: Path) -> Iterator[None]:
     except BrokenPipeError:
         raise
     except OSError as error:
-        raise RegtreeError(f"Cannot {action} {os.fspath(path)!r}: {error.strerror or error}.") from None
+        raise RegtreeError(
+            f"Cannot {action} {os.fspath(path)!r}: {error.strerror or error}."
+        ) from None
 
 
 @contextmanager
@@ -59,5 +61,7 @@ def read_bytes(path: Path, most: int) -> bytes:
     with reported("read", path), open(path, "rb") as file:
         size = os.fstat(file.fileno()).st_size  # 0 for a pipe
         if size > most or len(content := file.read((size or most) + 1)) > most:
-            raise RegtreeError(f"{os.fspath(path)!r} is larger than the limit of {most // 2**20} MiB.")
+            raise RegtreeError(
+                f"{os.fspath(path)!r} is larger than the limit of {most // 2**20} MiB."
+            )
     return content

@@ -7,10 +7,10 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain, islice
 
-from regtree.data.frame import check_width, default_names
-from regtree.data.records import Record, evened, filled_width, is_comment, parsed
-from regtree.data.spellings import MISSING_VALUES, is_value
-from regtree.errors import RegtreeError
+from ..errors import RegtreeError
+from ..inputs.frame import check_width, default_names
+from .records import Record, evened, filled_width, is_comment, parsed
+from .spellings import MISSING_VALUES, is_value
 
 YEAR = r"(19|20)[0-9][0-9]"
 LOOKAHEAD = 100
@@ -35,17 +35,26 @@ class Layout:
 
 
 def layout(
-    lines: Iterator[str], separator: str | None, header: bool | None, known: Collection[str], least_width: int = 0
+    lines: Iterator[str],
+    separator: str | None,
+    header: bool | None,
+    known: Collection[str],
+    least_width: int = 0,
 ) -> Layout:
     """Return the layout. `known` are names that a header is likely to have."""
     head = list(islice(lines, LOOKAHEAD))
     if head and (hint := re.fullmatch(r'"?sep=(.)"?\1*\s*', head[0])):
         head[0], separator = "\n", separator or hint[1]
-    separator = {"tab": "\t", "\\t": "\t", "space": " "}.get(separator or "", separator) or best_separator(head)
+    separator = {"tab": "\t", "\\t": "\t", "space": " "}.get(
+        separator or "", separator
+    ) or best_separator(head)
     if len(separator) != 1 or separator in '"\r\n':
         raise RegtreeError(f"The separator must be one character, tab or space, not {separator!r}.")
     # A remark may hold a stray quote, which would run on into the table.
-    head = [line.replace('"', "") if line.startswith("# ") and line.count('"') % 2 else line for line in head]
+    head = [
+        line.replace('"', "") if line.startswith("# ") and line.count('"') % 2 else line
+        for line in head
+    ]
     records = parsed(chain(head, lines), separator)
     ahead = [(line, [cell.strip() for cell in cells]) for line, cells in islice(records, LOOKAHEAD)]
     check_width(max((filled_width(cells) for _, cells in ahead), default=0))
@@ -55,7 +64,8 @@ def layout(
         raise RegtreeError("The file is empty. It needs a row of values for each case.")
     if separator == " ":  # NumPy writes its header as a remark
         ahead = [
-            (line, [f"# {cells[1]}", *cells[2:]] if cells[0] == "#" and cells[1:] else cells) for line, cells in ahead
+            (line, [f"# {cells[1]}", *cells[2:]] if cells[0] == "#" and cells[1:] else cells)
+            for line, cells in ahead
         ]
     ahead = ahead[table_start(ahead) :]
     (line, first), below = ahead[0], [cells for _, cells in ahead[1:] if not is_comment(cells[0])]
@@ -90,15 +100,23 @@ def best_separator(lines: list[str]) -> str:
 
     def merit(separator: str) -> float:
         rows: list[list[str]] = []
-        with suppress(RegtreeError):  # the wrong separator, or a quoted cell that runs past the lines in hand
+        with suppress(
+            RegtreeError
+        ):  # the wrong separator, or a quoted cell that runs past the lines in hand
             rows += (cells for _, cells in parsed(lines, separator))
         tally = Counter(len(row) for row in rows if len(row) > 1)
         width = max(tally, key=lambda width: (tally[width], width), default=0)
-        if not width or (separator in ", " and len(rows[0]) == 1 and is_one_column(rows, separator)):
+        if not width or (
+            separator in ", " and len(rows[0]) == 1 and is_one_column(rows, separator)
+        ):
             return 0.0
         cells = [cell.strip() for row in rows if len(row) == width for cell in row]
         readable = any(map(is_value, cells[-200:]))
-        return SEPARATORS[separator] * tally[width] * (1.0 if readable else 0.0 if separator == " " else 0.5)
+        return (
+            SEPARATORS[separator]
+            * tally[width]
+            * (1.0 if readable else 0.0 if separator == " " else 0.5)
+        )
 
     merits = {separator: merit(separator) for separator in SEPARATORS}
     return max(merits, key=merits.__getitem__)
@@ -117,7 +135,11 @@ def is_word(cell: str) -> bool:
 def value_columns(rows: Sequence[list[str]], width: int) -> list[int]:
     """Return the columns that have more numbers and dates than words, in the last of these rows."""
     columns = [[row[place] for row in rows[-8:] if place < len(row)] for place in range(width)]
-    return [place for place, cells in enumerate(columns) if sum(map(is_value, cells)) > sum(map(is_word, cells))]
+    return [
+        place
+        for place, cells in enumerate(columns)
+        if sum(map(is_value, cells)) > sum(map(is_word, cells))
+    ]
 
 
 def table_start(records: list[Record]) -> int:
@@ -135,25 +157,42 @@ def table_start(records: list[Record]) -> int:
     for place, cells in enumerate(rows):
         if len(cells) < max(width - 1, min(width, 2)) or filled_width(cells) > width:
             continue
-        filled, values = sum(map(bool, cells)), sum(is_value(cells[j]) for j in numeric if j < len(cells))
-        is_full = 2 * filled > used or (not cells[0] and filled == used - 1)  # pandas leaves its index unnamed
-        if 2 * values > len(numeric) and not is_comment(cells[0]) and (2 * filled > used or start is not None):
+        filled, values = (
+            sum(map(bool, cells)),
+            sum(is_value(cells[j]) for j in numeric if j < len(cells)),
+        )
+        is_full = 2 * filled > used or (
+            not cells[0] and filled == used - 1
+        )  # pandas leaves its index unnamed
+        if (
+            2 * values > len(numeric)
+            and not is_comment(cells[0])
+            and (2 * filled > used or start is not None)
+        ):
             break
         after_gap = numeric and start == place - 1 and records[place][0] > records[place - 1][0] + 1
         if is_full and (start is None or is_comment(rows[start][0]) or after_gap):
             start = place
     if start is not None:
         return start
-    is_title = [is_comment(cells[0]) or (len(cells) == 1 < width and not is_value(cells[0])) for cells in rows]
+    is_title = [
+        is_comment(cells[0]) or (len(cells) == 1 < width and not is_value(cells[0]))
+        for cells in rows
+    ]
     return is_title.index(False) if False in is_title else 0
 
 
 def is_header(first: list[str], below: list[list[str]], known: set[str], line: int) -> bool:
     """Tell whether the first row names the columns: it has words above columns of values."""
     numeric = value_columns(below[:8], len(first))
-    words, values = sum(is_word(first[j]) for j in numeric), [cell for cell in first if is_value(cell)]
+    words, values = (
+        sum(is_word(first[j]) for j in numeric),
+        [cell for cell in first if is_value(cell)],
+    )
     numbered = are_numbered(first, values, below[:8])
-    if any(is_word(cell) and cell.casefold() in known for cell in first) or (numbered and len(first) > 2):
+    if any(is_word(cell) and cell.casefold() in known for cell in first) or (
+        numbered and len(first) > 2
+    ):
         return True
     if numbered or 0 < words <= len(values):
         raise RegtreeError(
@@ -162,7 +201,9 @@ def is_header(first: list[str], below: list[list[str]], known: set[str], line: i
         )
     if words or values:
         return bool(words)
-    return not numeric and not any(cell and cell in row[j : j + 1] for row in below for j, cell in enumerate(first))
+    return not numeric and not any(
+        cell and cell in row[j : j + 1] for row in below for j, cell in enumerate(first)
+    )
 
 
 def are_numbered(first: list[str], values: list[str], below: list[list[str]]) -> bool:
@@ -180,13 +221,23 @@ def are_numbered(first: list[str], values: list[str], below: list[list[str]]) ->
 
 def header_names(names: list[str], below: list[list[str]], separator: str, line: int) -> list[str]:
     """Return the names in a header row. A column without one has the empty name."""
-    names = [names[0].removeprefix("# ") if " of " not in names[0] else names[0], *names[1:]] if names else names
+    names = (
+        [names[0].removeprefix("# ") if " of " not in names[0] else names[0], *names[1:]]
+        if names
+        else names
+    )
     labels = [cells[0] for cells in below]
     counts = labels == [str(number) for number in range(1, len(below) + 1)]
-    if below and all(len(cells) == len(names) + 1 for cells in below) and any(cells[-1] for cells in below):
+    if (
+        below
+        and all(len(cells) == len(names) + 1 for cells in below)
+        and any(cells[-1] for cells in below)
+    ):
         if counts or (separator != "," and len(set(labels)) == len(labels)):
             names = ["", *names]  # R's write.table puts nothing above its row names
     for name, count in Counter(filter(None, names)).items():
         if count > 1:
-            raise RegtreeError(f"Line {line}: {count} columns are named {name!r}. Give each its own name.")
+            raise RegtreeError(
+                f"Line {line}: {count} columns are named {name!r}. Give each its own name."
+            )
     return names

@@ -7,10 +7,19 @@ from dataclasses import dataclass
 from math import isfinite, isinf
 from typing import NoReturn
 
-from regtree.data.cells import label
-from regtree.data.spellings import DATES, MISSING_LABELS, MISSING_VALUES, NUMBERS, PLAIN, Reader, Value, is_value
-from regtree.errors import RegtreeError
-from regtree.model.schema import UNSEEN, Feature, Kind
+from ..errors import RegtreeError
+from ..inputs.cells import label
+from ..model.schema import UNSEEN, Feature, Kind
+from .spellings import (
+    DATES,
+    MISSING_LABELS,
+    MISSING_VALUES,
+    NUMBERS,
+    PLAIN,
+    Reader,
+    Value,
+    is_value,
+)
 
 WHOLE = r"(-?(?:0|[1-9]\d{0,14}))(?:[.,]0+)?"
 """A category's code, such as 12 or 12.0."""
@@ -27,7 +36,9 @@ class Column:
     def refuse(self, cell: str, problem: str) -> NoReturn:
         """Raise an error at the first line that has this cell. `{line}` in the problem is its number."""
         line = next(line for line, each in zip(self.lines, self.cells) if each.strip() == cell)
-        raise RegtreeError(f"Line {line}, column {self.name!r}: {cell!r:.60} {problem.replace('{line}', str(line))}")
+        raise RegtreeError(
+            f"Line {line}, column {self.name!r}: {cell!r:.60} {problem.replace('{line}', str(line))}"
+        )
 
     def top(self, count: int) -> "Column":
         """Return the first rows."""
@@ -35,7 +46,11 @@ class Column:
 
     def present(self) -> list[str]:
         """Return the distinct cells that could be values, in order of appearance."""
-        return [cell for cell in dict.fromkeys(map(str.strip, self.cells)) if cell.lower() not in MISSING_VALUES]
+        return [
+            cell
+            for cell in dict.fromkeys(map(str.strip, self.cells))
+            if cell.lower() not in MISSING_VALUES
+        ]
 
     def plain_numbers(self) -> Sequence[float | None] | None:
         """Return the cells as numbers if `float` reads them, which is the usual case and the quick one."""
@@ -48,7 +63,10 @@ class Column:
         except ValueError:
             pass
         try:
-            gappy = [None if cell.strip().lower() in MISSING_VALUES else float(cell) for cell in self.cells]
+            gappy = [
+                None if cell.strip().lower() in MISSING_VALUES else float(cell)
+                for cell in self.cells
+            ]
         except ValueError:
             return None
         return None if any(map(isinf, filter(None, gappy))) else gappy
@@ -59,8 +77,14 @@ class Column:
         if any(sample.plain_numbers() or ()):
             return "number"
         counts = Counter(map(str.strip, sample.cells))
-        present = [cell for cell in counts if cell.lower() not in MISSING_VALUES] or self.present()[:500]
-        values = [cell for cell in present if is_value(cell) or cell.lower().lstrip("+-") in ("inf", "infinity")]
+        present = [cell for cell in counts if cell.lower() not in MISSING_VALUES] or self.present()[
+            :500
+        ]
+        values = [
+            cell
+            for cell in present
+            if is_value(cell) or cell.lower().lstrip("+-") in ("inf", "infinity")
+        ]
         if 2 * len(values) <= len(present) and 2 * sum(counts[c] for c in values) < max(
             sum(counts[c] for c in present), 1
         ):
@@ -74,7 +98,9 @@ class Column:
         filled = sum(cell.strip().lower() not in MISSING_VALUES for cell in self.cells)
         return filled >= 10 and len(distinct) >= 0.9 * filled
 
-    def values(self, readers: dict[str, Reader], likely: str, mark: str) -> tuple[Sequence[Value | None], str]:
+    def values(
+        self, readers: dict[str, Reader], likely: str, mark: str
+    ) -> tuple[Sequence[Value | None], str]:
         """Return the numbers or dates, and the spelling that reads them.
 
         If several spellings read every cell but disagree, the `likely` one decides. Failing that, a
@@ -82,11 +108,17 @@ class Column:
         after a dollar or pound sign, or if the mark is a point and the column has whole numbers.
         """
         text = "".join(self.cells)
-        if likely == "1.234,5" and mark == "." and len(readers) > 2:  # the model and the file disagree
+        if (
+            likely == "1.234,5" and mark == "." and len(readers) > 2
+        ):  # the model and the file disagree
             likely, mark = "", ","
         if (likely in ("1234,5", "1.234,5") and mark != ".") or ("€" in text and len(readers) > 2):
             mark = ","
-        if PLAIN in readers and (mark != "," or "." not in text) and (numbers := self.plain_numbers()) is not None:
+        if (
+            PLAIN in readers
+            and (mark != "," or "." not in text)
+            and (numbers := self.plain_numbers()) is not None
+        ):
             return numbers, likely or "1234,5" * (mark == ",")
         present, readings = self.present(), {}
         for spelling, read in readers.items():
@@ -103,9 +135,13 @@ class Column:
         if spelling != likely and (spelling != PLAIN or mark == ","):
             self.check_agreement(readings)
         known = readings[spelling]
-        if spelling in DATES and all(re.match(r"\d{4}|.*[a-zA-Z]{3}|\d+\.", cell) for cell in present):
+        if spelling in DATES and all(
+            re.match(r"\d{4}|.*[a-zA-Z]{3}|\d+\.", cell) for cell in present
+        ):
             spelling = likely  # these dates say nothing of the order of day and month
-        return [known.get(cell.strip()) for cell in self.cells], "" if spelling == PLAIN else spelling
+        return [
+            known.get(cell.strip()) for cell in self.cells
+        ], "" if spelling == PLAIN else spelling
 
     def check_agreement(self, readings: dict[str, dict[str, Value | None]]) -> None:
         """Refuse a cell that two spellings read differently."""
@@ -119,7 +155,10 @@ class Column:
                         cell,
                         f"could be {value:g} or {other[cell]:g}. Name the decimal mark with --decimal . or --decimal ,",
                     )
-                mark, year = ("/" if "/" in cell else "-"), ("%Y" if re.search(r"\d{4}", cell) else "%y")
+                mark, year = (
+                    ("/" if "/" in cell else "-"),
+                    ("%Y" if re.search(r"\d{4}", cell) else "%y"),
+                )
                 time = " %H:%M:%S"[: 3 * cell.count(":") + 3] * (":" in cell)
                 self.refuse(
                     cell,
@@ -129,12 +168,25 @@ class Column:
 
     def refuse_stray(self, readers: dict[str, Reader], present: list[str]) -> NoReturn:
         """Refuse the first cell that the best of the spellings cannot read."""
-        read = max(readers.values(), key=lambda read: sum(read(cell) is not None for cell in present[:500]))
+        read = max(
+            readers.values(), key=lambda read: sum(read(cell) is not None for cell in present[:500])
+        )
         cell = next(cell for cell in present if read(cell) is None)
-        what, option = ("finite number", "--decimal") if readers.keys() <= NUMBERS.keys() else ("date", "--date-format")
+        what, option = (
+            ("finite number", "--decimal")
+            if readers.keys() <= NUMBERS.keys()
+            else ("date", "--date-format")
+        )
         if is_value(cell):
-            self.refuse(cell, f"is not written like the other {what}s in its column. Correct it, or check {option}.")
-        row = "of units or a second header" if cell == self.cells[0].strip() else "of totals or a note"
+            self.refuse(
+                cell,
+                f"is not written like the other {what}s in its column. Correct it, or check {option}.",
+            )
+        row = (
+            "of units or a second header"
+            if cell == self.cells[0].strip()
+            else "of totals or a note"
+        )
         self.refuse(
             cell,
             f"is not a {what}. Correct it, or name it with --missing. If this is a row {row}, "
@@ -145,7 +197,9 @@ class Column:
         """Return a training column's labels, as numbers if all of them are."""
         distinct = set(map(str.strip, self.cells))
         levels = distinct - MISSING_LABELS
-        if "NA" in distinct and 2 * sum(len(each) == 2 and each.isupper() for each in levels) > len(levels):
+        if "NA" in distinct and 2 * sum(len(each) == 2 and each.isupper() for each in levels) > len(
+            levels
+        ):
             levels.add("NA")  # North America, or Namibia
         known: dict[str, str | float] = {level: level for level in levels}
         codes = {level: code(level) for level in levels if level.lower() not in MISSING_VALUES}

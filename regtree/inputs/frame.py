@@ -5,9 +5,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, overload
 
-from regtree.arithmetic.stats import picker
-from regtree.data.cells import ABSENT, Cells
-from regtree.errors import MAX_COLUMNS, RegtreeError
+from ..arithmetic.stats import picker
+from ..errors import MAX_COLUMNS, RegtreeError
+from .cells import ABSENT, Cells
 
 
 @dataclass(frozen=True, repr=False)
@@ -65,8 +65,12 @@ def as_list(values: Any, what: str) -> Cells:
         if array.dtype.kind == "c":
             raise RegtreeError(f"Complex data not supported: give {what} as real numbers.")
         if array.ndim:
-            return list((array.astype("datetime64[us]") if array.dtype.kind == "M" else array).tolist())
-    elif isinstance(values, Iterable) and not isinstance(values, (str, bytes, Mapping, set, frozenset)):
+            return list(
+                (array.astype("datetime64[us]") if array.dtype.kind == "M" else array).tolist()
+            )
+    elif isinstance(values, Iterable) and not isinstance(
+        values, (str, bytes, Mapping, set, frozenset)
+    ):
         return list(values)
     raise RegtreeError(f"{what} must be a list or an array, but is {values!r:.60}.")
 
@@ -79,9 +83,13 @@ def as_frame(X: Any) -> Frame:
         raise RegtreeError("X is a sparse matrix, which is not supported. Pass X.toarray().")
     if hasattr(X, "columns") and hasattr(X, "dtypes"):
         names = list(X.columns)
-        series = [X.iloc[:, j] for j in range(len(names))] if hasattr(X, "iloc") else X.get_columns()
+        series = (
+            [X.iloc[:, j] for j in range(len(names))] if hasattr(X, "iloc") else X.get_columns()
+        )
         kinds = [str(column.dtype).lower() for column in series]
-        categories = {str(name) for name, kind in zip(names, kinds) if kind.startswith(("categ", "enum"))}
+        categories = {
+            str(name) for name, kind in zip(names, kinds) if kind.startswith(("categ", "enum"))
+        }
         return from_columns(names, series, frozenset(categories))
     if isinstance(X, Mapping):
         return from_columns(list(X), list(X.values()))
@@ -96,7 +104,9 @@ def as_frame(X: Any) -> Frame:
         return from_columns(names, [[row.get(name, ABSENT) for row in rows] for name in names])
     if not set(map(type, rows)) <= {list, tuple}:
         rows = [listed_row(row, number) for number, row in enumerate(rows)]
-    check_lengths(rows, "Row {0} of X has {1} values, but row 0 has {2}. Give every row the same number.")
+    check_lengths(
+        rows, "Row {0} of X has {1} values, but row 0 has {2}. Give every row the same number."
+    )
     width = len(rows[0]) if rows else 0
     check_width(width)
     return from_columns(range(width), [[row[j] for row in rows] for j in range(width)])
@@ -126,15 +136,21 @@ def check_width(count: int) -> None:
         raise RegtreeError(f"There are {count:,} columns, and the limit is {MAX_COLUMNS:,}.")
 
 
-def from_columns(keys: Sequence[Any], columns: Sequence[Any], categories: frozenset[str] = frozenset()) -> Frame:
+def from_columns(
+    keys: Sequence[Any], columns: Sequence[Any], categories: frozenset[str] = frozenset()
+) -> Frame:
     """Return a frame of these columns. Keys that only count 0, 1, 2... are not names."""
     check_width(len(keys))
     cells = [as_list(column, f"Column {key!r}") for key, column in zip(keys, columns)]
-    check_lengths(cells, "Column {0} of X has {1} values, but column 0 has {2}. Make them equally long.")
+    check_lengths(
+        cells, "Column {0} of X has {1} values, but column 0 has {2}. Make them equally long."
+    )
     names = list(map(str, keys))
     if list(keys) != list(range(len(keys))):
         return Frame(names, cells, True, categories)
-    return Frame(default_names(len(keys)), cells, False, frozenset(f"Feature{key}" for key in categories))
+    return Frame(
+        default_names(len(keys)), cells, False, frozenset(f"Feature{key}" for key in categories)
+    )
 
 
 def check_unique(names: Sequence[str]) -> None:

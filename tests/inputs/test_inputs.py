@@ -33,14 +33,22 @@ def test_every_form_gives_the_tree_that_rows_do(form):
     tree = RegressionTree(max_depth=5).fit(FORMS[form], np.array(Y).reshape(-1, 1))
     assert tree == expected
     assert list(tree.predict(FORMS[form])) == expected.predict(X)
-    assert isinstance(tree.predict(FORMS[form]), np.ndarray if form.startswith(("pandas", "records")) else list)
+    assert isinstance(
+        tree.predict(FORMS[form]), np.ndarray if form.startswith(("pandas", "records")) else list
+    )
 
 
 def test_one_row_can_be_of_any_form():
     tree, frame = RegressionTree(max_depth=5).fit(X, Y), FORMS["pandas nullable"]
     for number in range(9):
         row = X[number]
-        forms = row, list(row.values()), tuple(row.values()), frame.iloc[number], np.array(list(row.values()))
+        forms = (
+            row,
+            list(row.values()),
+            tuple(row.values()),
+            frame.iloc[number],
+            np.array(list(row.values())),
+        )
         assert {tree.predict_one(form) for form in forms} == {tree.predict(X)[number]}
 
 
@@ -62,7 +70,11 @@ def test_a_pandas_categorical_of_numbers_is_a_category_and_a_series_names_the_ta
 
 def test_named_input_is_matched_by_name():
     tree = RegressionTree(pruning=None).fit([{"a": 1, "b": 7}, {"a": 2, "b": 7}], [0, 5])
-    assert tree.predict([{"b": 7, "a": 1, "c": object()}]) == [tree.predict_one({"B": 7, " A": 1})] == [0]
+    assert (
+        tree.predict([{"b": 7, "a": 1, "c": object()}])
+        == [tree.predict_one({"B": 7, " A": 1})]
+        == [0]
+    )
     for rows in [{"b": 7}], [{"a": 1, "b": 7}, {"b": 7}]:
         with pytest.raises(RegtreeError, match="column 'a'"):
             tree.predict(rows)
@@ -81,7 +93,9 @@ def test_labels_match_in_another_case_unless_that_tells_them_apart():
 
 def test_dates_split_as_dates_and_are_not_regressors():
     days = [date(2012, 3, 1) + timedelta(days=i) for i in range(30)]
-    tree = RegressionTree(leaf="ols", max_depth=1).fit({"dteday": days}, [float(day.day >= 10) for day in days])
+    tree = RegressionTree(leaf="ols", max_depth=1).fit(
+        {"dteday": days}, [float(day.day >= 10) for day in days]
+    )
     assert rule_lines(tree) == ["dteday < 2012-03-10 => 0.0000", "dteday >= 2012-03-10 => 1.0000"]
     eastern = datetime(2012, 3, 10, 1, tzinfo=timezone(timedelta(hours=2)))
     assert tree.predict(
@@ -103,7 +117,12 @@ def test_inputs_are_neither_changed_nor_kept(leaf):
         ([[1], [2]], [1, NAN], None, "Row 1: y must be a finite number"),
         ([[1], [2]], [float("inf"), 1], None, "Row 0: y must be a finite number"),
         ([[1], [2]], [1, "2"], None, "Row 1: y must be"),
-        ([[1], [float("-inf")]], [1, 2], None, "Row 1, column 'Feature0': expected a finite number"),
+        (
+            [[1], [float("-inf")]],
+            [1, 2],
+            None,
+            "Row 1, column 'Feature0': expected a finite number",
+        ),
         ([[1], [10**400]], [1, 2], None, "Row 1, column 'Feature0'"),
         ([[1, 2], [3]], [1, 2], None, "Row 1 of X has 1 values"),
         ({"a": [1, 2], "b": [3]}, [1, 2], None, "Column 1 of X has 1 values"),

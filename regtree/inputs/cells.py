@@ -9,9 +9,9 @@ from datetime import date, datetime, timedelta
 from math import isfinite, isinf
 from typing import Any
 
-from regtree.arithmetic.stats import Floats, all_finite
-from regtree.errors import MAX_LEVELS, RegtreeError
-from regtree.model.schema import DAY, MISSING, UNSEEN, Feature
+from ..arithmetic.stats import Floats, all_finite
+from ..errors import MAX_LEVELS, RegtreeError
+from ..model.schema import DAY, MISSING, UNSEEN, Feature
 
 EPOCH = date(1970, 1, 1).toordinal()
 ISO = (
@@ -78,7 +78,11 @@ def plain(value: Any) -> Plain:
         return None
     if isinstance(value, (int, date)):
         return value
-    if hasattr(value, "__float__") and not isinstance(value, complex) and not hasattr(value, "shape"):
+    if (
+        hasattr(value, "__float__")
+        and not isinstance(value, complex)
+        and not hasattr(value, "shape")
+    ):
         number = float(value)
         return number if number == number else None
     raise TypeError
@@ -112,7 +116,9 @@ def encoded(feature: Feature, value: Any, row: int) -> float:
     except (TypeError, ValueError, OverflowError):
         pass
     if value is ABSENT:
-        raise RegtreeError(f"Row {row} has no column {feature.name!r}. Add it, with None if it is unknown.")
+        raise RegtreeError(
+            f"Row {row} has no column {feature.name!r}. Add it, with None if it is unknown."
+        )
     wanted = {
         "number": "a finite number",
         "date": "a date or ISO text such as '2012-03-10'",
@@ -163,7 +169,9 @@ def encoded_column(feature: Feature, values: Cells) -> Floats:
     ]
 
 
-def learnt_column(name: str, values: Cells, categorical: bool, spelling: str = "") -> tuple[Feature, Floats]:
+def learnt_column(
+    name: str, values: Cells, categorical: bool, spelling: str = ""
+) -> tuple[Feature, Floats]:
     """Return the feature that a training column is, and its floats."""
     types = set(map(type, values))
     if not categorical and (floats := as_floats(values, types)) is not None:
@@ -177,7 +185,11 @@ def learnt_column(name: str, values: Cells, categorical: bool, spelling: str = "
             continue  # `encoded` reports it, with its row
     feature = feature_of(name, [cell for _, cell in cells], categorical, spelling)
     if feature is None:
-        row, word = next((row, value) for row, value in enumerate(values) if isinstance(value, str) and plain(value))
+        row, word = next(
+            (row, value)
+            for row, value in enumerate(values)
+            if isinstance(value, str) and plain(value)
+        )
         raise RegtreeError(
             f"Row {row}, column {name!r}: found the text {word!r:.60} in a column of numbers or "
             f"dates. Convert it, use None where a value is missing, or pass categorical=[{name!r}]."
@@ -197,8 +209,12 @@ def feature_of(name: str, cells: list[Plain], categorical: bool, spelling: str) 
             return Feature(name, spelling=spelling)
         if len(words) < len(cells) or are_measurements(words):
             return None
-    coded = all(isinstance(c, (int, float)) and type(c) is not bool and abs(c) < 1e308 for c in cells)
-    levels = sorted(set(map(label, cells)), key=(lambda text: (float(text), text)) if coded else None)
+    coded = all(
+        isinstance(c, (int, float)) and type(c) is not bool and abs(c) < 1e308 for c in cells
+    )
+    levels = sorted(
+        set(map(label, cells)), key=(lambda text: (float(text), text)) if coded else None
+    )
     if len(levels) > MAX_LEVELS:
         raise RegtreeError(f"Column {name!r} has over {MAX_LEVELS:,} levels. Leave it out.")
     return Feature(name, "category", tuple(levels), coded and bool(levels), spelling)

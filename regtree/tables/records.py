@@ -8,8 +8,8 @@ import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
-from regtree.data.files import Path, reported
-from regtree.errors import RegtreeError
+from ..errors import RegtreeError
+from ..files import Path, reported
 
 Record = tuple[int, list[str]]
 """The line on which a row starts, and its cells."""
@@ -25,11 +25,15 @@ def open_lines(path: Path, encoding: str | None) -> Iterator[Iterator[str]]:
         binary = open(sys.stdin.fileno() if path == "-" else path, "rb", closefd=path != "-")  # noqa: SIM115
     with binary:
         if binary.peek(4)[:4] in WORKBOOKS:
-            raise RegtreeError(f"{os.fspath(path)!r} is a workbook or an archive, not text. Save the sheet as CSV.")
+            raise RegtreeError(
+                f"{os.fspath(path)!r} is a workbook or an archive, not text. Save the sheet as CSV."
+            )
         try:
             text = io.TextIOWrapper(binary, encoding or "utf-8", "surrogateescape", newline="")
         except LookupError:
-            raise RegtreeError(f"There is no encoding {encoding!r}. Try --encoding cp1252 or utf-16.") from None
+            raise RegtreeError(
+                f"There is no encoding {encoding!r}. Try --encoding cp1252 or utf-16."
+            ) from None
         yield checked_lines(text)
 
 
@@ -42,7 +46,9 @@ def checked_lines(text: io.TextIOWrapper) -> Iterator[str]:
             if "\0" in line or (not line.isascii() and re.search("[\udc80-\udcff]", line)):
                 break
             if len(line) == MAX_LINE:
-                raise RegtreeError(f"Line {number} is longer than the limit of {MAX_LINE:,} characters.")
+                raise RegtreeError(
+                    f"Line {number} is longer than the limit of {MAX_LINE:,} characters."
+                )
             yield line.lstrip("\ufeff") if number == 1 else line
         else:
             return

@@ -9,14 +9,14 @@ from itertools import islice
 from math import isclose
 from typing import NoReturn
 
-from regtree.data.columns import Column
-from regtree.data.files import Path
-from regtree.data.inputs import Targets
-from regtree.data.layout import Layout, layout
-from regtree.data.records import open_lines
-from regtree.data.spellings import DATES, NUMBERS, Reader, Value, format_reader
-from regtree.errors import MAX_CELLS, RegtreeError
-from regtree.model.schema import Kind
+from ..errors import MAX_CELLS, RegtreeError
+from ..files import Path
+from ..inputs.checks import Targets
+from ..model.schema import Kind
+from .columns import Column
+from .layout import Layout, layout
+from .records import open_lines
+from .spellings import DATES, NUMBERS, Reader, Value, format_reader
 
 CHUNK_CELLS = 40_000
 
@@ -40,18 +40,27 @@ class Format:
             raise RegtreeError(f"The decimal mark must be . or , and not {self.decimal!r}.")
         with open_lines(path, self.encoding) as lines:
             if skipped := set(self.skip_lines):
-                lines = ("\n" if number in skipped else line for number, line in enumerate(lines, 1))
+                lines = (
+                    "\n" if number in skipped else line for number, line in enumerate(lines, 1)
+                )
             found = layout(lines, self.separator, self.header, known, least_width)
             if words := {self.missing} if isinstance(self.missing, str) else set(self.missing):
-                records = ((n, ["" if c.strip() in words else c for c in cells]) for n, cells in found.records)
+                records = (
+                    (n, ["" if c.strip() in words else c for c in cells])
+                    for n, cells in found.records
+                )
                 found = replace(found, records=records)
             yield found
 
-    def values(self, column: Column, kind: Kind, found: Layout, likely: str = "") -> tuple[Sequence[Value | None], str]:
+    def values(
+        self, column: Column, kind: Kind, found: Layout, likely: str = ""
+    ) -> tuple[Sequence[Value | None], str]:
         """Return a column of numbers or dates, and its spelling."""
         readers: dict[str, Reader] = DATES
         if kind == "number":
-            readers = {name: read for name, read in NUMBERS.items() if self.decimal in (None, name[-2])}
+            readers = {
+                name: read for name, read in NUMBERS.items() if self.decimal in (None, name[-2])
+            }
         elif self.date_format or "%" in likely:
             pattern = self.date_format or likely
             readers = {pattern: format_reader(pattern)} | ({} if self.date_format else DATES)
@@ -86,20 +95,28 @@ class Text:
             self.names = [column.name for column in columns]
             self.lines.extend(columns[0].lines)
             if len(self.lines) * len(columns) > MAX_CELLS:
-                raise RegtreeError(f"The table has more than the limit of {MAX_CELLS:,} cells. Take a sample of it.")
+                raise RegtreeError(
+                    f"The table has more than the limit of {MAX_CELLS:,} cells. Take a sample of it."
+                )
             if on_rows:
                 on_rows(len(self.lines))
             for packed, column in zip(self.packed, columns):
                 packed.append("\0".join(column.cells))
         if not self.lines:
-            raise RegtreeError("The file has a header but no rows. If its one line is data, use --no-header.")
+            raise RegtreeError(
+                "The file has a header but no rows. If its one line is data, use --no-header."
+            )
 
     def column(self, place: int) -> Column:
         """Return a column, without the rows that have been dropped."""
         cells = "\0".join(self.packed[place]).split("\0")
         if self.kept is None:
             return Column(self.names[place], cells, self.lines)
-        return Column(self.names[place], [cells[row] for row in self.kept], [self.lines[row] for row in self.kept])
+        return Column(
+            self.names[place],
+            [cells[row] for row in self.kept],
+            [self.lines[row] for row in self.kept],
+        )
 
     def numbers(self, place: int, form: Format, found: Layout, role: str) -> Sequence[float | None]:
         """Return the column that holds the targets or the weights."""
@@ -114,7 +131,10 @@ class Text:
                 word,
                 f"is not a number, so this column cannot be the {role}. Take out any unit, or choose another --{role}.",
             )
-        return [value if isinstance(value, float) else None for value in form.values(column, "number", found)[0]]
+        return [
+            value if isinstance(value, float) else None
+            for value in form.values(column, "number", found)[0]
+        ]
 
     def targets(self, place: int, form: Format, found: Layout) -> tuple[Targets, list[str]]:
         """Return the targets, and drop the rows that have none."""
@@ -122,7 +142,9 @@ class Text:
         y = Targets(value for value in values if value is not None)
         y.name = self.names[place]
         if not y:
-            raise RegtreeError(f"No row has a value in the column {y.name!r}. Choose another --target.")
+            raise RegtreeError(
+                f"No row has a value in the column {y.name!r}. Choose another --target."
+            )
         if not (dropped := len(values) - len(y)):
             return y, []
         self.kept = [row for row, value in enumerate(values) if value is not None]
@@ -152,12 +174,16 @@ def check_totals(text: Text, y: Sequence[float], places: list[int]) -> None:
             column = text.column(place)
             named = {cell for cell in set(column.cells) if re.search(TOTAL, cell)}
             row = next((row for row, cell in enumerate(column.cells) if cell in named), 0)
-            if is_sum(y[row], y[:row]) or (row == last > 0 and re.fullmatch(TOTAL, column.cells[row].strip())):
+            if is_sum(y[row], y[:row]) or (
+                row == last > 0 and re.fullmatch(TOTAL, column.cells[row].strip())
+            ):
                 refuse(column, row, " If the label is real, use --categorical.")
     if last > 1 and places and is_sum(y[last], y[:last]):
         columns = list(map(text.column, places))
         has_sum = [(column.plain_numbers() or [None])[-1] is not None for column in columns]
-        if all(map(ends_like_a_total, columns)) and (last > 3 or any(has_sum) != all(has_sum)):  # 1, 2, 3 is no total
+        if all(map(ends_like_a_total, columns)) and (
+            last > 3 or any(has_sum) != all(has_sum)
+        ):  # 1, 2, 3 is no total
             refuse(columns[0], last)
     if last > 1 and isclose(y[last], sum(y[:last]) / last, rel_tol=1e-3):
         for column in map(text.column, places):

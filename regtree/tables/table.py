@@ -5,17 +5,17 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
 
-from regtree.data.cells import Cells
-from regtree.data.columns import Column
-from regtree.data.files import Path
-from regtree.data.frame import Frame, check_unique
-from regtree.data.inputs import column_named, columns_named, matched, position
-from regtree.data.layout import Layout
-from regtree.data.spellings import is_value
-from regtree.data.text import Format, Text, check_totals, chunks
-from regtree.errors import RegtreeError
-from regtree.model.schema import Feature, folded
-from regtree.model.tree import Tree
+from ..errors import RegtreeError
+from ..files import Path
+from ..inputs.cells import Cells
+from ..inputs.checks import column_named, columns_named, matched, position
+from ..inputs.frame import Frame, check_unique
+from ..model.schema import Feature, folded
+from ..model.tree import Tree
+from .columns import Column
+from .layout import Layout
+from .spellings import is_value
+from .text import Format, Text, check_totals, chunks
 
 Key = str | int
 """A column's name, or its position from 0."""
@@ -40,7 +40,9 @@ class Table:
         """Return a row by its number in the file, counting from 1 and counting dropped rows."""
         kept = self.kept or range(len(self.y))
         if number - 1 not in kept:
-            raise RegtreeError(f"The file has no row {number} with a target. Rows count from 1 to {kept[-1] + 1}.")
+            raise RegtreeError(
+                f"The file has no row {number} with a target. Rows count from 1 to {kept[-1] + 1}."
+            )
         return self.X[kept.index(number - 1)]
 
     @property
@@ -60,16 +62,26 @@ def training_table(
     on_rows: Callable[[int], None] | None = None,
 ) -> Table:
     """Return a file's features and targets. The target is the last column unless it is named."""
-    with form.open(path, [key for key in (target, weights, *features) if isinstance(key, str)]) as found:
+    with form.open(
+        path, [key for key in (target, weights, *features) if isinstance(key, str)]
+    ) as found:
         text = Text(found, on_rows)
-    ignored, categories, chosen = (columns_named(keys, text.names) for keys in (ignore, categorical, features))
+    ignored, categories, chosen = (
+        columns_named(keys, text.names) for keys in (ignore, categorical, features)
+    )
     weight = None if weights is None else column_named(weights, text.names)
     free = [place for place in range(len(text.names)) if place not in (*ignored, weight)]
     aim = column_named(target, text.names) if target is not None else (free or [0])[-1]
     if aim in chosen:
-        raise RegtreeError(f"{text.names[aim]!r} is the target, so it cannot be one of the --features too.")
+        raise RegtreeError(
+            f"{text.names[aim]!r} is the target, so it cannot be one of the --features too."
+        )
     y, notes = text.targets(aim, form, found)
-    check_totals(text, y, [place for place in range(len(text.names)) if place != aim and place not in categories])
+    check_totals(
+        text,
+        y,
+        [place for place in range(len(text.names)) if place != aim and place not in categories],
+    )
     cells: dict[int, Cells] = {}
     spellings, labelled = {}, set()
     for place in chosen or free:
@@ -77,8 +89,14 @@ def training_table(
             continue
         column = text.column(place)
         kind = "category" if place in categories else form.kind(column)
-        if not chosen and place not in categories and (reason := useless(column, kind, found, place)):
-            notes += [f"Left out {column.name!r}: {reason}. --features can bring it back."] * bool(column.present())
+        if (
+            not chosen
+            and place not in categories
+            and (reason := useless(column, kind, found, place))
+        ):
+            notes += [f"Left out {column.name!r}: {reason}. --features can bring it back."] * bool(
+                column.present()
+            )
         elif kind == "category":
             cells[place] = column.labels()
             labelled.add(column.name)
@@ -86,11 +104,24 @@ def training_table(
         else:
             cells[place], spellings[column.name] = form.values(column, kind, found)
     if not cells:
-        raise RegtreeError(" ".join(["The table has no feature to learn from. Check the --separator.", *notes]))
-    X = Frame([text.names[place] for place in cells], list(cells.values()), found.named, frozenset(labelled), spellings)
+        raise RegtreeError(
+            " ".join(["The table has no feature to learn from. Check the --separator.", *notes])
+        )
+    X = Frame(
+        [text.names[place] for place in cells],
+        list(cells.values()),
+        found.named,
+        frozenset(labelled),
+        spellings,
+    )
     check_unique(X.names)
     return Table(
-        X, y, y.name, None if weight is None else weights_of(text, weight, form, found), tuple(notes), text.kept
+        X,
+        y,
+        y.name,
+        None if weight is None else weights_of(text, weight, form, found),
+        tuple(notes),
+        text.kept,
     )
 
 
@@ -100,7 +131,9 @@ def weights_of(text: Text, place: int, form: Format, found: Layout) -> list[floa
     for row, weight in enumerate(weights):
         if weight is None or weight < 0:
             column = text.column(place)
-            column.refuse(column.cells[row].strip(), "is not a weight. Give every row a number of 0 or more.")
+            column.refuse(
+                column.cells[row].strip(), "is not a weight. Give every row a number of 0 or more."
+            )
     return [weight or 0.0 for weight in weights]
 
 
@@ -112,7 +145,9 @@ def useless(column: Column, kind: str, found: Layout, place: int) -> str | None:
         if not distinct:
             return "it is empty"
         if len(distinct) == len(column.cells) and all(map(str.isdecimal, distinct)):
-            counts = any(distinct == list(map(str, range(start, start + len(distinct)))) for start in (0, 1))
+            counts = any(
+                distinct == list(map(str, range(start, start + len(distinct)))) for start in (0, 1)
+            )
             if (name not in COUNTER_NAMES and (name or place == 0)) or (
                 counts and len(found.names) > 2 and len(distinct) > 20
             ):
@@ -159,14 +194,18 @@ class TreeReader:
         """Return one feature's values."""
         if feature.kind == "category":
             return column.levels_of(feature)
-        values, spelling = self.form.values(column, feature.kind, self.found, self.spellings[feature.name])
+        values, spelling = self.form.values(
+            column, feature.kind, self.found, self.spellings[feature.name]
+        )
         self.spellings[feature.name] = spelling or self.spellings[feature.name]
         return values
 
     def frame(self, columns: Sequence[Column]) -> Frame:
         """Return the tree's features, given their columns."""
         features = self.tree.features
-        return Frame([f.name for f in features], list(map(self.cells, features, columns)), self.tree.named)
+        return Frame(
+            [f.name for f in features], list(map(self.cells, features, columns)), self.tree.named
+        )
 
 
 def known_names(tree: Tree) -> list[str]:
@@ -174,7 +213,9 @@ def known_names(tree: Tree) -> list[str]:
     return [tree.target, *(feature.name for feature in tree.features)]
 
 
-def streamed(path: Path, form: Format, tree: Tree, keep: Sequence[Key] = ()) -> Iterator[tuple[Frame, list[Column]]]:
+def streamed(
+    path: Path, form: Format, tree: Tree, keep: Sequence[Key] = ()
+) -> Iterator[tuple[Frame, list[Column]]]:
     """Yield a few thousand rows at a time: the tree's features, and the columns to `keep` as text.
 
     A file without rows yields once, so that its names are known.
@@ -183,8 +224,13 @@ def streamed(path: Path, form: Format, tree: Tree, keep: Sequence[Key] = ()) -> 
         reader = TreeReader(tree, form, found)
         kept = columns_named(keep, reader.names)
         batches = chunks(found)
-        for columns in chain([next(batches, [Column(name, (), ()) for name in reader.names])], batches):
-            yield reader.frame([columns[place] for place in reader.places]), [columns[place] for place in kept]
+        for columns in chain(
+            [next(batches, [Column(name, (), ()) for name in reader.names])], batches
+        ):
+            yield (
+                reader.frame([columns[place] for place in reader.places]),
+                [columns[place] for place in kept],
+            )
 
 
 def row_of(path: Path, form: Format, tree: Tree, number: int) -> object:
@@ -205,7 +251,15 @@ def table_for(path: Path, form: Format, tree: Tree, target: Key | None = None) -
     if aim is None and not tree.named and len(text.names) == len(tree.features) + 1:
         aim = len(tree.features)
     if aim is None or aim in reader.places:
-        raise RegtreeError(f"The file needs a column of true values, {tree.target!r}. Name it with --target.")
+        raise RegtreeError(
+            f"The file needs a column of true values, {tree.target!r}. Name it with --target."
+        )
     y, notes = text.targets(aim, form, found)
     check_totals(text, y, [place for place, name in enumerate(text.names) if place != aim])
-    return Table(reader.frame(list(map(text.column, reader.places))), y, y.name, notes=tuple(notes), kept=text.kept)
+    return Table(
+        reader.frame(list(map(text.column, reader.places))),
+        y,
+        y.name,
+        notes=tuple(notes),
+        kept=text.kept,
+    )

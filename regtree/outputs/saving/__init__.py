@@ -1,0 +1,1 @@
+"""Saved models, in the format that docs/model-format.md describes."""

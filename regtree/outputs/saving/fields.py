@@ -1,0 +1,71 @@
+"""The values in a saved model, each checked as it is read."""
+
+from math import inf, isfinite
+from typing import NoReturn, TypeVar
+
+from ...errors import RegtreeError
+
+T = TypeVar("T")
+JSON_TYPES = {
+    dict: "an object",
+    list: "a list",
+    str: "text",
+    bool: "true or false",
+    int: "a whole number",
+}
+
+
+class Field:
+    """A value in the file, which knows where it is."""
+
+    __slots__ = ("key", "parent", "value")
+
+    def __init__(
+        self, value: object, key: str | int = "model", parent: "Field | None" = None
+    ) -> None:
+        self.value, self.key, self.parent = value, key, parent
+
+    def __str__(self) -> str:
+        if self.parent is None:
+            return str(self.key)
+        return (
+            f"{self.parent}[{self.key}]"
+            if isinstance(self.key, int)
+            else f"{self.parent}.{self.key}"
+        )
+
+    def __getitem__(self, key: str) -> "Field":
+        return Field(self.of(dict).get(key), key, self)
+
+    def refuse(self, expected: str) -> NoReturn:
+        """Say what should have been here."""
+        raise RegtreeError(f"The saved model is damaged: {self} must be {expected}. Save it again.")
+
+    def of(self, kind: type[T]) -> T:
+        """Return the value, which must be of this type."""
+        if type(self.value) is not kind:
+            self.refuse(JSON_TYPES[kind])
+        return self.value
+
+    def items(self, most: int, least: int = 0) -> list["Field"]:
+        """Return the items of a list."""
+        if not least <= len(values := self.of(list)) <= most:
+            self.refuse(f"a list of {least:,} to {most:,} items")
+        return [Field(value, place, self) for place, value in enumerate(values)]
+
+    def number(self, least: float = -inf, most: float = inf) -> float:
+        """Return a finite number."""
+        value = self.value
+        if type(value) is int and abs(value) < 1e308:
+            value = float(value)
+        if type(value) is not float or not isfinite(value) or not least <= value <= most:
+            self.refuse(
+                "a finite number" + (f" from {least:g} to {most:g}" if least > -inf else "")
+            )
+        return value
+
+    def index(self, stop: int, start: int = 0) -> int:
+        """Return a whole number from `start` up to `stop`."""
+        if not start <= (value := self.of(int)) < stop:
+            self.refuse(f"from {start} to {stop - 1}")
+        return value

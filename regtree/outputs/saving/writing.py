@@ -1,0 +1,107 @@
+"""From a tree to JSON."""
+
+import json
+from collections.abc import Mapping
+from math import inf
+
+from ...errors import (
+    MAX_MODEL_BYTES,
+    MAX_NODES,
+    RegtreeError,
+)
+from ...model.nodes import Branch, Node
+from ...model.predictions import Constant, Equation, Prediction, Slope, Term
+from ...model.splits import Cut, Split
+from ...model.tree import Tree
+from .features import feature_record
+
+VERSION = 1
+Record = dict[str, object]
+
+
+def representable(prediction: Prediction, output: str) -> Constant | Equation:
+    """Return the prediction, if it is one of the kinds that can be written out."""
+    if isinstance(prediction, (Constant, Equation)):
+        return prediction
+    raise RegtreeError(
+        f"{output} cannot represent a leaf of type {type(prediction).__name__}. Have your leaf model "
+        "return a Constant or an Equation, or keep the tree with pickle."
+    )
+
+
+def term_record(term: Term) -> Record:
+    """Return one term of an equation."""
+    if isinstance(term, Slope):
+        return {name: getattr(term, name) for name in Slope.__slots__}
+    levels = sorted(map(int, term.condition.codes))
+    return {
+        "feature": term.feature,
+        "coefficient": term.coefficient,
+        "levels": levels,
+        "missing": term.condition.missing,
+        "credit": term.credit,
+    }
+
+
+def split_record(split: Split) -> Record:
+    """Return a split. JSON has no infinity, so present against missing has the threshold null."""
+    record: Record = {"feature": split.feature}
+    if isinstance(split, Cut):
+        record["threshold"] = None if split.threshold == inf else split.threshold
+    else:
+        record |= {
+            "groups": [sorted(map(int, group)) for group in split.groups],
+            "other": split.other,
+        }
+    return record | {"missing": split.missing, "learnt": split.learnt}
+
+
+def node_record(node: Node, numbers: Mapping[int, int]) -> Record:
+    """Return a node, which names its children by their places in the list."""
+    fit = node.fit
+    record: Record = {
+        "value": fit.value,
+        "rows": fit.rows,
+        "weight": fit.weight,
+        "error": fit.error,
+    }
+    if isinstance(equation := representable(fit.prediction, "JSON"), Equation):
+        record["equation"] = {
+            "intercept": equation.intercept,
+            "terms": list(map(term_record, equation.terms)),
+            "clamp": None if equation.low == -inf else [equation.low, equation.high],
+        }
+    if isinstance(node, Branch):
+        record["split"] = split_record(node.split)
+        record["children"] = [numbers[id(child)] for child in node.children]
+    return record
+
+
+def to_json(tree: Tree, parameters: Mapping[str, object]) -> str:
+    """Return the tree as JSON, with a line for each feature and each node."""
+    encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False).encode
+    numbers = {id(node): number for number, node in enumerate(tree.nodes)}
+    head = {
+        "format": "regtree",
+        "version": VERSION,
+        "parameters": parameters,
+        "target": tree.target,
+        "named": tree.named,
+        "power": tree.power,
+        "unit": tree.unit,
+    }
+    lists: dict[str, list[object]] = {
+        "features": [feature_record(feature) for feature in tree.features],
+        "sizes": [*tree.sizes],
+        "nodes": [node_record(node, numbers) for node in tree.nodes],
+    }
+    members = [f'"{key}": {encode(value)}' for key, value in head.items()]
+    for key, items in lists.items():
+        members.append(f'"{key}": [' + ",".join("\n  " + encode(item) for item in items) + "]")
+    text = "{" + ",\n ".join(members) + "}\n"
+    if len(numbers) > MAX_NODES or len(text.encode(errors="backslashreplace")) > MAX_MODEL_BYTES:
+        raise RegtreeError(
+            f"A saved model may have {MAX_NODES:,} nodes and {MAX_MODEL_BYTES // 2**20} MiB, so this one "
+            "could not be loaded again. Prune it first."
+        )
+    return text

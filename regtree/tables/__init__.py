@@ -1,0 +1,1 @@
+"""Tables: delimited text files, read as X and y."""
