@@ -10,11 +10,12 @@ TYPE_CHECKING = False  # as in `typing`, without the wait to import it
 if TYPE_CHECKING:
     from .errors import RegtreeError as RegtreeError
     from .front.estimator import RegressionTree as RegressionTree
-    from .front.estimator import from_json as from_json
-    from .front.estimator import load as load
     from .front.evaluation import cross_validate as cross_validate
     from .front.evaluation import evaluate as evaluate
     from .front.evaluation import train_test_split as train_test_split
+    from .front.loading import from_json as from_json
+    from .front.loading import from_nodes as from_nodes
+    from .front.loading import load as load
     from .front.narration import steps as steps
     from .front.plotting import plot_fit as plot_fit
     from .front.plotting import plot_importances as plot_importances
@@ -26,28 +27,37 @@ if TYPE_CHECKING:
     from .front.selection import tune as tune
     from .learning.leaf_model import LeafModel as LeafModel
     from .learning.leaves.linear import LinearLeaf as LinearLeaf
+    from .learning.mean import MeanLeaf as MeanLeaf
     from .learning.sample import Sample as Sample
     from .model.nodes import Branch as Branch
+    from .model.nodes import Fit as Fit
     from .model.nodes import Leaf as Leaf
     from .model.predictions import Constant as Constant
     from .model.predictions import Equation as Equation
+    from .model.schema import Feature as Feature
+    from .model.splits import Cut as Cut
+    from .model.splits import Groups as Groups
     from .outputs.rules import Rule as Rule
 
 __version__ = "0.1.0"
 
 _PUBLIC = {
     "errors": "RegtreeError",
-    "front.estimator": "RegressionTree from_json load",
+    "front.estimator": "RegressionTree",
     "front.evaluation": "cross_validate evaluate train_test_split",
+    "front.loading": "from_json from_nodes load",
     "front.narration": "steps",
     "front.plotting": "plot_fit plot_importances plot_partition plot_predictions plot_pruning",
     "front.reading": "read_table",
     "front.selection": "compare tune",
     "learning.leaf_model": "LeafModel",
     "learning.leaves.linear": "LinearLeaf",
+    "learning.mean": "MeanLeaf",
     "learning.sample": "Sample",
-    "model.nodes": "Branch Leaf",
+    "model.nodes": "Branch Fit Leaf",
     "model.predictions": "Constant Equation",
+    "model.schema": "Feature",
+    "model.splits": "Cut Groups",
     "outputs.rules": "Rule",
 }
 """The public names, by the module that is imported when one of them is first used."""

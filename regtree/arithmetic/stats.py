@@ -3,7 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
 from itertools import accumulate
-from math import dist, frexp, fsum, hypot, isfinite, ldexp, nan
+from math import frexp, fsum, hypot, isfinite, ldexp, nan
 from operator import itemgetter, mul
 from typing import TypeVar
 
@@ -13,9 +13,6 @@ Weights = Floats | None
 
 ROUNDING = 1e-10
 """Two sums of errors are equal up to rounding if they differ by less than this share."""
-
-FAR_OFF = 100
-"""A mean's own rounding can matter if it is this many times the range of the values."""
 
 
 def picker(positions: Sequence[int]) -> Callable[[Sequence[T]], Sequence[T]]:
@@ -61,34 +58,29 @@ def mean(values: Floats, weights: Weights = None) -> float:
     )
 
 
-def deviations(values: Floats, weights: Weights = None, centre: float | None = None) -> list[float]:
-    """Return each value less the mean, which may be given as `centre` if it is known.
+def deviations(values: Floats, weights: Weights = None) -> list[float]:
+    """Return each value less the mean.
 
-    The mean of values near 1e9 is itself rounded at 1e-7. Where that could matter, a second pass
-    takes out what the first left.
+    The mean of values near 1e9 is itself rounded at 1e-7, so a second pass takes out what the
+    first one left.
 
     >>> deviations([1e9, 1e9 + 1])
     [-0.5, 0.5]
     """
-    centre = mean(values, weights) if centre is None else centre
+    centre = mean(values, weights)
     centred = [value - centre for value in values]
-    if weights or abs(centre) > FAR_OFF * abs(values[-1] - values[0]):
-        rest = mean(centred, weights)
-        return [value - rest for value in centred]
-    return centred
+    rest = mean(centred, weights)
+    return [value - rest for value in centred]
 
 
-def squared_error(values: Floats, weights: Weights = None, centre: float | None = None) -> float:
+def squared_error(values: Floats, weights: Weights = None) -> float:
     """Return sum(w * (v - mean)**2), the error of predicting every value by the mean.
 
-    >>> squared_error([1, 1, 3, 3])
-    4.0
+    >>> squared_error([5, 5, 8])
+    6.0
     """
-    centre = mean(values, weights) if centre is None else centre
-    if weights or abs(centre) > FAR_OFF * abs(values[-1] - values[0]):
-        centred = deviations(values, weights, centre)
-        return dot(weighted(centred, weights), centred)
-    return dist(values, (centre,) * len(values)) ** 2  # the same sum, in C
+    centred = deviations(values, weights)
+    return dot(weighted(centred, weights), centred)
 
 
 def r_squared(actual: Floats, predicted: Floats, weights: Weights = None) -> float:
@@ -97,13 +89,13 @@ def r_squared(actual: Floats, predicted: Floats, weights: Weights = None) -> flo
     >>> r_squared([1, 2, 3], [1, 2, 4])
     0.5
     """
-    unit = magnitude(actual)
-    residuals = (
-        [(a - p) / unit for a, p in zip(actual, predicted)],
-        deviations([a / unit for a in actual], weights),
-    )
-    error, total = (dot(weighted(each, weights), each) for each in residuals)
-    return 1 - error / total if total else float(error == 0)
+    unit = magnitude(actual)  # so that no square overflows
+    residuals = [(a - p) / unit for a, p in zip(actual, predicted)]
+    error = dot(weighted(residuals, weights), residuals)
+    total = squared_error([a / unit for a in actual], weights)
+    if not total:
+        return 0.0 if error else 1.0
+    return 1 - error / total
 
 
 def correlation(left: Floats, right: Floats) -> float:

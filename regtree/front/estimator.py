@@ -1,15 +1,18 @@
-"""`RegressionTree`: a thin facade over the layers, in scikit-learn's manner."""
+"""`RegressionTree`: a thin facade over the layers, in scikit-learn's manner.
 
-import os
+Each output is imported when it is first asked for, which keeps a program's start quick.
+"""
+
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from copy import copy
 from dataclasses import replace
 from math import isfinite
 from typing import TYPE_CHECKING, Any, Protocol, overload
 
 from ..arithmetic.stats import r_squared
-from ..errors import MAX_MODEL_BYTES, RegtreeError
+from ..errors import RegtreeError
+from ..files import Path, write
 from ..inputs.checks import (
     checked_weights,
     held_out_data,
@@ -18,18 +21,36 @@ from ..inputs.checks import (
     training_data,
     training_frame,
 )
+from ..inputs.dataset import Dataset
+from ..learning.growth import Watcher
 from ..learning.leaf_model import LeafModel
-from ..learning.pruning import merge, reduced_error, with_leaves
+from ..learning.pruning_to_size import with_leaves
 from ..learning.training import train
-from ..learning.watcher import NOBODY, Watcher
-from ..model.predictions import Constant
-from ..model.tree import follow
-from .fitted import FittedTree
-from .parameters import DEFAULTS, check_names, checked, column_keys, plain, whole
+from ..model.nodes import Node
+from ..model.routing import follow
+from ..model.tree import Size, Tree
+from .parameters import (
+    DEFAULTS,
+    check_names,
+    checked,
+    column_keys,
+    loaded,
+    pruning_method,
+    saved,
+    whole,
+)
+from .scikit_learn import not_fitted
 
 if TYPE_CHECKING:
+    import graphviz
     from numpy import float64
     from numpy.typing import NDArray
+    from typing_extensions import Unpack
+
+    from ..outputs.explanation import Explanation
+    from ..outputs.pictures.svg import Svg
+    from ..outputs.rules import Rule
+    from .drawing import DiagramOptions
 
 
 class HasNdim(Protocol):
@@ -40,7 +61,7 @@ class HasNdim(Protocol):
         """The number of axes."""
 
 
-class RegressionTree(FittedTree):
+class RegressionTree:
     """A regression tree. With no parameters, it chooses its own size by cross-validation.
 
     leaf: "mean", "median", "ols" (least squares), "linear" (regularised), or a `LeafModel`.
@@ -58,7 +79,12 @@ class RegressionTree(FittedTree):
     <RegressionTree(max_depth=1): 2 leaves, depth 1>
     >>> tree.predict([{"size": 1.5}, {"size": 7}])
     [5.0, 9.0]
+    >>> tree.rules()
+    [<Rule size < 2.5000 => 5.0000>, <Rule size >= 2.5000 => 9.0000>]
     """
+
+    model_: Tree
+    parameters_: dict[str, object]  # as they were when the model was fitted
 
     def __init__(
         self,
@@ -87,6 +113,8 @@ class RegressionTree(FittedTree):
         self.multiway = multiway
         self.random_state = random_state
 
+    # Learning
+
     def fit(
         self,
         X: object,
@@ -94,21 +122,43 @@ class RegressionTree(FittedTree):
         sample_weight: object = None,
         *,
         feature_names: Iterable[str] | None = None,
-        watcher: Watcher = NOBODY,
+        watcher: Watcher | None = None,
     ) -> "RegressionTree":
         """Learn the tree, and return this estimator. The inputs are neither changed nor kept.
 
         X is rows (lists, tuples or dicts), a dict of columns, an array or a data frame. None and
-        NaN are missing. A `watcher` is told of each step.
+        NaN are missing. A `watcher` is called with each node as it is settled.
         """
         parameters = self.get_params()
         settings, frame = checked(parameters), training_frame(X, feature_names)
-        data = training_data(frame, y, sample_weight, column_keys(self.categorical))
-        name = getattr(y, "name", None)
-        target = name if isinstance(name, str) and name else "y"
-        self.model_ = replace(train(data, settings, watcher), target=target, named=frame.named)
-        self.parameters_ = plain(parameters)
+        model = train(dataset(self, frame, y, sample_weight), settings, watcher).tree
+        self.model_ = replace(model, target=name_of(y) or "y", named=frame.named)
+        self.parameters_ = loaded(saved(parameters))  # a copy, which later changes cannot reach
         return self
+
+    def pruned(
+        self,
+        X: object = None,
+        y: object = None,
+        method: str = "reduced_error",
+        *,
+        max_leaf_nodes: int | None = None,
+    ) -> "RegressionTree":
+        """Return a new, smaller tree: pruned on held-out rows, to a number of leaves, or both."""
+        tree, root = self.model_, self.root_
+        if X is None and max_leaf_nodes is None:
+            raise RegtreeError(
+                "Give held-out rows, as pruned(X, y), or a size, as pruned(max_leaf_nodes=8)."
+            )
+        if X is not None:
+            root = pruning_method(method, tree)(tree, held_out_data(tree, X, y)).node
+        if max_leaf_nodes is not None:
+            root = with_leaves(root, whole("max_leaf_nodes", max_leaf_nodes, 1))
+        smaller = copy(self)
+        smaller.model_ = replace(tree, root=root, sizes=())
+        return smaller
+
+    # Predicting
 
     @overload
     def predict(self, X: HasNdim) -> "NDArray[float64]": ...  # type: ignore[overload-overlap]
@@ -124,32 +174,20 @@ class RegressionTree(FittedTree):
         return values
 
     def predict_one(self, row: Any) -> float:
-        """Return the prediction for one row.
-
-        >>> tree = RegressionTree(max_depth=1).fit([[1], [2], [3], [4]], [4, 6, 9, 9])
-        >>> tree.predict_one([4])
-        9.0
-        """
+        """Return the prediction for one row."""
         tree = self.model_
         try:  # a list of finite numbers needs no more checks, and their sum shows that it is one
-            ready = (
-                type(row) is list
-                and len(row) == tree.plain_width
-                and type(total := sum(row, 0.0)) is float
-                and isfinite(total)
-            )
+            if type(row) is list and len(row) == tree.plain_width:
+                total = sum(row, 0.0)
+                if type(total) is float and isfinite(total):
+                    return tree.predict(row)
         except (TypeError, OverflowError):
-            ready = False
-        return tree.predict(row if ready else prediction_row(tree, row))
+            pass
+        return tree.predict(prediction_row(tree, row))
 
     def apply(self, X: object) -> list[int]:
-        """Return the number of the node at which each row ends. Parents count first, left to right.
-
-        >>> tree = RegressionTree(max_depth=1).fit([[1], [2], [3], [4]], [4, 6, 9, 9])
-        >>> tree.apply([[1], [4]])
-        [1, 2]
-        """
-        return [follow(self.model_.start, row).number for row in prediction_rows(self.model_, X)]
+        """Return the number of the node at which each row ends. The root is 0."""
+        return [follow(self.model_.start, row) for row in prediction_rows(self.model_, X)]
 
     def score(self, X: object, y: object, sample_weight: object = None) -> float:
         """Return R squared: 1 for a perfect fit, and 0 for one as good as the mean."""
@@ -157,45 +195,155 @@ class RegressionTree(FittedTree):
         weights = checked_weights(sample_weight, len(data.targets))
         return r_squared(data.targets, self.model_.predictions(data.rows), weights)
 
-    def pruned(
-        self,
-        X: object = None,
-        y: object = None,
-        method: str = "reduced_error",
-        *,
-        max_leaf_nodes: int | None = None,
-        watcher: Watcher = NOBODY,
-    ) -> "RegressionTree":
-        """Return a new, smaller tree: pruned on held-out rows, to a number of leaves, or both.
+    # Text
 
-        >>> tree = RegressionTree(pruning=None).fit([[1], [2], [3], [4]], [4, 6, 9, 9])
-        >>> tree.n_leaves_, tree.pruned([[1], [2], [3]], [5, 5, 9]).n_leaves_
-        (3, 2)
-        """
-        tree = self.model_
-        if method not in ("reduced_error", "merge"):
-            raise RegtreeError(f'method must be "reduced_error" or "merge", not {method!r}.')
-        if X is None and max_leaf_nodes is None:
-            raise RegtreeError(
-                "Give held-out rows, as pruned(X, y), or a size, as pruned(max_leaf_nodes=8)."
-            )
-        if X is not None:
-            if method == "merge" and not isinstance(tree.root.fit.prediction, Constant):
-                raise RegtreeError(
-                    '"merge" averages constant leaves. For these, use "reduced_error".'
-                )
-            prune = merge if method == "merge" else reduced_error
-            tree = replace(tree, root=prune(tree, held_out_data(tree, X, y), watcher))
-        if max_leaf_nodes is not None:
-            tree = replace(
-                tree, root=with_leaves(tree.root, whole("max_leaf_nodes", max_leaf_nodes, 1))
-            )
-        smaller = copy(self)
-        smaller.model_ = replace(tree, sizes=())
-        return smaller
+    def rules(self) -> list["Rule"]:
+        """Return a rule for each leaf, left to right."""
+        from ..outputs.rules import rules
+
+        return rules(self.model_)
+
+    def print_rules(self) -> None:
+        """Print the rules, one to a line."""
+        from ..outputs.rules import rules_text
+
+        encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
+        print(rules_text(self.model_).encode(encoding, "backslashreplace").decode(encoding), end="")
+
+    def to_text(self) -> str:
+        """Return the tree with a line for each node."""
+        from ..outputs.rules import tree_text
+
+        return tree_text(self.model_)
+
+    def explain(self, row: object) -> "Explanation":
+        """Return one row's path, with what each step does to its prediction."""
+        from ..outputs.explanation import explanation
+
+        return explanation(self.model_, prediction_row(self.model_, row))
+
+    # Pictures
+
+    def to_svg(self, **options: "Unpack[DiagramOptions]") -> "Svg":
+        """Return the diagram as SVG. With `data=(X, y)`, each box has a plot of its rows."""
+        from .drawing import diagram, to_svg
+
+        return to_svg(diagram(self.model_, options))
+
+    def to_dot(self, **options: "Unpack[DiagramOptions]") -> str:
+        """Return the diagram in Graphviz's language."""
+        from .drawing import diagram, to_dot
+
+        return to_dot(diagram(self.model_, options))
+
+    def to_graphviz(self, **options: "Unpack[DiagramOptions]") -> "graphviz.Source":
+        """Return the diagram as an object of the optional `graphviz` package."""
+        from ..outputs.pictures.tree_dot import to_graphviz
+
+        return to_graphviz(self.to_dot(**options))
+
+    def _repr_svg_(self) -> str | None:
+        return str(self.to_svg()) if hasattr(self, "model_") else None
+
+    # Code
+
+    def to_python(self) -> str:
+        """Return a Python function that predicts as this tree does, with no imports."""
+        from ..outputs.code import Python
+
+        return Python(self.model_).program()
+
+    def to_javascript(self) -> str:
+        """Return an ES module that exports `predict`."""
+        from ..outputs.code import JavaScript
+
+        return JavaScript(self.model_).program()
+
+    def to_c(self) -> str:
+        """Return a C99 file that defines `struct row` and `predict`."""
+        from ..outputs.code import C
+
+        return C(self.model_).program()
+
+    def to_sql(self, dialect: str = "sqlite") -> str:
+        """Return one SQL expression, for "sqlite", "duckdb" or "postgresql"."""
+        from ..outputs.code import Sql
+
+        return Sql(self.model_, dialect).program()
+
+    # Files
+
+    def to_json(self) -> str:
+        """Return the model as JSON, which `from_json` reads."""
+        from ..outputs.saving.writing import to_json
+
+        return to_json(self.model_, saved(self.parameters_))
+
+    def save(self, path: Path) -> None:
+        """Write the model as JSON, which `load` reads. A failure leaves an older file whole."""
+        write(path, self.to_json())
+
+    def render(self, path: Path, **options: "Unpack[DiagramOptions]") -> None:
+        """Write the rules, the model, a diagram or code, as the path's extension asks."""
+        from .rendering import content
+
+        write(path, content(self, path, options))
+
+    # What was learnt
+
+    @property
+    def root_(self) -> Node:
+        """The top node."""
+        return self.model_.root
+
+    @property
+    def n_leaves_(self) -> int:
+        """The number of leaves."""
+        return len(self.model_.leaves)
+
+    @property
+    def n_nodes_(self) -> int:
+        """The number of branches and leaves."""
+        return self.root_.size
+
+    @property
+    def depth_(self) -> int:
+        """The number of branches on the longest path."""
+        return self.model_.depth
+
+    @property
+    def feature_names_in_(self) -> list[str]:
+        """The names of the features, in order."""
+        return [feature.name for feature in self.model_.features]
+
+    @property
+    def n_features_in_(self) -> int:
+        """The number of features."""
+        return len(self.model_.features)
+
+    @property
+    def feature_importances_(self) -> list[float]:
+        """Each feature's share of the training error that the tree removes."""
+        return self.model_.importances()
+
+    @property
+    def cv_table_(self) -> list[Size]:
+        """The sizes that cross-validation chose among, smallest first; empty if it was not used."""
+        return list(self.model_.sizes)
+
+    if not TYPE_CHECKING:  # hidden from type checkers, which would otherwise accept any name
+
+        def __getattr__(self, name: str) -> object:
+            if "model_" not in vars(self) and (name == "model_" or hasattr(type(self), name)):
+                raise not_fitted()
+            raise AttributeError(f"{type(self).__name__!r} object has no attribute {name!r}")
+
+    # The parameters
 
     def get_params(self, deep: bool = True) -> dict[str, object]:
         """Return the parameters, as they were given."""
+        if isinstance(self.categorical, Iterator):  # a generator can be read only once
+            self.categorical = tuple(self.categorical)
         return {name: getattr(self, name) for name in DEFAULTS}
 
     def set_params(self, **parameters: object) -> "RegressionTree":
@@ -205,15 +353,9 @@ class RegressionTree(FittedTree):
         return self
 
     def __sklearn_tags__(self) -> object:
-        from sklearn.utils import InputTags, RegressorTags, Tags, TargetTags
+        from .scikit_learn import tags
 
-        inputs = InputTags(allow_nan=True, string=True)
-        return Tags(
-            "regressor",
-            TargetTags(required=True),
-            regressor_tags=RegressorTags(),
-            input_tags=inputs,
-        )
+        return tags()
 
     def __eq__(self, other: object) -> bool:
         """Fitted trees are equal if their models are, and others if their parameters are."""
@@ -233,37 +375,19 @@ class RegressionTree(FittedTree):
         call = f"{type(self).__name__}({', '.join(given)})"
         if not hasattr(self, "model_"):
             return call
-        return f"<{call}: {self.n_leaves_} {'leaf' if self.n_leaves_ == 1 else 'leaves'}, depth {self.depth_}>"
+        noun = "leaf" if self.n_leaves_ == 1 else "leaves"
+        return f"<{call}: {self.n_leaves_} {noun}, depth {self.depth_}>"
 
 
-def from_json(text: str | bytes) -> RegressionTree:
-    """Return the tree that `to_json` wrote.
-
-    >>> tree = RegressionTree(max_depth=1).fit([[1], [2], [3], [4]], [4, 6, 9, 9])
-    >>> from_json(tree.to_json()) == tree
-    True
-    """
-    from ..outputs.saving.reading import from_json
-
-    if not isinstance(text, (str, bytes)):
-        raise RegtreeError(
-            f"from_json takes JSON text, not {type(text).__name__}. For a file, use load(path)."
-        )
-    model, saved = from_json(text)
-    try:
-        check_names(saved)
-        if not isinstance(leaf := saved.get("leaf"), str):
-            raise RegtreeError("leaf must be text.")
-        parameters = plain(DEFAULTS | saved | {"leaf": "mean"}) | {"leaf": leaf}
-    except RegtreeError as error:
-        raise RegtreeError(f"The saved model is damaged: {error}") from None
-    tree = RegressionTree().set_params(**parameters)
-    tree.model_, tree.parameters_ = model, parameters
-    return tree
+def name_of(column: object) -> str | None:
+    """Return the name of a column that has one, such as a pandas series."""
+    name = getattr(column, "name", None)
+    return name if isinstance(name, str) and name else None
 
 
-def load(path: "str | os.PathLike[str]") -> RegressionTree:
-    """Return the tree that `save` wrote. Nothing in the file is run, and all of it is checked."""
-    from ..files import read_bytes
-
-    return from_json(read_bytes(path, MAX_MODEL_BYTES))
+def dataset(tree: RegressionTree, X: object, y: object, sample_weight: object = None) -> Dataset:
+    """Return the data as this estimator learns from it."""
+    if not isinstance(tree, RegressionTree):
+        raise RegtreeError(f"tree must be a RegressionTree, not {tree!r:.60}.")
+    categorical = column_keys(tree.get_params()["categorical"])
+    return training_data(training_frame(X), y, sample_weight, categorical).in_order()

@@ -7,15 +7,15 @@ from random import Random
 
 from ..arithmetic.stats import Floats, correlation, dot, mean, r_squared
 from ..errors import RegtreeError
-from ..inputs.checks import Targets, held_out_data, numbers, training_data, training_frame
+from ..inputs.checks import Targets, held_out_data, numbers, training_frame
 from ..inputs.dataset import Dataset
 from ..inputs.frame import Frame
-from ..learning.cross_validation import folds as dealt_folds
+from ..learning.growth import Watcher
+from ..learning.sizing import folds as dealt_folds
 from ..learning.training import train
-from ..learning.watcher import NOBODY, Watcher
 from ..outputs.notation import aligned, figure
-from .estimator import RegressionTree
-from .parameters import amount, checked, column_keys, whole
+from .estimator import RegressionTree, dataset
+from .parameters import amount, checked, whole
 
 
 @dataclass(frozen=True)
@@ -93,13 +93,6 @@ def train_test_split(
     return frame.subset(parts[0]), frame.subset(parts[1]), y_train, y_test
 
 
-def dataset(tree: RegressionTree, X: object, y: object, sample_weight: object = None) -> Dataset:
-    """Return the data as this estimator would learn from it."""
-    return training_data(
-        training_frame(X), y, sample_weight, column_keys(tree.categorical)
-    ).in_order()
-
-
 def fold_pairs(data: Dataset, folds: int, seed: int) -> Iterator[tuple[Dataset, Dataset]]:
     """Yield the training data and the held-out data of each fold."""
     if len(data.targets) < 2:
@@ -115,7 +108,7 @@ def cross_validate(
     sample_weight: object = None,
     *,
     folds: int = 5,
-    watcher: Watcher = NOBODY,
+    watcher: Watcher | None = None,
 ) -> Evaluation:
     """Return the errors when each row is predicted by a tree, with these parameters, that did not see it.
 
@@ -132,5 +125,5 @@ def cross_validate(
         dataset(tree, X, y, sample_weight), folds, settings.random_state
     ):
         actual += held_out.targets
-        predicted += train(training, settings, watcher).predictions(held_out.rows)
+        predicted += train(training, settings, watcher).tree.predictions(held_out.rows)
     return scored(actual, predicted)

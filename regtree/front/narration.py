@@ -1,175 +1,136 @@
 """`steps`: growth and pruning, told as they happen. It watches the real code and decides nothing."""
 
+from dataclasses import replace
 from heapq import nlargest
+from math import inf
 
-from ..learning.growth import Bud, Limits
-from ..learning.leaf_model import LeafModel
-from ..learning.lineups import split_into
-from ..learning.sample import Sample
-from ..learning.search import Candidate, sample_variance_part
-from ..learning.watcher import Method, Watcher
-from ..model.nodes import Leaf, Node, walk
-from ..model.splits import Condition, Split, narrowed
+from ..arithmetic.stats import ROUNDING
+from ..inputs.checks import held_out_data
+from ..learning.growth import GrowingNode, Limits
+from ..learning.pruning import Pruned, with_penalty
+from ..learning.search import Candidate, Search
+from ..learning.splitters.multiway import MultiwaySearch, sized_variance
+from ..learning.training import train
+from ..model.nodes import Node, T, walk
+from ..model.paths import Path, Place
+from ..model.splits import Groups, Split
 from ..model.tree import Tree
-from ..outputs.notation import Notation, aligned, counted, figure, sizes_text
-from .estimator import RegressionTree
+from ..outputs.notation import Notation, counted, figure
+from ..outputs.story import Alternative, Decision, NodeStory, Pruning, Story, story
+from .estimator import RegressionTree, dataset
+from .parameters import checked, pruning_method
 
-ALL_CANDIDATES, BEST_CANDIDATES, LISTED_ROWS = 12, 5, 12
+MOST_LISTED = 12
+"""A node's targets, and its candidates, are all listed if they are no more than this."""
 
-ORDER = (
-    "Growth. At each node these are asked in turn: is it pure; is it at max_depth; has it fewer rows than\n"
-    "min_samples_split; can any cut leave min_samples_leaf rows a side; does the best cut reach min_gain."
-)
-PRUNING: dict[Method, str] = {
+BEST_LISTED = 5
+"""Of more candidates, this many are shown."""
+
+RULES = {
     "penalty": "The cost is the summed error plus {price} a leaf (the penalty times the rows).\n"
     "A branch stays if its subtree costs less.",
-    "reduced_error": "The cost is the held-out error. A branch stays only if its subtree costs less than its own fit.",
-    "merge": "The cost is the held-out error. Sibling leaves are averaged if that costs less, or no row reaches them.",
+    "reduced_error": "The cost is the held-out error. "
+    "A branch stays only if its subtree costs less than its own fit.",
+    "merge": "The cost is the held-out error. "
+    "Sibling leaves are averaged if that costs less, or no row reaches them.",
 }
 
 
-class Narrator(Watcher):
-    """Writes down what it is shown. Nodes are numbered as they are made."""
-
-    curious = True
-
-    def __init__(self) -> None:
-        self.lines: list[str] = [ORDER]
-        self.numbers: dict[int, int] = {}  # by the id of a bud, and later of a node
-        self.paths: list[dict[int, Condition]] = [{}]
-        self.children: dict[int, range] = {}
-
-    def growing(self, root: Bud, leaf: LeafModel, limits: Limits) -> None:
-        self.leaf, self.limits, self.numbers[id(root)] = leaf, limits, 0
-        self.notation = Notation(Tree(Leaf(root.fit), root.sample.data.features, power=leaf.power))
-        if limits.search.wary:
-            self.lines.append(
-                f"This tree chooses its own size. Leaves have at least {counted(limits.search.least, 'row')}, and a "
-                "category's error includes a charge for what its levels could gain by chance."
+def counterparts(grown: Node, smaller: T) -> dict[int, T]:
+    """Return what stands in each grown node's place in a smaller tree, by the grown node's number."""
+    found = {0: smaller}
+    for place in walk(Place(grown), into=lambda place: place.number in found):
+        if place.number in found:
+            found.update(
+                zip((child.number for child in place.children), found[place.number].children)
             )
+    return found
 
-    def heading(self, number: int) -> str:
-        """Name a node by its number and its path."""
-        path = " and ".join(map(self.notation.condition, self.paths[number].values()))
-        return f"Node {number + 1} ({path or 'all rows'})"
 
-    def settled(self, bud: Bud) -> None:
-        number, fit, value = self.numbers[id(bud)], bud.fit, self.notation.value
-        self.lines += (
-            "",
-            f"{self.heading(number)}: {counted(fit.rows, 'row')}, value {value(fit.value)}, error {figure(fit.error)}",
-        )
-        if fit.rows <= LISTED_ROWS:
-            self.lines.append(
-                f"  Targets: {', '.join(f'{target:.12g}' for target in bud.sample.targets)}"
+class Narrator:
+    """Tells of the nodes of a grown tree, under the numbers that they have in the finished one."""
+
+    def __init__(self, grown: Node, finished: Tree, search: Search, limits: Limits) -> None:
+        self.grown = grown
+        self.search = search
+        self.limits = limits
+        self.notation = Notation(finished)
+        self.paths = [path for path in walk(Path(grown)) if not path.is_rest]
+        self.names: list[str] = []
+        kept = counterparts(grown, Place(finished.root))
+        for number in range(grown.size):
+            if number in kept:
+                last_kept = number
+            suffix = "" if number in kept else f".{number - last_kept}"
+            self.names.append(f"{kept[last_kept].number}{suffix}")
+        self.numbers: dict[GrowingNode, int] = {}
+        self.nodes: list[NodeStory] = []
+
+    def watch(self, node: GrowingNode) -> None:
+        """Write down what became of a node."""
+        number = self.numbers.pop(node, 0)
+        children = [child.number for child in Place(self.paths[number].node, number).children]
+        self.numbers.update(zip(node.children, children))
+        alternatives, tried = self.alternatives(node)
+        self.nodes.append(
+            NodeStory(
+                name=self.names[number],
+                path=self.where(number),
+                fit=node.fit,
+                targets=sorted(node.sample.targets) if node.fit.rows <= MOST_LISTED else [],
+                alternatives=alternatives,
+                tried=tried,
+                split=self.named(node.split) if node.split and children else None,
+                children=[self.names[child] for child in children],
+                gain=node.gain,
+                reason=node.reason,
             )
-        if bud.candidates:
-            self.lines += self.candidates(bud, bud.candidates)
-        if bud.stop or bud.split is None:
-            self.lines.append(f"  Leaf: {self.reason(bud)}.")
-            return
-        self.children[number] = made = range(len(self.paths), len(self.paths) + len(bud.children))
-        for child, condition, new in zip(bud.children, bud.split.conditions(), made):
-            self.numbers[id(child)] = new
-            self.paths.append(narrowed(self.paths[number], condition))
-        into = ", ".join(str(new + 1) for new in made)
-        self.lines.append(
-            f"  Split at {self.named(bud.split)} into nodes {into}, which gains {figure(bud.gain)}."
         )
+
+    def where(self, number: int) -> str:
+        """Say which rows reach a node."""
+        return self.notation.conditions(self.paths[number].conditions.values()) or "all rows"
 
     def named(self, split: Split) -> str:
         """Name a split by the condition on its first child."""
-        conditions = split.conditions()
-        if getattr(split, "other", 0) is None:
+        if isinstance(split, Groups) and split.is_multiway:
             return f"each level of {self.notation.names[split.feature]}"
-        return self.notation.condition(conditions[0])
+        return self.notation.condition(split.conditions()[0])
 
-    def candidates(self, bud: Bud, seen: list[Candidate]) -> list[str]:
-        """Return the table of candidates: all in the order tried, or the best few."""
-        fit, data, multiway = bud.fit, bud.sample.data, self.limits.search.multiway
-        shown = (
-            seen
-            if len(seen) <= ALL_CANDIDATES
-            else nlargest(BEST_CANDIDATES, seen, key=lambda each: each.score)
-        )
-        rows = [
-            ("cut", "left value", "right value", "weighted variance" if multiway else "error", "")
+    def alternatives(self, node: GrowingNode) -> tuple[list[Alternative], int]:
+        """Return a node's candidates, or the best few, and how many there are."""
+        if self.limits.before_search(node.fit, node.depth):
+            return [], 0
+        sweep = self.search.sweep(node.sample, node.fit)
+        tried = [each for splitter in self.search.splitters for each in splitter.candidates(sweep)]
+        shown = tried
+        if len(tried) > MOST_LISTED:
+            shown = nlargest(BEST_LISTED, tried, key=lambda candidate: candidate.gain)
+        return [self.alternative(candidate, node) for candidate in shown], len(tried)
+
+    def alternative(self, candidate: Candidate, node: GrowingNode) -> Alternative:
+        """Describe one candidate."""
+        samples, fits = zip(*candidate.children())
+        split, error, divisor = candidate.splitter.split(samples), node.fit.error, 1.0
+        if isinstance(self.search, MultiwaySearch):
+            error, divisor = sized_variance(error, node.fit.rows), node.fit.weight
+        left_over = error - candidate.gain
+        score = left_over / divisor if left_over > ROUNDING * error else 0.0
+        values = tuple(fit.value for fit in fits)
+        return Alternative(self.named(split), values, score, split == node.split)
+
+    def decisions(self, pruned: Pruned) -> list[Decision]:
+        """Return the decisions of a round of pruning, with each branch after those below it."""
+        judged = [
+            (number, each)
+            for number, each in counterparts(self.grown, pruned).items()
+            if each.children and each.as_leaf < inf
         ]
-        for candidate in shown:
-            parts = [Sample(data, group) for group in candidate.groups()]
-            split = split_into(data, candidate.feature, candidate.groups(), parts, multiway)
-            left, *_, right = (
-                self.notation.value(self.leaf.fitted(part, fit).value) for part in parts
-            )
-            error = fit.error - candidate.score
-            if multiway:
-                error = (sample_variance_part(fit.error, fit.rows) - candidate.score) / fit.weight
-            error = error if error * (fit.weight if multiway else 1) > 1e-10 * fit.error else 0.0
-            values = (left, right) if len(parts) == 2 else (f"{len(parts)} groups", "")
-            rows.append(
-                (self.named(split), *values, figure(error), "<- best" * (split == bud.split))
-            )
-        return [f"  The best {len(shown)} of {len(seen):,} candidates:"] * (shown is not seen) + [
-            aligned(rows, indent="    ")
+        judged.sort(key=lambda pair: (pair[0] + self.paths[pair[0]].node.size, -pair[0]))
+        return [
+            Decision(self.names[number], self.where(number), as_subtree, as_leaf, node.size > 1)
+            for number, (node, as_leaf, as_subtree, _) in judged
         ]
-
-    def reason(self, bud: Bud) -> str:
-        """Say which rule stopped a node."""
-        limits, rows, least = self.limits, counted(bud.fit.rows, "row"), self.limits.search.least
-        return {
-            "pure": "it is pure, with no error left to remove",
-            "max_depth": f"it is at max_depth={limits.max_depth}",
-            "min_samples_split": f"it has {rows}, fewer than min_samples_split={limits.min_samples_split}",
-            "min_samples_leaf": f"{rows} cannot make two sides of min_samples_leaf={least}",
-            "no_cut": "no feature has a cut "
-            + (
-                "that parts its rows"
-                if least == 1
-                else f"with min_samples_leaf={least} rows a side"
-            )
-            + " and can beat chance" * limits.search.wary,
-            "min_gain": f"the best cut gains {figure(bud.gain)}, less than min_gain={limits.min_gain:.12g}",
-            "max_leaf_nodes": f"its gain of {figure(bud.gain)} found no room in max_leaf_nodes={limits.max_leaf_nodes}",
-            "test": f"the best cut gains {figure(bud.gain)}, which is no more than luck could",
-        }[str(bud.stop)]
-
-    def pruning(self, root: Node, method: Method, penalty: float = 0.0) -> None:
-        self.numbers = {id(root): 0}
-        for node, _ in walk(root):
-            self.numbers |= zip(
-                map(id, node.children), self.children.get(self.numbers[id(node)], ())
-            )
-        if root.children:
-            rule = PRUNING[method].format(price=figure(penalty * root.fit.weight))
-            self.lines += (
-                "",
-                "Pruning, from the bottom up: the left subtree, the right one, and then their parent.",
-                rule,
-                "",
-            )
-
-    def decided(self, branch: Node, as_leaf: float, as_subtree: float, stays: bool) -> None:
-        costs = f"{figure(as_subtree)} as a subtree, {figure(as_leaf)} as a leaf"
-        self.lines.append(
-            f"{self.heading(self.numbers[id(branch)])}: {costs}. {'Kept' if stays else 'Pruned'}."
-        )
-
-    def story(self, tree: RegressionTree) -> str:
-        """Return all that was seen, and the tree that came of it."""
-        table = (
-            ["", "The penalty was chosen by cross-validation:", sizes_text(tree.model_)]
-            if tree.cv_table_
-            else []
-        )
-        return "\n".join(
-            [
-                *self.lines,
-                *table,
-                "",
-                f"The tree has {counted(tree.n_leaves_, 'leaf', 'leaves')}:",
-                tree.to_text(),
-            ]
-        )
 
 
 def steps(
@@ -180,17 +141,35 @@ def steps(
     *,
     prune_on: tuple[object, object] | None = None,
     method: str = "reduced_error",
-) -> str:
+) -> Story:
     """Return the story of fitting a tree with these parameters, and of pruning it on a pair (X, y).
 
-    >>> story = steps(RegressionTree(max_depth=1), [[1], [2], [3], [4]], [4, 6, 9, 9])
-    >>> print(*(line for line in story.splitlines() if "Split" in line))
-      Split at Feature0 < 2.5000 into nodes 2, 3, which gains 16.0000.
+    >>> told = steps(RegressionTree(max_depth=1), [[1], [2], [3], [4]], [4, 6, 9, 9])
+    >>> print(*(line for line in told.splitlines() if "Split" in line))
+      Split at Feature0 < 2.5000 into nodes 1, 2, which gains 16.0000.
+    >>> [round(each.score, 2) for each in told.nodes[0].alternatives]
+    [6.0, 2.0, 12.67]
     """
-    narrator = Narrator()
-    fitted = (
-        RegressionTree().set_params(**tree.get_params()).fit(X, y, sample_weight, watcher=narrator)
-    )
-    return narrator.story(
-        fitted.pruned(*prune_on, method, watcher=narrator) if prune_on else fitted
-    )
+    data, settings = dataset(tree, X, y, sample_weight), checked(tree.get_params())
+    model, limits, grown, penalty = train(data, settings)
+    rounds = []
+    if penalty is not None:
+        rule = RULES["penalty"].format(price=figure(penalty * grown.fit.weight))
+        rounds.append((rule, with_penalty(grown, penalty)))
+    if prune_on:
+        pruned = pruning_method(method, model)(model, held_out_data(model, *prune_on))
+        rounds.append((RULES[method], pruned))
+        model = replace(model, root=pruned.node, sizes=())
+
+    narrator = Narrator(grown, model, settings.search(data, limits), limits)
+    settings.grown(data, limits, narrator.watch)  # again, now that the nodes' numbers are known
+    prunings = [Pruning(rule, narrator.decisions(each)) for rule, each in rounds if each.children]
+    notes = ""
+    if settings.cross_validates:
+        notes = (
+            "This tree chooses its own size. Leaves have at least "
+            f"{counted(limits.min_samples_leaf, 'row')}, and a category's error includes a charge "
+            "for what its levels could gain by chance."
+        )
+    score = "weighted variance" if settings.multiway else "error"
+    return story(model, narrator.nodes, prunings, notes, score)

@@ -1,15 +1,20 @@
 """The estimator's parameters: their defaults, and the checks that turn them into settings."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from math import isfinite
 from operator import index
 from typing import Any
 
-from ..errors import RegtreeError, suggestion
+from ..errors import MAX_COLUMNS, RegtreeError, suggestion
+from ..inputs.dataset import Dataset
 from ..inputs.frame import as_list
+from ..learning.held_out_pruning import merge, reduced_error
 from ..learning.leaf_model import LeafModel
 from ..learning.leaves import LEAF_MODELS
+from ..learning.leaves.linear import LinearLeaf
+from ..learning.pruning import Pruned
 from ..learning.training import LIMITS, Settings
+from ..model.tree import Tree
 
 DEFAULTS: dict[str, object] = {
     "leaf": "mean",
@@ -56,15 +61,11 @@ def column_keys(categorical: Any) -> list[str | int]:
     """Return the names and positions of columns."""
     if isinstance(categorical, (set, frozenset)):
         categorical = sorted(categorical, key=str)
-    keys = (
-        [categorical]
-        if isinstance(categorical, (str, int))
-        else ()
-        if categorical is None
-        else as_list(categorical, "categorical")
-    )
+    elif isinstance(categorical, (str, int)):
+        categorical = [categorical]
+    keys = [] if categorical is None else as_list(categorical, "categorical")
     return [
-        key if isinstance(key, str) else whole("A position in categorical", key, -10_000)
+        key if isinstance(key, str) else whole("A position in categorical", key, -MAX_COLUMNS)
         for key in keys
     ]
 
@@ -99,13 +100,37 @@ def checked(parameters: Mapping[str, object]) -> Settings:
     )
 
 
-def plain(parameters: Mapping[str, object]) -> dict[str, object]:
+def saved(parameters: Mapping[str, object]) -> dict[str, object]:
     """Return the parameters as JSON can hold them. A user's own leaf model leaves only its name."""
-    settings = checked(parameters)
-    kind = type(settings.leaf)
-    leaf = next((name for name, known in LEAF_MODELS.items() if type(known) is kind), kind.__name__)
+    leaf = parameters["leaf"]
+    settings = checked({**parameters, "leaf": "mean"})
+    if not isinstance(leaf, str):
+        names: dict[type, str] = {type(known): name for name, known in LEAF_MODELS.items()}
+        name = names.get(type(leaf), type(leaf).__name__)
+        leaf = {"name": name, "clamp": bool(leaf.clamp)} if type(leaf) is LinearLeaf else name
     own = {"leaf": leaf, "categorical": tuple(column_keys(parameters["categorical"]))}
     return {name: own[name] if name in own else getattr(settings, name) for name in DEFAULTS}
+
+
+def loaded(record: Mapping[str, object]) -> dict[str, object]:
+    """Return the parameters that were `saved`."""
+    check_names(record)
+    leaf = record.get("leaf")
+    parameters = saved({**DEFAULTS, **record, "leaf": "mean"})
+    if isinstance(leaf, dict) and leaf.get("name") == "linear":
+        return parameters | {"leaf": LinearLeaf(clamp=bool(leaf.get("clamp")))}
+    if not isinstance(leaf, str):
+        raise RegtreeError("leaf must be text.")
+    return parameters | {"leaf": leaf}
+
+
+def pruning_method(method: str, tree: Tree) -> Callable[[Tree, Dataset], Pruned]:
+    """Return the way of pruning on held-out rows that has this name."""
+    if method not in ("reduced_error", "merge"):
+        raise RegtreeError(f'method must be "reduced_error" or "merge", not {method!r}.')
+    if method == "merge" and not tree.constants:
+        raise RegtreeError('"merge" averages constant leaves. For these, use "reduced_error".')
+    return merge if method == "merge" else reduced_error
 
 
 def check_names(names: Mapping[str, object]) -> None:

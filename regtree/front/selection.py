@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, NamedTuple
 from ..errors import RegtreeError
 from ..inputs.checks import held_out_data
 from ..inputs.dataset import Dataset
+from ..learning.growth import Watcher
 from ..learning.training import train_each
-from ..learning.watcher import NOBODY, Watcher
 from ..outputs.notation import aligned, figure
-from .estimator import RegressionTree
-from .evaluation import Evaluation, cross_validate, dataset, evaluate, fold_pairs
+from .estimator import RegressionTree, dataset
+from .evaluation import Evaluation, cross_validate, evaluate, fold_pairs
 from .parameters import check_names, checked
 
 if TYPE_CHECKING:
@@ -100,7 +100,7 @@ def tune(
     test: tuple[object, object] | None = None,
     sample_weight: object = None,
     folds: int = 5,
-    watcher: Watcher = NOBODY,
+    watcher: Watcher | None = None,
 ) -> Tuning:
     """Try every combination of the grid's values, by cross-validation or on `test`, a pair (X, y).
 
@@ -184,7 +184,7 @@ def compare(
     test: tuple[object, object] | None = None,
     sample_weight: object = None,
     folds: int = 5,
-    watcher: Watcher = NOBODY,
+    watcher: Watcher | None = None,
 ) -> Comparison:
     """Compare the mean, a straight line, a regression tree and a model tree, on `test` or by cross-validation.
 
@@ -194,6 +194,8 @@ def compare(
     >>> list(compare(X, y).errors)
     ['mean', 'straight line', 'regression tree', 'model tree']
     """
+    if isinstance(X, RegressionTree) or not isinstance(tree, RegressionTree | None):
+        raise RegtreeError("compare takes the data first: compare(X, y, tree).")
     tree = tree or RegressionTree()
     given, is_constant = tree.get_params(), tree.leaf in ("mean", "median")
     shared = {name: given[name] for name in ("categorical", "random_state")} | {"max_depth": 0}

@@ -1,17 +1,21 @@
 """Checked training data, as the learning code sees it."""
 
 from array import array
+from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from math import inf
+from math import inf, isnan
 from operator import eq
 
 from ..arithmetic.stats import Floats, Weights, all_finite, picker
 from ..model.schema import Features, Row
 
+Rows = Sequence[int]
+"""Positions in a dataset, such as [0, 4, 5]."""
+
 CACHED_ROWS = 30_000
-"""Past this many rows, scattered floats no longer fit the processor's cache, and packed ones are quicker."""
+"""Past this many rows, floats no longer fit the processor's cache unless they are packed."""
 
 
 @dataclass(frozen=True)
@@ -34,20 +38,12 @@ class Dataset:
         return [all_finite(column) for column in self.columns]
 
     @cached_property
-    def plain(self) -> list[bool]:
-        """For each feature, whether it is a number or a date that is never missing."""
+    def sortable(self) -> list[Floats]:
+        """The columns with infinity for a missing value, so that those sort last and are equal."""
         return [
-            complete and f.kind != "category" for complete, f in zip(self.complete, self.features)
+            column if complete else [inf if isnan(value) else value for value in column]
+            for column, complete in zip(self.columns, self.complete)
         ]
-
-    @cached_property
-    def filled(self) -> dict[int, list[Floats]]:
-        """For each feature with missing values, its column with them as infinity, and as minus infinity."""
-        gappy = (feature for feature, complete in enumerate(self.complete) if not complete)
-        return {
-            f: [[v if v == v else end for v in self.columns[f]] for end in (inf, -inf)]
-            for f in gappy
-        }
 
     @cached_property
     def positions(self) -> list[int]:
@@ -55,34 +51,15 @@ class Dataset:
         return list(range(len(self.targets)))
 
     @cached_property
-    def orders(self) -> list[Sequence[int]]:
-        """For each feature, the rows that have a value, by ascending value."""
-        return [self.ascending(feature, self.positions) for feature in range(len(self.columns))]
+    def orderings(self) -> list[Rows]:
+        """For each feature, the rows by ascending value."""
+        return [sorted(self.positions, key=column.__getitem__) for column in self.sortable]
 
-    @cached_property
-    def distinct(self) -> list[int]:
-        """For each feature, roughly how many different values it has. Only speed depends on it."""
-        counts = [len(set(column[:: len(column) // 200 + 1])) for column in self.columns]
-        return [count if count < 80 else len(self.targets) for count in counts]
+    def present(self, feature: int, ordering: Rows) -> Rows:
+        """Return the start of a feature's ordering: the rows that have a value."""
+        return ordering[: bisect_left(ordering, inf, key=self.sortable[feature].__getitem__)]
 
-    @cached_property
-    def homes(self) -> list[list[int]]:
-        """A list for each row. The node being split points each row at its child's."""
-        return [[]] * len(self.targets)
-
-    @cached_property
-    def scratch(self) -> list[float]:
-        """A float for each row. The node being searched writes its residuals here."""
-        return [0.0] * len(self.targets)
-
-    def ascending(self, feature: int, rows: Sequence[int]) -> Sequence[int]:
-        """Return those of the rows that have a value of this feature, by ascending value."""
-        column = self.columns[feature]
-        if not self.complete[feature]:
-            rows = [row for row in rows if column[row] == column[row]]
-        return sorted(rows, key=column.__getitem__)
-
-    def subset(self, rows: Sequence[int]) -> "Dataset":
+    def subset(self, rows: Rows) -> "Dataset":
         """Return these rows, in this order."""
         pick = picker(rows)
         weights = None if self.weights is None else pick(self.weights)
@@ -101,9 +78,6 @@ class Dataset:
         rows = sorted(range(len(self.targets)), key=self.targets.__getitem__)
         ascending = picker(rows)(self.targets)
         if any(map(eq, ascending, ascending[1:])):
-            columns = [
-                self.filled.get(feature, [column])[0] for feature, column in enumerate(self.columns)
-            ]
-            keys = list(zip(self.targets, *columns, self.weights or self.targets))
+            keys = list(zip(self.targets, *self.sortable, self.weights or self.targets))
             rows.sort(key=keys.__getitem__)
         return self.subset(rows)

@@ -1,134 +1,100 @@
-"""The growth loop, which every kind of tree goes through."""
+"""Growth: split the root, then each of its children, and so on until a rule stops every node."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from heapq import heappop, heappush
-from itertools import count
 from math import inf
-from typing import Literal
 
 from ..arithmetic.stats import ROUNDING
-from ..inputs.dataset import Dataset
-from ..model.nodes import Fit, Node, Part, assembled
+from ..model.nodes import Fit, Node, fold, node_of, walk
 from ..model.splits import Split
-from .leaf_model import LeafModel
-from .lineups import split_into
 from .sample import Sample
-from .search import Candidate, Search, best_split
-from .watcher import NOBODY, Watcher
-
-Stop = Literal[
-    "pure", "max_depth", "min_samples_split", "min_samples_leaf", "no_cut", "min_gain",
-    "max_leaf_nodes", "test",
-]  # fmt: skip
-"""Why a node stays a leaf."""
+from .search import Search
 
 
 @dataclass(frozen=True)
 class Limits:
-    """The stopping rules. If `tested`, each split must also pass the leaf model's own test."""
+    """The stopping rules. Each method returns why a node must stay a leaf, or None."""
 
     max_depth: float = inf
-    max_leaf_nodes: float = inf
     min_samples_split: int = 2
+    min_samples_leaf: int = 1
     min_gain: float = -inf
-    search: Search = Search()
-    tested: bool = False
+
+    def before_search(self, fit: Fit, depth: int) -> str | None:
+        """Apply the rules that need only the node."""
+        if fit.error == 0:
+            return "it is pure, with no error left to remove"
+        if depth >= self.max_depth:
+            return f"it is at max_depth={self.max_depth}"
+        if fit.rows < self.min_samples_split:
+            return f"it has fewer rows than min_samples_split={self.min_samples_split}"
+        if fit.rows < 2 * self.min_samples_leaf:
+            return f"it cannot make two sides of min_samples_leaf={self.min_samples_leaf}"
+        return None
+
+    def after_search(self, fit: Fit, children: Sequence[Fit]) -> str | None:
+        """Apply the rules that judge the node's best split."""
+        if fit.gain(children) < self.min_gain - ROUNDING * fit.error:
+            return f"its best split gains less than min_gain={self.min_gain:.12g}"
+        return None
 
 
-class Bud:
-    """A node while the tree grows. Once examined, it has a `split` to make, or a reason to `stop`."""
+class GrowingNode:
+    """A node that may yet be split. In the end it has children, or a `reason` to have none."""
 
-    __slots__ = ("candidates", "children", "depth", "fit", "gain", "sample", "split", "stop")
-
-    def __init__(self, sample: Sample, fit: Fit, depth: int) -> None:
-        self.sample, self.fit, self.depth = sample, fit, depth
+    def __init__(self, sample: Sample, fit: Fit, depth: int, limits: Limits) -> None:
+        self.sample = sample
+        self.fit = fit
+        self.depth = depth
+        self.reason = limits.before_search(fit, depth)
         self.split: Split | None = None
-        self.stop: Stop | None = None
-        self.gain = 0.0
-        self.children: list[Bud] = []
-        self.candidates: list[Candidate] | None = None
+        self.children: list[GrowingNode] = []
+
+    @property
+    def gain(self) -> float:
+        """How much the node's split lowers the error."""
+        return self.fit.gain([child.fit for child in self.children]) if self.children else 0.0
 
 
-def grow(data: Dataset, leaf: LeafModel, limits: Limits, watcher: Watcher = NOBODY) -> Node:
-    """Return the tree that comes of splitting every node until a rule stops it."""
-    waiting: list[tuple[float, int, Bud]] = []  # a heap
-    arrivals, leaves = count(), 1
-
-    def examine(bud: Bud) -> None:
-        bud.candidates = [] if watcher.curious else None
-        bud.stop = stopping_rule(bud, leaf, limits) or sprout(bud, leaf, limits)
-        heappush(waiting, (turn(bud, limits), next(arrivals), bud))
-
-    everything = Sample(data)
-    root = Bud(everything, leaf.fitted(everything), depth=0)
-    watcher.growing(root, leaf, limits)
-    examine(root)
-    while waiting:
-        bud = heappop(waiting)[-1]
-        if not bud.stop and leaves + len(bud.children) - 1 > limits.max_leaf_nodes:
-            bud.stop = "max_leaf_nodes"
-        watcher.settled(bud)
-        del bud.sample, bud.candidates  # a settled node needs its rows no more
-        if not bud.stop:
-            leaves += len(bud.children) - 1
-            for child in bud.children:
-                examine(child)
-    return leaf.finished(as_nodes(root))
+Watcher = Callable[[GrowingNode], None]
+"""A function that is shown each node once it is settled, to report progress or tell the story."""
 
 
-def turn(bud: Bud, limits: Limits) -> float:
-    """Return a bud's place in the queue. The order changes the tree only if leaves are limited.
-
-    Then the greatest gain goes first, rounded so that equal gains tie. Otherwise the deepest does.
-    """
-    return -bud.depth if limits.max_leaf_nodes == inf else -float(f"{bud.gain:.9e}")
-
-
-def stopping_rule(bud: Bud, leaf: LeafModel, limits: Limits) -> Stop | None:
-    """Return the first rule that forbids a search for a split, if one does."""
-    if leaf.is_pure(bud.sample, bud.fit):
-        return "pure"
-    if bud.depth >= limits.max_depth:
-        return "max_depth"
-    if bud.fit.rows < limits.min_samples_split:
-        return "min_samples_split"
-    if bud.fit.rows < 2 * limits.search.least:
-        return "min_samples_leaf"
-    return None
+def grow(search: Search, limits: Limits, watcher: Watcher | None = None) -> Node:
+    """Return the tree that comes of splitting every node that can be split."""
+    root = planted(search, limits)
+    for node in walk(root):  # the walk goes on into the children that the node is given here
+        if not node.reason:
+            divide(node, search, limits)
+        if watcher:
+            watcher(node)
+        del node.sample  # the rows of every node together could fill the memory
+    return frozen(root)
 
 
-def sprout(bud: Bud, leaf: LeafModel, limits: Limits) -> Stop | None:
-    """Give the bud its best split and the children that would follow, or return why not."""
-    sample, fit = bud.sample, bud.fit
-    best = best_split(leaf.sweep(sample, fit), limits.search, bud.candidates)
+def planted(search: Search, limits: Limits) -> GrowingNode:
+    """Return a root with all the rows."""
+    sample = Sample.whole(search.data)
+    return GrowingNode(sample, search.leaf.fitted(sample), 0, limits)
+
+
+def divide(node: GrowingNode, search: Search, limits: Limits) -> None:
+    """Give the node its best split and its children, or else a reason to stay a leaf."""
+    best = search.best_split(node.sample, node.fit)
     if best is None:
-        return "no_cut"
-    groups = best.groups()
-    parts = [Sample(sample.data, rows) for rows in groups]
-    bud.split = split_into(sample.data, best.feature, groups, parts, limits.search.multiway)
-    bud.children = [Bud(part, leaf.fitted(part, fit), bud.depth + 1) for part in parts]
-    bud.gain = fit.error - sum([child.fit.error for child in bud.children])
-    if is_short(bud.gain, fit, limits.min_gain):
-        return "min_gain"
-    if limits.tested and not leaf.is_worthwhile(fit, [child.fit for child in bud.children]):
-        return "test"
-    if bud.depth + 1 < limits.max_depth:
-        sample.hand_down(parts)
-    return None
+        node.reason = "no feature has a cut that is allowed"
+        return
+    children = [GrowingNode(sample, fit, node.depth + 1, limits) for sample, fit in best.children()]
+    node.reason = limits.after_search(node.fit, [child.fit for child in children])
+    if node.reason:
+        return
+    samples = [child.sample for child in children]
+    node.split = best.splitter.split(samples)
+    node.children = children
+    if not all(child.reason for child in children):  # only a search needs the orderings
+        search.hand_down(node.sample, samples)
 
 
-def is_short(gain: float, fit: Fit, min_gain: float) -> bool:
-    """Tell whether a gain is less than `min_gain`, by more than rounding."""
-    return gain < min_gain - ROUNDING * fit.error
-
-
-def as_nodes(root: Bud) -> Node:
-    """Return the grown buds as frozen nodes."""
-    parts: list[Part] = []
-    stack = [root]
-    while stack:
-        bud = stack.pop()
-        children = [] if bud.stop else bud.children
-        parts.append((bud.fit, bud.split if children else None, len(children)))
-        stack += reversed(children)
-    return assembled(parts)
+def frozen(root: GrowingNode) -> Node:
+    """Return the grown tree as nodes that cannot change."""
+    return fold(root, lambda node, children: node_of(node.fit, node.split, children))

@@ -1,18 +1,20 @@
-"""The two kinds of node, and ways to walk them.
+"""The two kinds of node, and the two ways to visit a tree: `walk` down it, or `fold` it up.
 
-A tree can be deeper than Python's limit on recursion, so every walk keeps its own stack.
+A tree can be deeper than Python's limit on recursion, so these two keep a stack of their own.
+Everything else that would recurse calls one of them.
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, Protocol, TypeVar
 
-from .predictions import Prediction
-from .splits import Condition, Groups, Split
+from .predictions import Constant, Prediction
+from .splits import Split
 
 
 @dataclass(frozen=True, slots=True)
 class Fit:
-    """What a node learnt from its training rows.
+    """What a node learnt from its training rows. A node that was made by hand may have none.
 
     `value` sums up the prediction in one number: the constant, or an equation's average.
     `error` is summed over the rows, and `weight` is their number unless they had weights.
@@ -20,9 +22,18 @@ class Fit:
 
     prediction: Prediction
     value: float
-    rows: int = 1
+    rows: int = 0
     weight: float = 1.0
     error: float = 0.0
+
+    @classmethod
+    def of(cls, value: float) -> "Fit":
+        """Return the fit that predicts this value, for a tree that is made by hand."""
+        return cls(Constant(value), value)
+
+    def gain(self, parts: Sequence["Fit"]) -> float:
+        """Return the drop in error from this fit to separate fits of its parts."""
+        return self.error - sum([part.error for part in parts])
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,42 +41,32 @@ class Leaf:
     """A node that predicts."""
 
     fit: Fit
-
-    @property
-    def children(self) -> tuple["Node", ...]:
-        """A leaf has none."""
-        return ()
+    split: ClassVar[None] = None
+    children: ClassVar[tuple["Node", ...]] = ()
+    size: ClassVar[int] = 1
 
 
 @dataclass(frozen=True, slots=True)
 class Branch:
-    """A node that asks. It keeps its own fit, which is what it would predict if it were pruned."""
+    """A node that asks. It keeps its own fit, which is what it would predict if it were pruned.
+
+    Its `size` counts itself and all the nodes below it.
+    """
 
     fit: Fit
     split: Split
     children: tuple["Node", ...]
+    size: int = field(init=False)
 
-    @property
-    def is_multiway(self) -> bool:
-        """Whether a level that no child takes ends here."""
-        return isinstance(self.split, Groups) and self.split.other is None
-
-    def ways(self) -> list[tuple[Condition, "Node"]]:
-        """Return each condition with the node that it leads to. Every row passes exactly one.
-
-        A multiway branch has one more way than children: to its own fit, for any other level.
-        """
-        ways = list(zip(self.split.conditions(), self.children))
-        if isinstance(self.split, Groups) and self.is_multiway:
-            ways.append((self.split.rest(), Leaf(self.fit)))
-        return ways
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "size", 1 + sum([child.size for child in self.children]))
 
     # The methods that a dataclass writes for itself would recurse.
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Branch) and flattened(self) == flattened(other)
 
     def __hash__(self) -> int:
-        return hash((self.split, self.fit.rows))
+        return hash((self.split, self.size))
 
     def __repr__(self) -> str:
         return f"Branch({self.fit}, {self.split}, <{len(self.children)} children>)"
@@ -76,58 +77,63 @@ class Branch:
 
 Node = Leaf | Branch
 
+
+def node_of(fit: Fit, split: Split | None, children: Sequence[Node]) -> Node:
+    """Return a branch if there are children, and otherwise a leaf."""
+    return Branch(fit, split, tuple(children)) if split and children else Leaf(fit)
+
+
+T = TypeVar("T", bound="HasChildren")
+Result = TypeVar("Result")
+
+
+class HasChildren(Protocol):
+    """A node, or anything else that is shaped like a tree."""
+
+    @property
+    def children(self) -> Sequence[Any]:
+        """What is directly below, left to right: more of the same kind."""
+
+
+def walk(root: T, into: Callable[[T], bool] | None = None) -> Iterator[T]:
+    """Yield each node, parents first and left to right. With `into`, go only below those it accepts.
+
+    A node's children are looked up only after it was yielded, so a tree may grow as it is walked.
+    """
+    waiting = [root]
+    while waiting:
+        node = waiting.pop()
+        yield node
+        if into is None or into(node):
+            waiting += reversed(node.children)
+
+
+def fold(root: T, combine: Callable[[T, list[Result]], Result]) -> Result:
+    """Return `combine(root, [fold(child, combine) for child in root.children])`.
+
+    >>> leaf = Leaf(Fit.of(5.0))
+    >>> fold(leaf, lambda node, depths: 1 + max(depths, default=-1))
+    0
+    """
+    results: list[Result] = []
+    for node in reversed(list(walk(root))):  # backwards, children come before their parents
+        below = [results.pop() for _ in node.children]
+        results.append(combine(node, below))
+    return results[0]
+
+
 Part = tuple[Fit, Split | None, int]
 """A node without its subtree: its fit, its split, and how many children it has."""
 
 
-def walk(root: Node, into: Callable[[Branch], bool] | None = None) -> Iterator[tuple[Node, int]]:
-    """Yield each node and its depth, parents first and left to right.
-
-    With `into`, go below only the branches that it accepts.
-    """
-    stack = [(root, 0)]
-    while stack:
-        node, depth = stack.pop()
-        yield node, depth
-        if isinstance(node, Branch) and (into is None or into(node)):
-            stack += [(child, depth + 1) for child in reversed(node.children)]
-
-
-def bottom_up(root: Node) -> list[Node]:
-    """Return the nodes as a recursive visit would finish them: left, right, then the parent."""
-    order, stack = [], [root]
-    while stack:
-        order.append(stack.pop())
-        stack += order[-1].children
-    return order[::-1]
-
-
-def flattened(root: Node, keep: Callable[[Branch], bool] = lambda branch: True) -> list[Part]:
-    """Return the parts in the order of `walk`. A branch that is not kept becomes a leaf."""
-    return [
-        (node.fit, node.split, len(node.children))
-        if isinstance(node, Branch) and keep(node)
-        else (node.fit, None, 0)
-        for node, _ in walk(root, keep)
-    ]
+def flattened(root: Node) -> list[Part]:
+    """Return the parts of a tree, in the order of `walk`."""
+    return [(node.fit, node.split, len(node.children)) for node in walk(root)]
 
 
 def assembled(parts: Sequence[Part]) -> Node:
-    """Return the tree that `flattened` took apart. Read backwards, children come before parents."""
-    done: list[Node] = []
+    """Return the tree that `flattened` took apart."""
+    nodes: list[Node] = []
     for fit, split, count in reversed(parts):
-        if split is None:
-            done.append(Leaf(fit))
-        else:
-            done.append(Branch(fit, split, tuple([done.pop() for _ in range(count)])))
-    return done[0]
-
-
-def trimmed(root: Node, keep: Callable[[Branch], bool]) -> Node:
-    """Return the tree with each branch that is not kept turned into a leaf."""
-    return assembled(flattened(root, keep))
-
-
-def refitted(root: Node, change: Callable[[Fit], Fit]) -> Node:
-    """Return the tree with every node's fit changed."""
-    return assembled([(change(fit), split, count) for fit, split, count in flattened(root)])
+        nodes.append(node_of(fit, split, [nodes.pop() for _ in range(count)]))
+    return nodes[0]

@@ -1,7 +1,7 @@
 """What a node predicts: a constant, an equation, or anything else with a `predict` method."""
 
 from dataclasses import dataclass
-from math import inf
+from math import inf, isnan
 from typing import Protocol
 
 from .schema import Row
@@ -44,7 +44,7 @@ class Slope:
     def contribution(self, row: Row) -> float:
         """Return what this term adds to the row's prediction."""
         value = row[self.feature]
-        return self.coefficient * ((self.fill if value != value else value) - self.centre)
+        return self.coefficient * ((self.fill if isnan(value) else value) - self.centre)
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,4 +87,4 @@ class Equation:
         total = self.intercept
         for term in self.terms:
             total += term.contribution(row)
-        return self.low if total < self.low else self.high if total > self.high else total
+        return min(max(total, self.low), self.high)

@@ -5,9 +5,8 @@ Rules, explanations, diagrams and exported code all read the two kinds of condit
 `learnt` if the branch saw missing values in training. If not, they go to the heaviest child.
 """
 
-from collections.abc import Mapping
 from dataclasses import dataclass
-from math import inf
+from math import inf, isnan
 
 from .schema import Row
 
@@ -29,7 +28,7 @@ class Range:
     def holds(self, row: Row) -> bool:
         """Tell whether the row passes."""
         value = row[self.feature]
-        return self.missing if value != value else self.low <= value < self.high
+        return self.missing if isnan(value) else self.low <= value < self.high
 
     def both(self, other: "Condition") -> "Range":
         """Return the condition that passes what passes this one and the other."""
@@ -52,7 +51,7 @@ class Levels:
     def holds(self, row: Row) -> bool:
         """Tell whether the row passes."""
         value = row[self.feature]
-        return self.missing if value != value else (value in self.codes) != self.negated
+        return self.missing if isnan(value) else (value in self.codes) != self.negated
 
     def both(self, other: "Condition") -> "Levels":
         """Return the condition that passes what passes this one and the other."""
@@ -66,12 +65,6 @@ class Levels:
 
 
 Condition = Range | Levels
-
-
-def narrowed(path: Mapping[int, Condition], condition: Condition) -> dict[int, Condition]:
-    """Return a path's conditions, one for each feature, with one more merged in."""
-    earlier = path.get(condition.feature)
-    return {**path, condition.feature: earlier.both(condition) if earlier else condition}
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,6 +97,11 @@ class Groups:
     other: int | None = 0
     missing: int = 0
     learnt: bool = False
+
+    @property
+    def is_multiway(self) -> bool:
+        """Whether a level that no child takes stops at the branch."""
+        return self.other is None
 
     def conditions(self) -> list[Condition]:
         """Return each child's condition."""

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
-from math import inf, isfinite, sqrt
+from math import inf, isfinite, isnan
 
 from ..arithmetic.stats import rounded
 from ..model.predictions import Constant, Equation, Offset, Prediction, Slope, Term
@@ -85,8 +85,8 @@ class Notation:
         self.names = [quoted(feature.name, UNCLEAR_NAME) for feature in tree.features]
         fit = tree.root.fit
         terms = fit.prediction.terms if isinstance(fit.prediction, Equation) else ()
-        explained = sqrt(sum(term.credit for term in terms) / fit.weight) * tree.unit
-        self.scale = max(tree.spread(fit), explained) or abs(fit.value) or 1.0
+        explained = tree.loss.typical(sum(term.credit for term in terms) / fit.weight)
+        self.scale = max(tree.training_error(fit), explained) or abs(fit.value) or 1.0
         self.tolerance = min(0.0000501, self.scale / 500)
 
     def value(self, value: float) -> str:
@@ -98,7 +98,7 @@ class Notation:
     def point(self, feature: int, value: float) -> str:
         """Write one value of a feature, exactly."""
         column = self.features[feature]
-        if value != value:
+        if isnan(value):
             return "missing"
         if column.kind == "category":
             return "unseen" if value == UNSEEN else quoted(column.levels[int(value)], UNCLEAR_LABEL)
@@ -120,6 +120,19 @@ class Notation:
         if condition.missing and condition.learnt:
             return f"({test} or {name} is missing)" if test else f"{name} is missing"
         return test or f"{name} is unseen"
+
+    def conditions(self, conditions: Iterable[Condition]) -> str:
+        """Write conditions that must all hold."""
+        return " and ".join(map(self.condition, conditions))
+
+    def is_reachable(self, conditions: Iterable[Condition]) -> bool:
+        """Tell whether the conditions can be met without a level that training never saw."""
+        for condition in conditions:
+            if isinstance(condition, Levels) and not (condition.missing and condition.learnt):
+                levels = self.features[condition.feature].levels
+                if len(condition.codes) == (len(levels) if condition.negated else 0):
+                    return False
+        return True
 
     def bounds(self, condition: Range) -> str:
         """Write the test on a present number or date; nothing if none passes."""

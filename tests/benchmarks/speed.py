@@ -20,7 +20,7 @@ from sklearn.tree import DecisionTreeRegressor
 
 import regtree
 from regtree import RegressionTree, read_table
-from regtree.learning.cross_validation import pruning_path
+from regtree.learning.pruning_path import pruning_path
 from tests.benchmarks import peers
 from tests.benchmarks.accuracy import data_sets, five_folds, suite
 from tests.benchmarks.measuring import (

@@ -93,7 +93,7 @@ def test_compare_ranks_the_models_on_a_bent_line():
     [
         ({"pruning": None}, "it is pure"),
         ({"max_depth": 1}, "max_depth=1"),
-        ({"min_samples_split": 5}, "fewer than min_samples_split=5"),
+        ({"min_samples_split": 5}, "fewer rows than min_samples_split=5"),
         ({"min_samples_leaf": 3}, "min_samples_leaf=3"),
         ({"min_gain": 1}, "less than min_gain=1"),
         ({"max_leaf_nodes": 3}, "max_leaf_nodes=3"),
@@ -108,9 +108,9 @@ def test_steps_name_the_rule_that_stopped_each_leaf(limits, reason):
 def test_steps_give_pruning_decisions_in_the_order_taken():
     story = steps(RegressionTree(max_depth=2), TEN_X, TEN_Y, prune_on=([[1], [7]], [5.7, 9]))
     assert [line for line in story.splitlines() if "as a leaf" in line] == [
-        "Node 2 (Feature0 < 6.5000): 0.0005444 as a subtree, 0.2880 as a leaf. Kept.",
-        "Node 3 (Feature0 >= 6.5000): 0.0400 as a subtree, 0.007656 as a leaf. Pruned.",
-        "Node 1 (all rows): 0.008201 as a subtree, 5.4487 as a leaf. Kept.",
+        "Node 1 (Feature0 < 6.5000): 0.0005444 as a subtree, 0.2880 as a leaf. Kept.",
+        "Node 4 (Feature0 >= 6.5000): 0.0400 as a subtree, 0.007656 as a leaf. Pruned.",
+        "Node 0 (all rows): 0.008201 as a subtree, 5.4487 as a leaf. Kept.",
     ]
 
 

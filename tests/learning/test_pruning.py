@@ -7,8 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from regtree import RegressionTree, RegtreeError, evaluate, read_table
-from regtree.front.evaluation import dataset
-from regtree.learning.cross_validation import folds, pruning_path
+from regtree.front.estimator import dataset
+from regtree.learning.pruning_path import pruning_path
+from regtree.learning.sizing import folds
 from tests.learning.brute_force import subtrees
 from tests.support import TEN_X, TEN_Y, column, grown, mixed_table, outside, random_tree, rss
 
@@ -71,7 +72,8 @@ def test_the_table_equals_pruning_each_fold_by_hand(leaf):
             model = RegressionTree(leaf=leaf, ccp_alpha=(before.penalty * size.penalty) ** 0.5)
             model.fit(training.rows, training.targets, training.weights)
             errors += list(
-                abs(np.array(model.predict(held_out.rows)) - held_out.targets) ** tree.model_.power
+                abs(np.array(model.predict(held_out.rows)) - held_out.targets)
+                ** (2 if leaf == "mean" else 1)
             )
             heavy += held_out.weights
         assert size.cv_error == pytest.approx(np.average(errors, weights=heavy))

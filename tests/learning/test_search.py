@@ -7,10 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.tree import DecisionTreeRegressor
 
-from regtree import RegressionTree
-from regtree.front.evaluation import dataset
-from regtree.learning.leaves.mean import MeanLeaf
-from regtree.learning.sample import Sample
+from regtree import RegressionTree, RegtreeError, from_json
 from tests.learning import brute_force
 from tests.support import NAN, column, grown, mixed_table, random_tree, rss, rule_lines
 
@@ -192,16 +189,33 @@ def test_weights_and_units_change_no_split(parameters):
     kept = [i for i, weight in enumerate(weights) if weight]
     expected = splits([X[i] for i in kept], [y[i] for i in kept], [weights[i] for i in kept])
     assert len(expected) > 1
-    for scale in 1, 0.37, 1e-200, 1e200:
+    for scale in 1, 0.37, 1e-60, 1e60:
         assert splits(X, y, [weight * scale for weight in weights]) == expected
         assert splits(X, [target * scale for target in y], weights) == expected
 
 
-def test_extreme_targets_are_predicted_in_their_own_units():
-    for scale in 1e-300, 1e300:
-        y = [scale * v for v in (1, 1, 3, 3)]
-        assert grown(range(4), y).predict(column(range(4))) == y
-        assert grown(range(4), y, leaf="ols").predict_one([1.5]) == pytest.approx(2 * scale, abs=0)
+@pytest.mark.parametrize("leaf", ["mean", "median", "ols", "linear"])
+@pytest.mark.parametrize("scale", [1e-70, 1e69])
+def test_targets_and_weights_of_any_allowed_size_give_the_same_tree(leaf, scale):
+    X, y = mixed_table(3)
+    y, weights = [target / max(y) * 9 for target in y], [1 + i % 4 for i in range(len(y))]
+    usual = RegressionTree(leaf=leaf).fit(X, y, weights)
+    tree = RegressionTree(leaf=leaf).fit(X, [scale * v for v in y], [scale * w for w in weights])
+    assert tree.apply(X) == usual.apply(X)
+    assert [p / scale for p in tree.predict(X)] == pytest.approx(usual.predict(X), rel=0.01)
+    assert from_json(tree.to_json()) == tree
+
+
+@pytest.mark.parametrize("size", [1e-71, 1e71, 1e300])
+def test_targets_and_weights_of_other_sizes_are_refused(size):
+    with pytest.raises(RegtreeError, match=r"largest target .* power of ten"):
+        grown([1, 2], [0, -size])
+    with pytest.raises(RegtreeError, match="largest weight"):
+        RegressionTree().fit([[1], [2]], [1, 2], [size, size])
+
+
+def test_small_whole_errors_come_out_whole():
+    assert grown([1, 2, 3], [5, 5, 8]).root_.fit.error == 6
 
 
 @pytest.mark.parametrize("seed", range(8))
@@ -216,19 +230,6 @@ def test_the_order_of_the_rows_changes_no_digit(seed):
 def test_a_full_tree_fits_distinct_rows_exactly():
     X, y = mixed_table(0, rows=1500)
     assert rss(RegressionTree(pruning=None).fit(X, y), X, y) == 0
-
-
-@pytest.mark.parametrize("seed", range(40))
-def test_leaping_never_passes_a_cut_that_beats_the_floor(seed):
-    rng = random.Random(seed)
-    start, length = rng.randrange(900), rng.randrange(1, 99)
-    y = [float(start <= x < start + length or (seed % 2 and x >= start)) for x in range(1000)]
-    sample = Sample(dataset(RegressionTree(), column(range(1000)), y))
-    sweep = MeanLeaf().sweep(sample, MeanLeaf().fitted(sample))
-    best = max(sweep.along(sample.data.columns[0], sample.order(0), 1, None, 1000)[1])
-    assert max(
-        sweep.along(sample.data.columns[0], sample.order(0), 1, best * 0.9999, 1000)[1]
-    ) == pytest.approx(best)
 
 
 def test_a_later_column_wins_if_it_is_only_a_little_better():
@@ -248,13 +249,3 @@ def test_the_lowest_threshold_wins_whichever_side_missing_values_take():
 
 def test_a_multiway_split_obeys_the_least_leaf_size():
     assert grown("aaabccc", [0, 0, 0, 5, 9, 9, 9], multiway=True, min_samples_leaf=2).n_leaves_ == 1
-
-
-@pytest.mark.parametrize("start", range(100, 1000, 100))
-def test_a_leap_is_safe_even_if_every_row_pushes_the_sum_one_way(start):
-    sample = Sample(dataset(RegressionTree(), column(range(1000)), [0] * 500 + [1] * 500))
-    k, running = (
-        MeanLeaf().sweep(sample, MeanLeaf().fitted(sample)).leap([999] * 1000, start, 0.0, bar=9.0)
-    )
-    assert k > start
-    assert running**2 * 1000 / (k * (1000 - k)) <= 9

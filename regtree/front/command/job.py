@@ -8,9 +8,7 @@ from dataclasses import replace
 from time import monotonic
 
 from ...errors import RegtreeError
-from ...learning.growth import Bud, Limits
-from ...learning.leaf_model import LeafModel
-from ...learning.watcher import Watcher
+from ...learning.growth import GrowingNode
 from ...outputs.notation import visible
 from ...tables.table import Table, table_for, training_table
 from ..estimator import RegressionTree
@@ -26,7 +24,7 @@ def note(text: str) -> None:
     print(text, file=sys.stderr)
 
 
-class Progress(Watcher):
+class Progress:
     """One line on a terminal, rewritten as work goes on and wiped at the end."""
 
     def __init__(self) -> None:
@@ -50,17 +48,19 @@ class Progress(Watcher):
         """Show how far a file has been read."""
         self.show(f"Reading: {rows:,} rows")
 
-    def growing(self, root: Bud, leaf: LeafModel, limits: Limits) -> None:
-        self.trees, self.rows, self.done, self.splits = self.trees + 1, root.fit.rows, 0, 0
-        self.show(f"Growing tree {self.trees} on {self.rows:,} rows")
-
-    def settled(self, bud: Bud) -> None:
-        self.done += bud.fit.rows if bud.stop else 0
-        self.splits += not bud.stop
+    def __call__(self, node: GrowingNode) -> None:
+        """Show how far a tree has grown."""
+        if node.depth == 0:
+            self.trees += 1
+            self.rows = node.fit.rows
+            self.done = self.splits = 0
+        if node.children:
+            self.splits += 1
+        else:
+            self.done += node.fit.rows
         if monotonic() >= self.due:
-            self.show(
-                f"Growing tree {self.trees}: {self.splits:,} splits, {self.done / self.rows:.0%} of rows in leaves"
-            )
+            done = f"{self.done / self.rows:.0%} of rows in leaves"
+            self.show(f"Growing tree {self.trees}: {self.splits:,} splits, {done}")
 
 
 def estimator(options: Namespace) -> RegressionTree:

@@ -16,7 +16,7 @@ from ...model.tree import Tree
 from ...outputs.notation import counted, visible
 from ...tables.columns import Column
 from ...tables.table import streamed
-from ..estimator import load
+from ..loading import load
 from .file_options import file_format
 from .job import Progress, check_outputs, note
 

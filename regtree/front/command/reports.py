@@ -2,52 +2,26 @@
 
 from argparse import Namespace
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from ...errors import RegtreeError, suggestion
 from ...files import write
 from ...inputs.checks import columns_named
-from ...outputs.notation import counted, figure, visible
 from ...tables.table import Table
 from ..estimator import RegressionTree
-from ..fitted import DiagramOptions, checked_extension
-from ..parameters import checked
+from ..rendering import content, extension_of
 from .job import check_outputs
 from .options import PLOTS
 
-LISTED_FEATURES = 40
-
-
-def summary(tree: RegressionTree, pruned_on: str | None) -> str:
-    """Return what was fitted, and how its size came about."""
-    model, settings = tree.model_, checked(tree.get_params())
-    lines = [f"Target: {model.target}, from {counted(model.root.fit.rows, 'row')}"]
-    for kind, heading in ("number", "Numbers"), ("date", "Dates"), ("category", "Categories"):
-        names = [
-            f.name + f" ({counted(len(f.levels), 'level')})" * bool(f.levels)
-            for f in model.features
-            if f.kind == kind
-        ]
-        more = f" and {len(names) - LISTED_FEATURES} more" * (len(names) > LISTED_FEATURES)
-        lines += [f"{heading}: {', '.join(names[:LISTED_FEATURES])}{more}"] * bool(names)
-    if pruned_on:
-        how = f"pruned on {pruned_on}"
-    elif model.cv_spread is not None:
-        how = (
-            f"sized by cross-validation; cross-validated {model.measure} {figure(model.cv_spread)}"
-        )
-    elif settings.tests_itself:
-        how = "sized by its own test; `compare` gives its cross-validated error"
-    else:
-        how = "pruned by --ccp-alpha" if settings.ccp_alpha else "not pruned"
-    lines.append(f"Tree: {counted(tree.n_leaves_, 'leaf', 'leaves')}, depth {tree.depth_}, {how}")
-    return "\n".join(map(visible, lines))
+if TYPE_CHECKING:
+    from ..drawing import DiagramOptions
 
 
 def check_requests(options: Namespace) -> None:
     """Refuse outputs that cannot be made, before the work of fitting."""
     check_outputs(options, options.output, [path for _, path in options.plot])
     for path in options.output:
-        checked_extension(path)
+        extension_of(path)
     for kind, _ in options.plot:
         if kind not in PLOTS:
             raise RegtreeError(f"There is no plot {kind!r}. {suggestion(kind, PLOTS)}")
@@ -77,20 +51,20 @@ def report(
     shown: str,
 ) -> None:
     """Write the files and then print. All are made before any is written, so a mistake changes none."""
-    drawing = DiagramOptions(
-        max_depth=options.show_depth,
-        direction=options.direction,
-        title=options.title,
-        font=options.font,
-    )
+    drawing: DiagramOptions = {
+        "max_depth": options.show_depth,
+        "direction": options.direction,
+        "title": options.title,
+        "font": options.font,
+    }
     if options.with_data:
         drawing["data"] = table().X, table().y
     if options.highlight is not None:
         drawing["highlight"] = row(options.highlight)
     files = {
         path: tree.to_sql(options.dialect)
-        if checked_extension(path) == "sql"
-        else tree.content(path, **drawing)
+        if extension_of(path) == "sql"
+        else content(tree, path, drawing)
         for path in options.output
     }
     files |= {path: plot(kind, tree, table, options.plot_features) for kind, path in options.plot}
@@ -99,8 +73,8 @@ def report(
         raise RegtreeError(
             "This tree's size was not chosen by cross-validation. Fit it with --pruning cv."
         )
-    for path, content in files.items():
-        write(path, content)
+    for path, made in files.items():
+        write(path, made)
     if shown == "rules":
         tree.print_rules()
     elif shown == "tree":

@@ -7,7 +7,7 @@ from ...errors import RegtreeError
 from ...files import write
 from ...inputs.checks import columns_named
 from ...tables.table import Table, row_of, table_for
-from ..estimator import load
+from ..loading import load
 from .file_options import file_format, reproduction
 from .job import (
     Progress,
@@ -20,7 +20,8 @@ from .job import (
 )
 from .predicting import predict as predict
 from .ranges import grid
-from .reports import check_requests, report, summary
+from .reports import check_requests, report
+from .summary import summary
 
 
 def fit(options: Namespace) -> None:
@@ -32,7 +33,7 @@ def fit(options: Namespace) -> None:
         tree.fit(table.X, table.y, table.weights, watcher=progress)
     if held_out:
         tree = tree.pruned(*held_out, options.prune_method)
-    note(summary(tree, options.prune_on))
+    note(str(summary(tree, options.prune_on)))
     report(tree, options, lambda: table, table.row, "rules")
 
 

@@ -13,9 +13,8 @@ from threading import Thread
 from urllib.parse import parse_qsl, urlsplit
 
 from ...errors import RegtreeError
-from ...learning.growth import Bud
+from ...learning.growth import GrowingNode
 from ...learning.leaves import LEAF_MODELS
-from ...learning.watcher import Watcher
 from ...outputs.notation import figure
 from ...outputs.rules import rules_text
 from ...tables.table import Table
@@ -33,13 +32,13 @@ class SupersededError(Exception):
 
 
 @dataclass
-class Request(Watcher):
+class Request:
     """Abandons a fit once its page has made a later request."""
 
     latest: dict[str, "Request"]
     page: str
 
-    def settled(self, bud: Bud) -> None:
+    def __call__(self, node: GrowingNode) -> None:
         if self.latest[self.page] is not self:
             raise SupersededError
 
@@ -92,12 +91,12 @@ class Explorer:
         training, held_out = evaluate(tree, X, y), model.cv_spread  # choosing the size measures it
         if held_out is None:
             errors = cross_validate(tree, X, y, weights, watcher=request)
-            held_out = errors.rmse if model.power == 2 else errors.mae
+            held_out = errors.rmse if model.loss.measure == "RMSE" else errors.mae
         return {
             "problems": {},
             "leaves": tree.n_leaves_,
-            "measure": model.measure,
-            "training": figure(training.rmse if model.power == 2 else training.mae),
+            "measure": model.loss.measure,
+            "training": figure(training.rmse if model.loss.measure == "RMSE" else training.mae),
             "held_out": figure(held_out),
             "fit": plot_fit(tree, X, y, asked.get("feature") or None),
             "diagram": tree.to_svg(),

@@ -1,8 +1,8 @@
 """The kinds of leaf. A new one is a file in this folder and a line in `LEAF_MODELS`."""
 
 from ..leaf_model import LeafModel
+from ..mean import MeanLeaf
 from .linear import LinearLeaf
-from .mean import MeanLeaf
 from .median import MedianLeaf
 from .ols import OlsLeaf
 

@@ -2,33 +2,13 @@
 
 from heapq import heappop, heappush
 
-from ...arithmetic.stats import Floats, median, picker, weighted
-from ...model.nodes import Fit
+from ...arithmetic.stats import Floats, median, picker
+from ...inputs.dataset import Rows
+from ...model.losses import AbsoluteError
 from ...model.predictions import Constant
-from ..leaf_model import Cuts, LeafModel, Sweep
-from ..sample import Rows, Sample
-
-
-class MedianLeaf(LeafModel):
-    """Predicts the median of its targets."""
-
-    power = 1
-    exhaustive_levels = 10
-
-    def fit(self, sample: Sample) -> Constant:
-        return Constant(median(sample.targets, sample.weights))
-
-    def fitted(self, sample: Sample, parent: Fit | None = None) -> Fit:
-        constant = self.fit(sample)
-        value = constant.value
-        error = sum(weighted([abs(y - value) for y in sample.targets], sample.weights))
-        return Fit(constant, value, len(sample), sample.weight, error)
-
-    def is_pure(self, sample: Sample, fit: Fit) -> bool:
-        return fit.error == 0
-
-    def sweep(self, sample: Sample, fit: Fit) -> Sweep:
-        return MedianSweep(self, sample, fit)
+from ..leaf_model import LeafModel
+from ..sample import Sample
+from ..sweep import Cuts, Sweep
 
 
 class MedianSweep(Sweep):
@@ -40,6 +20,8 @@ class MedianSweep(Sweep):
 
     and both differences can be kept up as targets arrive and move from heap to heap.
     """
+
+    exhaustive_levels = 10
 
     def errors(self, rows: Rows, ends: Cuts) -> Floats:
         if len(ends) <= 3:
@@ -70,3 +52,14 @@ class MedianSweep(Sweep):
 
     def rank(self, rows: Rows) -> float:
         return self.leaf.fitted(Sample(self.sample.data, rows)).value
+
+
+class MedianLeaf(LeafModel):
+    """Predicts the median of its targets."""
+
+    loss = AbsoluteError()
+    sweep = MedianSweep
+
+    def fit(self, sample: Sample) -> Constant:
+        ascending = Sample(sample.data, sorted(sample.rows))  # a dataset is in order of its targets
+        return Constant(median(ascending.targets, ascending.weights))

@@ -1,70 +1,32 @@
 """Least-squares leaves: the textbook's model tree, with a plain regression in every leaf."""
 
 from array import array
+from copy import copy
 from functools import cache
 from itertools import accumulate
 from math import sqrt
 from operator import mul
 
 from ...arithmetic.solver import coefficients, factor, gram, leftover
-from ...arithmetic.stats import ROUNDING, Floats, deviations, dot, mean, picker, weighted
+from ...arithmetic.stats import Floats, Weights, deviations, dot, mean, picker, weighted
 from ...errors import MAX_REGRESSORS, RegtreeError
-from ...inputs.dataset import Dataset
+from ...inputs.dataset import Dataset, Rows
 from ...model.nodes import Fit
 from ...model.predictions import Equation
-from ..leaf_model import Cuts, Gains, LeafModel, Sweep
-from ..sample import Rows, Sample
+from ..leaf_model import LeafModel
+from ..sample import Sample
+from ..sweep import BestCut, Cuts, Sweep
 from .regressors import Regressor, equation, number_regressors
 
 
-class OlsLeaf(LeafModel):
-    """Predicts by ordinary least squares on the number columns. Dates and categories only split."""
-
-    def __init__(self, regressors: tuple[Regressor, ...] = (), rows: int = 0) -> None:
-        self.regressors, self.residuals = regressors, [0.0] * rows
-
-    def prepared(self, data: Dataset) -> LeafModel:
-        regressors = tuple(number_regressors(data))
-        if len(regressors) > MAX_REGRESSORS:
-            raise RegtreeError(
-                f'leaf="ols" takes at most {MAX_REGRESSORS} number columns, and there are '
-                f'{len(regressors)}. Leave some out, or use leaf="linear", which chooses among them.'
-            )
-        return OlsLeaf(regressors, len(data.targets))
-
-    def min_rows(self, data: Dataset) -> int:
-        return 2 * (len(self.regressors) + 1) + 2
-
-    def fit(self, sample: Sample) -> Equation:
-        pick, weights = picker(sample.rows), sample.weights
-        columns = [deviations(pick(regressor.values), weights) for regressor in self.regressors]
-        residuals: Floats = deviations(sample.targets, weights)
-        roots = weights and list(map(sqrt, weights))
-        columns, residuals = [list(weighted(c, roots)) for c in columns], weighted(residuals, roots)
-        products, before = gram(columns), dot(residuals, residuals)
-        slopes = [0.0] * len(columns)
-        for _ in range(2):  # fitting the residuals again wins back what X'X lost to rounding
-            target = [dot(column, residuals) for column in (*columns, residuals)]
-            for j, change in enumerate(coefficients(factor([*products, target]))):
-                slopes[j] += change
-                residuals = [r - change * x for r, x in zip(residuals, columns[j])]
-        terms = [term for term in zip(self.regressors, slopes) if term[1]]
-        return equation(
-            sample, mean(sample.targets, weights), terms, before - dot(residuals, residuals)
-        )
-
-    def sweep(self, sample: Sample, fit: Fit) -> Sweep:
-        return OlsSweep(self, sample, fit)
-
-
 class RunningFit:
-    """The least-squares error of the first k rows of a line, for any k, from running sums.
+    """The least-squares error of the first k of some rows, for any k, from running sums.
 
     Every entry of the Gram matrix is a sum over rows, so one pass gives it for every k. Values are
     measured from the first row's, which keeps the sums small; the column of ones makes up for that.
     """
 
-    def __init__(self, columns: list[Floats], weights: Floats | None, rows: Rows) -> None:
+    def __init__(self, columns: list[Floats], weights: Weights, rows: Rows) -> None:
         pick = picker(rows)
         shifted = [[1.0] * len(rows)]
         for column in columns:
@@ -84,35 +46,72 @@ class RunningFit:
 class OlsSweep(Sweep):
     """Scores a cut by the errors of the two regressions."""
 
-    def __init__(self, leaf: OlsLeaf, sample: Sample, fit: Fit) -> None:
-        super().__init__(leaf, sample, fit)
+    def __init__(self, leaf: "OlsLeaf", sample: Sample, fit: Fit, scratch: list[float]) -> None:
+        super().__init__(leaf, sample, fit, scratch)
         # A line through the node's residuals leaves the same error as one through its targets.
-        predict, data = fit.prediction.predict, sample.data
-        for row in sample.rows:
-            leaf.residuals[row] = data.targets[row] - predict(data.rows[row])
-        self.columns = [*(regressor.values for regressor in leaf.regressors), leaf.residuals]
+        self.columns = [*(regressor.values for regressor in leaf.regressors), self.residuals]
+
+    def running_fit(self, rows: Rows) -> RunningFit:
+        """Return the fits to the first so many of these rows."""
+        return RunningFit(self.columns, self.sample.data.weights, rows)
 
     def errors(self, rows: Rows, ends: Cuts) -> Floats:
-        return list(map(RunningFit(self.columns, self.sample.data.weights, rows).error, ends))
+        return list(map(self.running_fit(rows).error, ends))
 
-    def gains(self, rows: Rows, cuts: Cuts, floor: float | None) -> Gains:
-        if floor is None:
-            return super().gains(rows, cuts, floor)
-        weights, slack = self.sample.data.weights, ROUNDING * self.fit.error
-        left = cache(RunningFit(self.columns, weights, rows).error)
-        right = cache(RunningFit(self.columns, weights, rows[::-1]).error)
+    def best_among(self, rows: Rows, cuts: Cuts, to_beat: float) -> BestCut | None:
+        """Halve each stretch of cuts, unless none of them can win."""
+        left, right = cache(self.running_fit(rows).error), cache(self.running_fit(rows[::-1]).error)
 
         def ceiling(first: int, last: int) -> float:
             # More rows never lower a fit's error. So with the rows between two cuts left out, the
             # gain is at least that of any cut between them.
             return self.fit.error - left(cuts[first]) - right(len(rows) - cuts[last])
 
-        gains, stretches = {}, [(0, len(cuts) - 1)]
-        while stretches:  # halve each stretch of cuts, unless none of them can win
+        gains, best_gain = {}, to_beat
+        stretches = [(0, len(cuts) - 1)]
+        while stretches:
             first, last = stretches.pop()
-            if first <= last and ceiling(first, last) >= floor - slack:
+            if first <= last and ceiling(first, last) >= best_gain - self.tolerance:
                 middle = (first + last) // 2
                 gains[cuts[middle]] = ceiling(middle, middle)
-                floor = max(floor, gains[cuts[middle]])
+                best_gain = max(best_gain, gains[cuts[middle]])
                 stretches += (middle + 1, last), (first, middle - 1)
-        return sorted(gains), [gains[cut] for cut in sorted(gains)]
+        return self.best_of(dict(sorted(gains.items())), to_beat)
+
+
+class OlsLeaf(LeafModel):
+    """Predicts by ordinary least squares on the number columns. Dates and categories only split."""
+
+    sweep = OlsSweep
+    regressors: list[Regressor]
+
+    def prepared(self, data: Dataset) -> "OlsLeaf":
+        leaf = copy(self)
+        leaf.regressors = list(number_regressors(data))
+        if len(leaf.regressors) > MAX_REGRESSORS:
+            raise RegtreeError(
+                f'leaf="ols" takes at most {MAX_REGRESSORS} number columns, and there are '
+                f'{len(leaf.regressors)}. Leave some out, or use leaf="linear", which chooses.'
+            )
+        return leaf
+
+    def min_rows(self, data: Dataset) -> int:
+        """Return two rows for each coefficient, and two more."""
+        return 2 * (len(list(number_regressors(data))) + 1) + 2
+
+    def fit(self, sample: Sample) -> Equation:
+        pick, weights = picker(sample.rows), sample.weights
+        # With each row times the root of its weight, plain sums of products are weighted ones.
+        roots = weights and [sqrt(weight) for weight in weights]
+        columns = [weighted(deviations(pick(r.values), weights), roots) for r in self.regressors]
+        residuals = weighted(deviations(sample.targets, weights), roots)
+        products, before = gram(columns), dot(residuals, residuals)
+        slopes = [0.0] * len(columns)
+        for _ in range(2):  # fitting the residuals again wins back what X'X lost to rounding
+            target = [dot(column, residuals) for column in (*columns, residuals)]
+            for j, change in enumerate(coefficients(factor([*products, target]))):
+                slopes[j] += change
+                residuals = [r - change * x for r, x in zip(residuals, columns[j])]
+        terms = [(regressor, slope) for regressor, slope in zip(self.regressors, slopes) if slope]
+        explained = before - dot(residuals, residuals)
+        return equation(sample, mean(sample.targets, weights), terms, explained)

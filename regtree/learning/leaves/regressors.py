@@ -43,7 +43,7 @@ def number_regressors(data: Dataset) -> Iterator[Regressor]:
     for feature, column in enumerate(data.columns):
         if data.features[feature].kind != "number":
             continue
-        present = picker(order := data.orders[feature])(column)
+        present = picker(order := data.present(feature, data.orderings[feature]))(column)
         if present and present[0] < present[-1]:
             scale = magnitude(present)
             fill = median(present, data.weights and picker(order)(data.weights))

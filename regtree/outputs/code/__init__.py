@@ -6,5 +6,7 @@ from .language import Language
 from .python import Python
 from .sql import Sql
 
+__all__ = ["LANGUAGES", "C", "JavaScript", "Python", "Sql"]
+
 LANGUAGES: dict[str, type[Language]] = {"py": Python, "js": JavaScript, "c": C, "sql": Sql}
 """The writer for each file extension."""

@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from math import inf
 from typing import NamedTuple
 
-from ...model.nodes import Branch, bottom_up
+from ...model.nodes import Branch, fold
+from ...model.paths import Place, ways
 from ...model.predictions import Constant, Equation, Offset
 from ...model.schema import TRUTHS, folded
 from ...model.splits import Condition, Levels, Range
@@ -36,32 +37,26 @@ def plan(tree: Tree) -> Body:
     limit nesting, so in a deep tree it is the way that nests deepest. Nesting then grows only where
     two ways tie, and never passes log2 of the leaves: a chain of any length is one flat choice.
     """
-    done: dict[int, tuple[Body, int]] = {}  # each subtree's body, and how deeply it nests
     choices = []
-    for node in bottom_up(tree.root):
-        if not isinstance(node, Branch):
-            done[id(node)] = representable(node.fit.prediction, "Exported code"), 0
-            continue
-        ways = [
-            (
-                condition,
-                *(
-                    done.pop(id(child), None)
-                    or (representable(child.fit.prediction, "Exported code"), 0)
-                ),
-            )
-            for condition, child in node.ways()
-        ]
-        ways.sort(key=lambda way: (way[2] if tree.depth > SHALLOW else 0, is_open(way[0])))
-        *tested, (_, rest, nesting) = ways
+
+    def body_of(place: Place, below: list[tuple[Body, int]]) -> tuple[Body, int]:
+        """Return a subtree's body, and how deeply it nests."""
+        own = representable(place.node.fit.prediction, "Exported code"), 0
+        if not below:
+            return own
+        cases = [(condition, *body) for (condition, _), body in zip(ways(place), [*below, own])]
+        cases.sort(key=lambda case: (case[2] if tree.depth > SHALLOW else 0, is_open(case[0])))
+        *tested, (_, rest, nesting) = cases
         if not isinstance(rest, Choice):
             rest = Choice([], rest)
             choices.append(rest)
         rest.cases.extend((condition, body) for condition, body, _ in reversed(tested))
-        done[id(node)] = rest, max(nesting, *(depth + 1 for _, _, depth in tested))
+        return rest, max(nesting, *(depth + 1 for _, _, depth in tested))
+
+    body, _ = fold(Place(tree.root), body_of)
     for choice in choices:  # cases were gathered from the bottom up
         choice.cases.reverse()
-    return done[id(tree.root)][0]
+    return body
 
 
 def is_open(condition: Condition) -> bool:

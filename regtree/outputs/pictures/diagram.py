@@ -2,19 +2,19 @@
 
 from dataclasses import dataclass, field
 from heapq import heappop, heappush
-from itertools import count
 from math import floor, inf, isfinite, log10
 from typing import Literal, NamedTuple
 
 from ...errors import RegtreeError
 from ...inputs.dataset import Dataset
 from ...model.nodes import Branch, Node, walk
+from ...model.paths import Path, Place
 from ...model.predictions import Constant, Equation
+from ...model.routing import Traffic
 from ...model.schema import Row
-from ...model.splits import Condition, Levels, Range, narrowed
-from ...model.tree import Tree, visits
+from ...model.splits import Condition, Levels, Range
+from ...model.tree import Tree
 from ..notation import Notation, counted
-from ..rules import is_for_unseen
 from .svg import colour, share, wrapped
 
 PLAIN_LEAVES, RICH_LEAVES = 32, 16
@@ -40,6 +40,7 @@ class Box:
     """A node, and the edge that leads to it: which rows take it, and their share of all rows."""
 
     node: Node
+    number: int
     kind: Literal["branch", "leaf", "hidden"]
     parent: int | None
     edge: list[str]
@@ -100,8 +101,7 @@ class Diagram:
     def __init__(self, tree: Tree, options: Options) -> None:
         self.tree, self.options, self.notation = tree, options, Notation(tree)
         row = options.highlight
-        path = [] if row is None else [tree.root, *(node for _, node in tree.path(row))]
-        self.on_path = {id(node) for node in path}
+        self.on_path = set() if row is None else {path.number for path in tree.steps(row)}
         self.boxes = self.placed(self.opened())
         values = [box.node.fit.value for box in self.boxes if box.kind != "branch"]
         self.low, self.high = min(values), max(values)
@@ -111,10 +111,9 @@ class Diagram:
             if box.kind != "branch":
                 box.fill = colour(share(box.node.fit.value, self.low, self.high))
         if options.data:
-            boxes = {id(box.node): box for box in self.boxes}
-            for node, through, _ in visits(tree.root, options.data.rows):
-                if id(node) in boxes:
-                    boxes[id(node)].rows = through
+            traffic = Traffic(tree.root, options.data.rows)
+            for box in self.boxes:
+                box.rows = traffic.through(Place(box.node, box.number))
         self.footnotes = [line for note in self.notes() for line in wrapped(note, 560, 11)]
 
     def number(self, value: float) -> str:
@@ -122,45 +121,38 @@ class Diagram:
         return brief(value, self.notation.scale)
 
     def opened(self) -> set[int]:
-        """Return the `id` of each branch whose children are shown. By default the heaviest go first."""
-        tree, depth = self.tree, self.options.max_depth
+        """Return the branches whose children are shown. By default the heaviest go first."""
+        root, depth = Place(self.tree.root), self.options.max_depth
         if depth != "auto":
-            return {id(node) for node, level in walk(tree.root) if depth is None or level < depth}
-        is_rich = self.options.data or not isinstance(tree.root.fit.prediction, Constant)
-        opened, spare = set(self.on_path), (RICH_LEAVES if is_rich else PLAIN_LEAVES) - 1
-        waiting: list[tuple[float, int, Node]] = [(0.0, 0, tree.root)]
-        arrivals = count(1)
+            return {place.number for place in walk(root) if depth is None or place.depth < depth}
+        is_rich = self.options.data or not self.tree.constants
+        opened, spare = self.on_path | {0}, (RICH_LEAVES if is_rich else PLAIN_LEAVES) - 1
+        waiting = [(0.0, 0, root)]
         while waiting:
-            node = heappop(waiting)[-1]
-            if node.children and (
-                len(node.children) - 1 <= spare or node is tree.root or id(node) in opened
-            ):
-                opened.add(id(node))
-                spare -= len(node.children) - 1
-                for child in node.children:
-                    heappush(waiting, (-child.fit.weight, next(arrivals), child))
+            _, number, place = heappop(waiting)
+            if place.children and (len(place.children) - 1 <= spare or number in opened):
+                opened.add(number)
+                spare -= len(place.children) - 1
+                for child in place.children:
+                    heappush(waiting, (-child.node.fit.weight, child.number, child))
         return opened
 
     def placed(self, opened: set[int]) -> list[Box]:
         """Return a box for each node that is shown."""
         boxes: list[Box] = []
-        stack: list[tuple[Node, int | None, dict[int, Condition], list[str]]] = [
-            (self.tree.root, None, {}, [])
-        ]
-        while stack:
-            node, parent, path, edge = stack.pop()
-            weight, lit = node.fit.weight / self.tree.root.fit.weight, id(node) in self.on_path
-            if not isinstance(node, Branch) or id(node) not in opened:
-                boxes.append(
-                    Box(node, "hidden" if node.children else "leaf", parent, edge, weight, lit)
-                )
+        places: dict[int, int] = {}  # by a node's number, its place among the boxes
+        for path in walk(Path(self.tree.root), into=lambda path: path.number in opened):
+            if path.is_rest:
                 continue
-            for condition, child in reversed(list(zip(node.split.conditions(), node.children))):
-                below = narrowed(path, condition)
-                stack.append(
-                    (child, len(boxes), below, self.edge(condition, below[condition.feature]))
-                )
-            boxes.append(Box(node, "branch", parent, edge, weight, lit))
+            node, number = path.node, path.number
+            share = node.fit.weight / self.tree.root.fit.weight if node.fit.rows else 0.0
+            box = Box(node, number, "leaf", None, [], share, number in self.on_path)
+            if node.children:
+                box.kind = "branch" if number in opened else "hidden"
+            if path.parent and path.last:
+                box.parent, box.edge = places[path.parent.number], self.edge(path.last, path.step)
+            places[number] = len(boxes)
+            boxes.append(box)
         return boxes
 
     def edge(self, condition: Condition, merged: Condition) -> list[str]:
@@ -196,17 +188,18 @@ class Diagram:
         """Return what a box says."""
         node, fit = box.node, box.node.fit
         value, rows = self.number(fit.value), counted(fit.rows, "row")
-        spread = f"± {brief(self.tree.spread(fit), self.notation.scale, digits=3)}"
+        spread = f"± {brief(self.tree.training_error(fit), self.notation.scale, digits=3)}"
         if box.kind == "branch" and isinstance(node, Branch):
             name = self.tree.features[node.split.feature].name
             lines = [Line(part, "heading") for part in wrapped(name, 190, 13)]
             lines += self.sizes(f"{value} {spread}", rows)
-            if node.is_multiway and not is_for_unseen(node.ways()[-1][0], self.notation):
+            last = Path(node).children[-1]
+            if last.is_rest and self.notation.is_reachable([last.step]):
                 lines.append(Line("other levels stop here", "note"))
             return lines
         lines = [Line(value, "heading"), *self.sizes(spread, rows)]
         if box.kind == "hidden":
-            leaves = sum(not below.children for below, _ in walk(node))
+            leaves = len([below for below in walk(node) if not below.children])
             return [*lines, Line(f"{counted(leaves, 'leaf', 'leaves')} hidden", "note")]
         terms = [
             Line(part, "term") for text in self.equation(node) for part in wrapped(text, 250, 11)
@@ -219,6 +212,8 @@ class Diagram:
 
     def sizes(self, spread: str, rows: str) -> list[Line]:
         """Return the lines on spread and rows: one where a plot makes the box wide, or else two."""
+        if not self.tree.root.fit.rows:
+            return []
         return [
             Line(text, "note")
             for text in ([f"{spread}, {rows}"] if self.options.data else [spread, rows])
@@ -245,7 +240,7 @@ class Diagram:
     def notes(self) -> list[str]:
         """Return what goes under the diagram."""
         notes = [
-            f"± is the typical error, as {self.tree.measure}. An edge is as wide as its share of the rows."
+            f"± is the typical error, as {self.tree.loss.measure}. An edge is as wide as its share of the rows."
         ]
         if (shown := sum(box.kind == "leaf" for box in self.boxes)) < len(self.tree.leaves):
             notes.append(

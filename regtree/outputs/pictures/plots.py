@@ -8,11 +8,13 @@ from math import inf, log10, nextafter
 from ...arithmetic.stats import Floats, median
 from ...errors import RegtreeError
 from ...inputs.dataset import Dataset
-from ...model.nodes import Branch
+from ...model.nodes import walk
+from ...model.paths import Path
 from ...model.predictions import Constant
+from ...model.routing import follow
 from ...model.schema import MISSING
 from ...model.splits import Cut
-from ...model.tree import Stop, Tree, follow
+from ...model.tree import Tree
 from .axes import Axes, Axis, Point, axis_over, jittered, thinned
 from .diagram import brief
 from .svg import (
@@ -109,18 +111,15 @@ def breaks(
     """
     if axis.levels:
         return [level - 0.5 for level in range(len(axis.levels) + 1)]
-    places, stack = {axis.low, axis.high}, [tree.root]
-    while stack:
-        if isinstance(node := stack.pop(), Branch):
-            split = node.split
-            stack += [
-                child for test, child in node.ways() if split.feature in free or test.holds(row)
-            ]
-            if (
-                isinstance(split, Cut)
-                and split.feature == feature
-                and axis.low < split.threshold < axis.high
-            ):
+
+    def is_reached(path: Path) -> bool:
+        return not path.last or path.last.feature in free or path.last.holds(row)
+
+    places = {axis.low, axis.high}
+    for path in filter(is_reached, walk(Path(tree.root), into=is_reached)):
+        split = path.node.split
+        if isinstance(split, Cut) and split.feature == feature:
+            if axis.low < split.threshold < axis.high:
                 places.add(split.threshold)
     if not isinstance(tree.root.fit.prediction, Constant):
         places |= {axis.low * (1 - i / smooth) + axis.high * (i / smooth) for i in range(1, smooth)}
@@ -186,7 +185,7 @@ def partition_plot(tree: Tree, data: Dataset, across: int, up: int) -> Svg:
         for feature, axis in ((across, x), (up, y))
     )
     xs, ys = ([edges[i] for i in (*thinned(range(len(edges) - 1), 150), -1)] for edges in (xs, ys))
-    cells, borders, before = list[str](), list[list[Point]](), list[Stop]()
+    cells, borders, before = list[str](), list[list[Point]](), list[int]()
     for left, right in itertools.pairwise(xs):
         stops, start, shade = [], ys[0], ""
         for step, (bottom, top) in enumerate(itertools.pairwise(ys)):
@@ -197,12 +196,8 @@ def partition_plot(tree: Tree, data: Dataset, across: int, up: int) -> Svg:
                     shade
                 )
                 start, shade = bottom, here
-            borders += [[(left, bottom), (right, bottom)]] * (
-                step > 0 and stops[-2] is not stops[-1]
-            )
-            borders += [[(left, bottom), (left, top)]] * bool(
-                before and before[step] is not stops[-1]
-            )
+            borders += [[(left, bottom), (right, bottom)]] * (step > 0 and stops[-2] != stops[-1])
+            borders += [[(left, bottom), (left, top)]] * bool(before and before[step] != stops[-1])
         cells.append(figure.axes.area((left, start), (right, ys[-1]), shade, shade))
         before = stops
     figure.parts += [*cells, *(figure.axes.line(border, INK, 1) for border in borders)]
@@ -286,7 +281,7 @@ def pruning_plot(tree: Tree) -> Svg:
     errors = Axis(
         0.0, axis_over(e for size in sizes for e in (0.0, size.cv_error + size.standard_error)).high
     )
-    kind = "mean squared error" if tree.power == 2 else "mean absolute error"
+    kind = f"mean {tree.loss.name}"
     figure = Figure(
         axis_over(xs, is_log=True),
         errors,

@@ -37,7 +37,7 @@ class Rectangle:
     y: float = 0.0
 
 
-class Drawing:
+class Layout:
     """The sizes and places of a diagram's boxes and of the labels on their edges.
 
     A label sits right before its box and counts as part of it, so nothing can overlap.
@@ -215,7 +215,7 @@ class Drawing:
 
 def to_svg(diagram: Diagram) -> Svg:
     """Return the diagram with its title above, and its legend and footnotes below."""
-    drawing, options = Drawing(diagram), diagram.options
+    drawing, options = Layout(diagram), diagram.options
     notes = diagram.footnotes
     if options.data:
         notes = [

@@ -39,7 +39,7 @@ class Field:
 
     def refuse(self, expected: str) -> NoReturn:
         """Say what should have been here."""
-        raise RegtreeError(f"The saved model is damaged: {self} must be {expected}. Save it again.")
+        raise RegtreeError(f"{self} must be {expected}.")
 
     def of(self, kind: type[T]) -> T:
         """Return the value, which must be of this type."""

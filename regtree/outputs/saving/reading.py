@@ -14,6 +14,7 @@ from ...errors import (
     MAX_REGRESSORS,
     RegtreeError,
 )
+from ...model.losses import LOSSES, Loss
 from ...model.nodes import Fit, Part, assembled
 from ...model.predictions import Constant, Equation, Offset, Slope, Term
 from ...model.schema import Feature, Features
@@ -21,22 +22,35 @@ from ...model.splits import Cut, Groups, Levels, Split
 from ...model.tree import Size, Tree
 from .features import read_feature
 from .fields import Field
+from .migration import InUnits, from_version_1
 from .writing import VERSION, Record
 
 DATES = (-62135596800.0, 253402300799.0)  # the years 1 to 9999
 
 
-def from_json(text: str | bytes) -> tuple[Tree, Record]:
-    """Return the tree, and the parameters that it was fitted with."""
+TINIEST = 5e-324  # the least float above 0
+LARGEST_VALUE, LARGEST_ERROR = 1e75, 1e250
+"""These are past what any fit gives, and yet sums and products of such numbers stay finite."""
+
+
+def document(text: str | bytes) -> Field:
+    """Return the JSON of a saved model, if that is what the text is."""
     model = Field(parsed(text))
     if not isinstance(model.value, dict) or model["format"].value != "regtree":
+        raise RegtreeError("This is not a saved regtree model. Make one with save(path) or fit -o.")
+    version = model["version"].value
+    if isinstance(version, int) and version > VERSION:
         raise RegtreeError(
-            "This is not a saved regtree model. Make one with `fit DATA -o model.json`."
+            f"The model has format version {version}, which is newer than {VERSION}. "
+            "Upgrade regtree."
         )
-    if (version := model["version"].index(2**31, start=1)) > VERSION:
-        raise RegtreeError(
-            f"The model has format version {version}, which is newer than {VERSION}. Upgrade regtree."
-        )
+    return model
+
+
+def read_model(model: Field) -> tuple[Tree, Record]:
+    """Return the tree, and the parameters that it was fitted with."""
+    if model["version"].index(VERSION + 1, start=1) == 1:
+        model = from_version_1(model)
     features = tuple(map(read_feature, model["features"].items(MAX_COLUMNS, least=1)))
     if len({feature.name for feature in features}) < len(features):
         model["features"].refuse("differently named")
@@ -45,17 +59,26 @@ def from_json(text: str | bytes) -> tuple[Tree, Record]:
         penalty, leaves, *errors = size.items(5, least=5)
         sizes.append(
             Size(
-                penalty.number(0), leaves.index(MAX_NODES, 1), *(e.number(0, 1e250) for e in errors)
+                penalty.number(0),
+                leaves.index(MAX_NODES, 1),
+                *(e.number(0, LARGEST_ERROR) for e in errors),
             )
         )
-    root = assembled(read_nodes(model["nodes"], features, unit := model["unit"].number(5e-324)))
-    target, named, power = (
-        model["target"].of(str),
-        model["named"].of(bool),
-        model["power"].index(3, start=1),
+    loss = read_loss(model["loss"])
+    unit = loss.unit if isinstance(loss, InUnits) else 1.0
+    root = assembled(read_nodes(model["nodes"], features, unit))
+    target, named = model["target"].of(str), model["named"].of(bool)
+    return Tree(root, features, target, named, loss, tuple(sizes)), model["parameters"].of(dict)
+
+
+def read_loss(field: Field) -> Loss:
+    """Return the loss."""
+    if field["name"].of(str) not in LOSSES:
+        field["name"].refuse(" or ".join(LOSSES))
+    loss = LOSSES[field["name"].of(str)]()
+    return (
+        loss if field["unit"].value in (None, 1) else InUnits(loss, field["unit"].number(TINIEST))
     )
-    tree = Tree(root, features, target, named, power, unit, tuple(sizes))
-    return tree, model["parameters"].of(dict)
 
 
 def parsed(text: str | bytes) -> object:
@@ -82,12 +105,15 @@ def read_nodes(field: Field, features: Features, unit: float) -> list[Part]:
     for number, node in enumerate(nodes := field.items(MAX_NODES, least=1)):
         if not owed or owed.pop() != number:
             node.refuse("the next child of an earlier node, parents first and left to right")
-        value, equation = node["value"].number(-1e60 * unit, 1e60 * unit), node["equation"]
+        value, equation = (
+            node["value"].number(-LARGEST_VALUE * unit, LARGEST_VALUE * unit),
+            node["equation"],
+        )
         prediction = (
             Constant(value) if equation.value is None else read_equation(equation, features)
         )
-        rows, weight = node["rows"].index(2**53, start=1), node["weight"].number(1e-150, 1e150)
-        fit = Fit(prediction, value, rows, weight, node["error"].number(0, 1e150))
+        rows, weight = node["rows"].index(2**53), node["weight"].number(TINIEST, 1e150)
+        fit = Fit(prediction, value, rows, weight, node["error"].number(0, LARGEST_ERROR))
         if node["split"].value is None and node["children"].value is None:
             parts.append((fit, None, 0))
             continue
@@ -145,7 +171,7 @@ def read_equation(field: Field, features: Features) -> Equation:
 def read_term(field: Field, features: Features) -> Term:
     """Return one term of an equation."""
     place = field["feature"].index(len(features))
-    coefficient, credit = field["coefficient"].number(), field["credit"].number(0, 1e150)
+    coefficient, credit = field["coefficient"].number(), field["credit"].number(0, LARGEST_ERROR)
     if features[place].kind == "date":
         field["feature"].refuse("a number or a category")
     if features[place].kind == "category":
@@ -154,6 +180,6 @@ def read_term(field: Field, features: Features) -> Term:
     centre, fill, reach = (
         field["centre"].number(),
         field["fill"].number(),
-        field["reach"].number(5e-324),
+        field["reach"].number(TINIEST),
     )
     return Slope(place, coefficient, centre, fill, reach, credit)

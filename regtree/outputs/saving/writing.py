@@ -9,13 +9,16 @@ from ...errors import (
     MAX_NODES,
     RegtreeError,
 )
-from ...model.nodes import Branch, Node
+from ...model.losses import LOSSES, Loss
+from ...model.nodes import Branch, walk
+from ...model.paths import Place
 from ...model.predictions import Constant, Equation, Prediction, Slope, Term
 from ...model.splits import Cut, Split
 from ...model.tree import Tree
 from .features import feature_record
+from .migration import InUnits
 
-VERSION = 1
+VERSION = 2
 Record = dict[str, object]
 
 
@@ -27,6 +30,15 @@ def representable(prediction: Prediction, output: str) -> Constant | Equation:
         f"{output} cannot represent a leaf of type {type(prediction).__name__}. Have your leaf model "
         "return a Constant or an Equation, or keep the tree with pickle."
     )
+
+
+def loss_record(loss: Loss) -> Record:
+    """Return the loss, if it is one that can be read again."""
+    if isinstance(loss, InUnits):
+        return loss_record(loss.loss) | {"unit": loss.unit}
+    if type(loss) not in LOSSES.values():
+        raise RegtreeError(f"JSON cannot represent the loss {type(loss).__name__}. Use pickle.")
+    return {"name": loss.name}
 
 
 def term_record(term: Term) -> Record:
@@ -56,9 +68,9 @@ def split_record(split: Split) -> Record:
     return record | {"missing": split.missing, "learnt": split.learnt}
 
 
-def node_record(node: Node, numbers: Mapping[int, int]) -> Record:
+def node_record(place: Place) -> Record:
     """Return a node, which names its children by their places in the list."""
-    fit = node.fit
+    node, fit = place.node, place.node.fit
     record: Record = {
         "value": fit.value,
         "rows": fit.rows,
@@ -73,33 +85,31 @@ def node_record(node: Node, numbers: Mapping[int, int]) -> Record:
         }
     if isinstance(node, Branch):
         record["split"] = split_record(node.split)
-        record["children"] = [numbers[id(child)] for child in node.children]
+        record["children"] = [child.number for child in place.children]
     return record
 
 
 def to_json(tree: Tree, parameters: Mapping[str, object]) -> str:
     """Return the tree as JSON, with a line for each feature and each node."""
     encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False).encode
-    numbers = {id(node): number for number, node in enumerate(tree.nodes)}
     head = {
         "format": "regtree",
         "version": VERSION,
         "parameters": parameters,
         "target": tree.target,
         "named": tree.named,
-        "power": tree.power,
-        "unit": tree.unit,
+        "loss": loss_record(tree.loss),
     }
     lists: dict[str, list[object]] = {
         "features": [feature_record(feature) for feature in tree.features],
         "sizes": [*tree.sizes],
-        "nodes": [node_record(node, numbers) for node in tree.nodes],
+        "nodes": [node_record(place) for place in walk(Place(tree.root))],
     }
     members = [f'"{key}": {encode(value)}' for key, value in head.items()]
     for key, items in lists.items():
         members.append(f'"{key}": [' + ",".join("\n  " + encode(item) for item in items) + "]")
     text = "{" + ",\n ".join(members) + "}\n"
-    if len(numbers) > MAX_NODES or len(text.encode(errors="backslashreplace")) > MAX_MODEL_BYTES:
+    if tree.root.size > MAX_NODES or len(text.encode(errors="backslashreplace")) > MAX_MODEL_BYTES:
         raise RegtreeError(
             f"A saved model may have {MAX_NODES:,} nodes and {MAX_MODEL_BYTES // 2**20} MiB, so this one "
             "could not be loaded again. Prune it first."

@@ -6,58 +6,43 @@ sets absurd values aside, and `terms` turns the result into a short equation.
 
 from bisect import bisect_left
 from collections.abc import Sequence
+from copy import copy
+from dataclasses import dataclass
 from itertools import accumulate, pairwise
 from math import hypot, log
 from operator import add, sub
 
 from ....arithmetic.solver import Triangle, factor, leftover, quick_gram, with_ridge
-from ....arithmetic.stats import Floats, picker, squared_error
-from ....inputs.dataset import Dataset
+from ....arithmetic.stats import Floats, picker, squared_error, weighted
+from ....inputs.dataset import Dataset, Rows
 from ....model.nodes import Fit, Leaf, Node
 from ....model.predictions import Prediction
-from ...leaf_model import Cuts, LeafModel, Sweep
-from ...sample import Rows, Sample
+from ...growth import Limits
+from ...leaf_model import LeafModel
+from ...sample import Sample
+from ...sweep import Cuts, Sweep
 from .levels import with_levels
 from .ridge import Design, Draft, drafted, root_draft
 from .terms import final_fits
 
 
-class LinearLeaf(LeafModel):
-    """Predicts by a ridge regression. With `clamp=False`, it extrapolates without limit."""
+@dataclass(frozen=True)
+class LinearLimits(Limits):
+    """The stopping rules of a model tree. If `tested`, each split must be worthwhile."""
 
-    exhaustive_levels = 0
-    sizes_itself = True
-    design: Design
+    tested: bool = False
 
-    def __init__(self, clamp: bool = True) -> None:
-        self.clamp = clamp
-
-    def __repr__(self) -> str:
-        return f"LinearLeaf(clamp={self.clamp})"
-
-    def prepared(self, data: Dataset) -> LeafModel:
-        leaf = LinearLeaf(self.clamp)
-        leaf.design = with_levels(data)
-        return leaf
-
-    def min_rows(self, data: Dataset) -> int:
-        return min(max(len(data.targets) // 10, 4), 10)
-
-    def fit(self, sample: Sample) -> Prediction:
-        return self.finished(Leaf(self.fitted(sample))).fit.prediction
-
-    def fitted(self, sample: Sample, parent: Fit | None = None) -> Fit:
-        return (
-            drafted(self.design, sample, parent)
-            if isinstance(parent, Draft)
-            else root_draft(self.design, sample)
-        )
-
-    def is_pure(self, sample: Sample, fit: Fit) -> bool:
+    def before_search(self, fit: Fit, depth: int) -> str | None:
+        assert isinstance(fit, Draft)
         # The lightest penalty still leaves a trace of a perfect line.
-        return super().is_pure(sample, fit) or fit.error <= 1e-14 * squared_error(
-            sample.targets, sample.weights
-        )
+        if fit.error <= 1e-14 * squared_error(fit.sample.targets, fit.sample.weights):
+            return "it is pure, with no error left to remove"
+        return super().before_search(fit, depth)
+
+    def after_search(self, fit: Fit, children: Sequence[Fit]) -> str | None:
+        if self.tested and not self.is_worthwhile(fit, children):
+            return "its best split gains no more than luck could"
+        return super().after_search(fit, children)
 
     def is_worthwhile(self, fit: Fit, children: Sequence[Fit]) -> bool:
         """Ask whether the split lowers the estimated error on new rows by more than luck would.
@@ -68,9 +53,9 @@ class LinearLeaf(LeafModel):
         correction, and its children inherit its coefficients, so there they are not charged.
         """
         assert isinstance(fit, Draft)
-        before = fit.error if fit.rows == len(self.design.ones) else fit.estimated_error
+        before = fit.error if fit.rows == len(fit.design.ones) else fit.estimated_error
         after = sum(child.estimated_error for child in children if isinstance(child, Draft))
-        bar = (6 + 3 * log(len(self.design.data.features))) * (len(children) - 1)
+        bar = (6 + 3 * log(len(fit.design.data.features))) * (len(children) - 1)
         return after == 0 or fit.rows * log(before / after) > bar or self.has_pattern(fit)
 
     def has_pattern(self, draft: Draft) -> bool:
@@ -78,23 +63,16 @@ class LinearLeaf(LeafModel):
 
         A line through a staircase leaves a saw's teeth. No one cut helps much, and yet several do.
         """
-        residuals, data = draft.load(self.design), self.design.data
+        residuals, data = draft.load(draft.design), draft.design.data
         for feature, column in enumerate(data.columns):
             if data.features[feature].kind != "category":
-                neighbours = pairwise(draft.sample.order(feature))
+                neighbours = pairwise(data.present(feature, draft.sample.orderings[feature]))
                 products = [
                     residuals[a] * residuals[b] for a, b in neighbours if column[a] != column[b]
                 ]
                 if sum(products) > 4 * hypot(*products):
                     return True
         return False
-
-    def sweep(self, sample: Sample, fit: Fit) -> Sweep:
-        assert isinstance(fit, Draft)
-        return LinearSweep(self, self.design, fit)
-
-    def finished(self, root: Node) -> Node:
-        return final_fits(root, self.design, self.clamp)
 
 
 REGRESSORS, STRENGTH = 7, 16
@@ -104,8 +82,12 @@ REGRESSORS, STRENGTH = 7, 16
 class LinearSweep(Sweep):
     """Scores the median and the best step in the residuals, and then looks around the better."""
 
-    def __init__(self, leaf: LeafModel, design: Design, draft: Draft) -> None:
-        super().__init__(leaf, draft.sample, draft)
+    exhaustive_levels = 0
+
+    def __init__(self, leaf: LeafModel, sample: Sample, draft: Fit, scratch: list[float]) -> None:
+        super().__init__(leaf, sample, draft, scratch)
+        assert isinstance(draft, Draft)
+        design = draft.design
 
         def effect(j: int) -> float:
             return draft.slopes.get(j, 0.0) ** 2 * draft.penalties[j]
@@ -115,9 +97,9 @@ class LinearSweep(Sweep):
         self.ridge = [0.0, *(STRENGTH * draft.penalties[j] for j in strongest)]
         self.row = draft.weight / design.mean_weight / draft.rows  # a typical row's weight
         self.unit, self.best = draft.error / draft.rows, 0.0
-        self.residuals = self.sample.by_row(
-            [r / one for r, one in zip(draft.residuals, picker(self.sample.rows)(design.ones))]
-        )
+        for row, residual in zip(sample.rows, draft.residuals):
+            scratch[row] = residual / design.ones[row]
+        self.residuals = scratch
 
     def error(self, products: Triangle) -> float:
         """Return the penalised error of a ridge fit to the rows that have this Gram matrix.
@@ -143,7 +125,7 @@ class LinearSweep(Sweep):
     def errors(self, rows: Rows, ends: Cuts) -> Floats:
         return [self.error(quick_gram(list(map(picker(rows[:end]), self.columns)))) for end in ends]
 
-    def sides(self, rows: Rows, cuts: Cuts) -> tuple[Cuts, Floats, Floats]:
+    def sides(self, rows: Rows, cuts: Cuts) -> dict[int, tuple[float, float]]:
         columns, total = list(map(picker(rows), self.columns)), len(rows)
         before: dict[int, Triangle] = {0: []}  # the Gram matrix of the first so many rows
         errors: dict[int, tuple[float, float]] = {}
@@ -176,11 +158,48 @@ class LinearSweep(Sweep):
             best = score(sorted({near(best - step), near(best + step)} - errors.keys()))
             step, idle = step / 2, 0 if sum(errors[best]) < 0.97 * error else idle + 1
         self.best = max(self.best, self.fit.error - sum(errors[best]))
-        scored = sorted(errors)
-        return scored, [errors[cut][0] for cut in scored], [errors[cut][1] for cut in scored]
+        return dict(sorted(errors.items()))
 
     def best_step(self, rows: Rows, cuts: Cuts) -> int:
         """Return the cut at which the residuals' mean changes most, as mean leaves would find it."""
-        sums, total = [0.0, *accumulate(picker(rows)(self.residuals))], len(rows)
+        pick, weights = picker(rows), self.sample.data.weights
+        residuals = weighted(pick(self.residuals), weights and pick(weights))
+        sums, total = [0.0, *accumulate(residuals)], len(rows)
         gains = [sums[k] ** 2 / (k * (total - k)) for k in cuts]
         return cuts[gains.index(max(gains))]
+
+
+class LinearLeaf(LeafModel):
+    """Predicts by a ridge regression. With `clamp=False`, it extrapolates without limit."""
+
+    sweep = LinearSweep
+    design: Design
+
+    def __init__(self, clamp: bool = True) -> None:
+        self.clamp = clamp
+
+    def __repr__(self) -> str:
+        return f"LinearLeaf(clamp={self.clamp})"
+
+    def prepared(self, data: Dataset) -> LeafModel:
+        leaf = copy(self)
+        leaf.design = with_levels(data)
+        return leaf
+
+    def min_rows(self, data: Dataset) -> int:
+        return min(max(len(data.targets) // 10, 4), 10)
+
+    def fit(self, sample: Sample) -> Prediction:
+        return self.finished(Leaf(self.fitted(sample))).fit.prediction
+
+    def fitted(self, sample: Sample) -> Fit:
+        parent = sample.parent
+        return (
+            drafted(self.design, sample, parent)
+            if isinstance(parent, Draft)
+            else root_draft(self.design, sample)
+        )
+
+    def finished(self, root: Node) -> Node:
+        """Return the grown tree with an equation at every node."""
+        return final_fits(root, self.design, self.clamp)

@@ -5,10 +5,10 @@ from operator import sub
 from typing import NamedTuple
 
 from ....arithmetic.stats import Floats, dot, mean, picker, squared_error
-from ....inputs.dataset import Dataset
+from ....inputs.dataset import Dataset, Rows
 from ....model.splits import Levels
-from ...lineups import level_rows
-from ...sample import Rows, Sample
+from ...sample import Sample
+from ...splitters.categories import level_rows
 from ..regressors import Regressor, number_regressors
 from .outliers import without_absurd_values
 from .ridge import Design, root_draft
@@ -25,11 +25,16 @@ class Effects(NamedTuple):
 
 def with_levels(data: Dataset) -> Design:
     """Return the design of a tree: its numbers, and indicators for its categories."""
-    everything, regressors = Sample(data), list(number_regressors(without_absurd_values(data)))
+    everything, regressors = (
+        Sample.whole(data),
+        list(number_regressors(without_absurd_values(data))),
+    )
     many: dict[int, list[Rows]] = {}
     for feature, column in enumerate(data.features):
         if column.kind == "category":
-            levels = sorted(level_rows(everything, feature), key=len)
+            levels = sorted(
+                level_rows(data.sortable[feature], everything.orderings[feature]), key=len
+            )
             if len(levels) > FEW_LEVELS:
                 many[feature] = levels
             else:  # of two levels, one indicator says it all
@@ -65,7 +70,7 @@ def indicator(data: Dataset, feature: int, levels: list[Rows]) -> Regressor:
 
 def backfitted(design: Design, many: dict[int, list[Rows]]) -> dict[int, Effects]:
     """Estimate each category's effects from what the design and the other categories leave over."""
-    data, everything = design.data, Sample(design.data)
+    data, everything = design.data, Sample.whole(design.data)
     effects = {feature: Effects([0.0] * len(levels)) for feature, levels in many.items()}
     explained = [0.0] * len(data.targets)
     for _ in range(ROUNDS):

@@ -16,7 +16,8 @@ FAR = 4
 def suspects(data: Dataset) -> dict[int, list[int]]:
     """Return the rows that have far-off numbers, each with the features in which it has them."""
     found: dict[int, list[int]] = {}
-    for feature, (column, order) in enumerate(zip(data.columns, data.orders)):
+    for feature, (column, order) in enumerate(zip(data.columns, data.orderings)):
+        order = data.present(feature, order)
         if data.features[feature].kind == "number" and len(order) >= 10:
             tail = len(order) // 25 + 1
             low, high = column[order[tail]], column[order[-1 - tail]]

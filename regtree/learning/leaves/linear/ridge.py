@@ -79,6 +79,7 @@ class Draft(Fit):
     are `residuals` times `size`. `freedom` is the correction's effective number of coefficients.
     """
 
+    design: Design
     sample: Sample
     slopes: dict[int, float]
     penalties: dict[int, float]
@@ -135,7 +136,7 @@ def drafted(
         everything, size = design.standardised(targets or design.data.targets)
         residuals = pick(everything)
     slopes = dict(parent.slopes) if parent else {}
-    if sample.targets[0] == sample.targets[-1] and not targets:
+    if min(sample.targets) == max(sample.targets) and not targets:
         residuals, slopes = (0.0,) * rows, {}
     residuals, size = rescaled(residuals, size)
     ones = pick(design.ones)
@@ -157,6 +158,7 @@ def drafted(
         rows,
         sample.weight,
         error,
+        design=design,
         sample=sample,
         slopes=slopes,
         penalties=dict(zip(columns, penalties)),

@@ -28,8 +28,8 @@ def final_fits(root: Node, design: Design, clamp: bool) -> Node:
     for draft, split, children in flattened(root):
         assert isinstance(draft, Draft)
         (outer, split_on), sample = above.pop(), draft.sample
-        room = MARGIN * (sample.targets[-1] - sample.targets[0])
-        low, high = sample.targets[0] - room, sample.targets[-1] + room
+        room = MARGIN * (max(sample.targets) - min(sample.targets))
+        low, high = min(sample.targets) - room, max(sample.targets) + room
         if outer:
             pull = BORROWED_ROWS / (BORROWED_ROWS + draft.rows)
             low, high = low + pull * (outer[0] - low), high + pull * (outer[1] - high)

@@ -8,9 +8,13 @@ from random import Random
 
 from ..arithmetic.stats import ROUNDING, dot, picker, weighted
 from ..inputs.dataset import Dataset
-from ..model.nodes import Branch, Node, walk
-from ..model.tree import Size, visits
-from .pruning import collapse_penalties, gain, losses
+from ..model.losses import Loss
+from ..model.nodes import Node, fold
+from ..model.paths import Place
+from ..model.routing import Traffic
+from ..model.tree import Size
+from .held_out_pruning import row_errors
+from .pruning_path import collapse_penalties, pruning_path
 
 FOLDS = 5
 
@@ -25,26 +29,13 @@ def folds(rows: int, count: int, seed: int) -> Iterator[tuple[list[int], list[in
     dealt: list[int] = []
     while len(dealt) < rows:
         dealt += sorted(range(count), key=lambda _: random.random())
-    for fold in range(count):
-        training = [row for row in range(rows) if dealt[row] != fold]
-        yield training, [row for row in range(rows) if dealt[row] == fold]
-
-
-def pruning_path(root: Node) -> list[tuple[float, int, float]]:
-    """Return the penalty, leaves and mean training error of each subtree on the path, smallest first."""
-    penalties = collapse_penalties(root)
-    branches = [node for node, _ in walk(root) if isinstance(node, Branch)]
-    path, leaves, error, last = [], 1, root.fit.error, inf
-    for branch in sorted(branches, key=lambda branch: -penalties[id(branch)]):
-        if (penalty := penalties[id(branch)]) < last * (1 - ROUNDING):
-            path.append((penalty, leaves, max(error, 0.0) / root.fit.weight))
-            last = penalty
-        leaves, error = leaves + len(branch.children) - 1, error - gain(branch)
-    return path if last == 0 else [*path, (0.0, leaves, max(error, 0.0) / root.fit.weight)]
+    for number in range(count):
+        training = [row for row in range(rows) if dealt[row] != number]
+        yield training, [row for row in range(rows) if dealt[row] == number]
 
 
 def size_table(
-    root: Node, data: Dataset, grown: Callable[[Dataset], Node], power: int, seed: int
+    root: Node, data: Dataset, grown: Callable[[Dataset], Node], loss: Loss, seed: int
 ) -> list[Size]:
     """Return the pruning path of `root`, with the cross-validated error of each step.
 
@@ -56,7 +47,7 @@ def size_table(
     sums, squares = [0.0] * len(path), [0.0] * len(path)
     for training, held_out in folds(len(data.targets), FOLDS, seed):
         tree = grown(data.subset(training))
-        for place, error, square in error_steps(tree, data.subset(held_out), middles, power):
+        for place, error, square in error_steps(tree, data.subset(held_out), middles, loss):
             sums[len(path) - place] += error
             squares[len(path) - place] += square
     table, weight = [], root.fit.weight
@@ -67,8 +58,8 @@ def size_table(
 
 
 def error_steps(
-    root: Node, data: Dataset, penalties: Sequence[float], power: int
-) -> Iterator[tuple[int, float, float]]:
+    root: Node, data: Dataset, penalties: Sequence[float], loss: Loss
+) -> list[tuple[int, float, float]]:
     """Yield (k, change in the sum of the rows' errors, change in the sum of their squares).
 
     Each change applies under the first k of the ascending penalties. The root's own error applies
@@ -76,19 +67,21 @@ def error_steps(
     """
 
     def totals(node: Node, rows: list[int]) -> tuple[float, float]:
-        errors = losses(node.fit, data, rows, power)
+        errors = row_errors(node.fit, loss, data, rows)
         heavy = weighted(errors, picker(rows)(data.weights)) if data.weights else errors
         return sum(heavy), dot(heavy, errors)
 
-    collapse = collapse_penalties(root)
-    done: list[tuple[float, float]] = []
-    for node, through, ended in visits(root, data.rows):
-        below = [done.pop() for _ in node.children]
-        done.append(own := totals(node, through) if through else (0.0, 0.0))
-        if below and through and (place := bisect_left(penalties, collapse[id(node)])):
-            errors, squares = zip(*below, totals(node, ended)) if ended else zip(*below)
-            yield place, sum(errors) - own[0], sum(squares) - own[1]
-    yield len(penalties), *done[0]
+    collapse, traffic, steps = collapse_penalties(root), Traffic(root, data.rows), []
+
+    def own_totals(place: Place, below: list[tuple[float, float]]) -> tuple[float, float]:
+        own = totals(place.node, traffic.through(place))
+        if below and (count := bisect_left(penalties, collapse[place.number])):
+            errors, squares = zip(*below, totals(place.node, traffic.ending_at(place)))
+            steps.append((count, sum(errors) - own[0], sum(squares) - own[1]))
+        return own
+
+    at_root = fold(Place(root), own_totals)
+    return [*steps, (len(penalties), *at_root)]
 
 
 def chosen(table: Sequence[Size], one_se: bool) -> Size:

@@ -1,0 +1,63 @@
+"""Trees that were not fitted here: saved ones, and ones that were made by hand."""
+
+from collections.abc import Iterable
+
+from ..errors import MAX_MODEL_BYTES, RegtreeError
+from ..files import Path, read_bytes
+from ..model.nodes import Branch, Leaf, Node
+from ..model.schema import Feature
+from ..model.tree import Tree
+from ..outputs.saving import reading, writing
+from .estimator import RegressionTree
+from .parameters import loaded
+
+
+def from_json(text: str | bytes) -> RegressionTree:
+    """Return the tree that `to_json` wrote.
+
+    >>> tree = RegressionTree(max_depth=1).fit([[1], [2], [3], [4]], [4, 6, 9, 9])
+    >>> from_json(tree.to_json()) == tree
+    True
+    """
+    if not isinstance(text, (str, bytes)):
+        kind = type(text).__name__
+        raise RegtreeError(f"from_json takes JSON text, not {kind}. For a file, use load(path).")
+    document = reading.document(text)
+    try:
+        model, saved = reading.read_model(document)
+        parameters = loaded(saved)
+    except RegtreeError as error:
+        raise RegtreeError(f"The saved model is damaged: {error} Save it again.") from None
+    return holding(model, parameters)
+
+
+def load(path: Path) -> RegressionTree:
+    """Return the tree that `save` wrote. Nothing in the file is run, and all of it is checked."""
+    return from_json(read_bytes(path, MAX_MODEL_BYTES))
+
+
+def from_nodes(root: Node, features: Iterable[str | Feature], target: str = "y") -> RegressionTree:
+    """Return a tree that was made by hand. A feature that is only a name is a number.
+
+    >>> from regtree import Cut, Fit
+    >>> root = Branch(Fit.of(7), Cut(feature=0, threshold=2.5), (Leaf(Fit.of(5)), Leaf(Fit.of(9))))
+    >>> from_nodes(root, ["size"]).print_rules()
+    size < 2.5000 => 5.0000
+    size >= 2.5000 => 9.0000
+    """
+    columns = tuple(each if isinstance(each, Feature) else Feature(each) for each in features)
+    try:  # it must pass the checks that a stranger's file does
+        if not isinstance(root, (Branch, Leaf)):
+            raise RegtreeError(f"the root must be a Branch or a Leaf, not {root!r:.60}.")
+        text = writing.to_json(Tree(root, columns, target), {})
+        model, _ = reading.read_model(reading.document(text))
+    except (ValueError, TypeError, AttributeError) as error:
+        raise RegtreeError(f"These nodes do not make a tree: {error}") from None
+    return holding(model, {})
+
+
+def holding(model: Tree, parameters: dict[str, object]) -> RegressionTree:
+    """Return an estimator that is as if these parameters had fitted this model."""
+    tree = RegressionTree().set_params(**parameters)
+    tree.model_, tree.parameters_ = model, tree.get_params()
+    return tree

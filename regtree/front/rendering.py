@@ -1,0 +1,41 @@
+"""Which output belongs in a file, by its extension. Each is imported only if it is asked for."""
+
+import os
+from typing import TYPE_CHECKING
+
+from ..errors import RegtreeError
+from ..files import Path
+from ..outputs.rules import rules_text
+from .estimator import RegressionTree
+
+if TYPE_CHECKING:
+    from .drawing import DiagramOptions
+
+PICTURES = ("svg", "png", "pdf", "dot")
+CODE = ("py", "js", "c", "sql")
+EXTENSIONS = ("json", "txt", *PICTURES, *CODE)
+
+
+def extension_of(path: Path) -> str:
+    """Return a path's extension, which must be one that a tree can be written as."""
+    extension = os.path.splitext(path)[1][1:].lower()
+    if extension not in EXTENSIONS:
+        raise RegtreeError(
+            f"Cannot tell what to write to {os.fspath(path)!r}. "
+            f"End its name in .{', .'.join(EXTENSIONS)}."
+        )
+    return extension
+
+
+def content(tree: RegressionTree, path: Path, options: "DiagramOptions") -> str | bytes:
+    """Return what belongs in this file."""
+    extension = extension_of(path)
+    if extension in PICTURES:
+        from .drawing import picture
+
+        return picture(tree.model_, extension, options)
+    if extension in CODE:
+        from ..outputs.code import LANGUAGES
+
+        return LANGUAGES[extension](tree.model_).program()
+    return tree.to_json() if extension == "json" else rules_text(tree.model_)

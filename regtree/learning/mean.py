@@ -1,0 +1,131 @@
+"""Mean leaves, and the best cut of one feature under squared error.
+
+Take the node's mean from each of its n targets. If these residuals sum to S over the k rows on the
+left of a cut, they sum to -S on the right. Moving each side to its own mean then lowers the error by
+
+    gain = S**2 / k + S**2 / (n - k) = S**2 * n / (k * (n - k)),
+
+so one running sum scores every cut. With weights, S is a weighted sum, and k and n are weights.
+"""
+
+from functools import cached_property
+from itertools import accumulate, pairwise
+
+from ..arithmetic.stats import Floats, deviations, mean, picker, weighted
+from ..inputs.dataset import Rows
+from ..model.nodes import Fit
+from ..model.predictions import Constant
+from .leaf_model import LeafModel
+from .sample import Sample
+from .sweep import BestCut, Cuts, Sweep
+
+
+def best_cut(
+    values: Floats,
+    rows: Rows,
+    residuals: Floats,
+    factors: Floats,
+    min_rows: int,
+    to_beat: float,
+    tolerance: float,
+) -> BestCut | None:
+    """Return the cut of these sorted rows with the greatest gain, if that is over `to_beat`.
+
+    `factors[k]` is n / (k * (n - k)). A later cut must win by more than the `tolerance`, so that
+    rounding does not decide a tie.
+
+    >>> flippers, residuals = [190, 195, 215, 220], [-750, -550, 550, 750]
+    >>> best_cut(flippers, [0, 1, 2, 3], residuals, gain_factors([1, 2, 3], 4), 1, 0.0, 0.0)
+    BestCut(gain=1690000.0, k=2)
+    """
+    best_gain, best_k = 0.0, 0
+    left_sum = 0.0
+    for k, row in enumerate(rows[: len(rows) - min_rows], start=1):
+        left_sum += residuals[row]
+        gain = left_sum * left_sum * factors[k]
+        # No threshold can part a row from the next one if they have the same value.
+        if gain > to_beat and k >= min_rows and values[row] != values[rows[k]]:
+            best_gain, best_k = gain, k
+            to_beat = gain + tolerance
+    return BestCut(best_gain, best_k) if best_k else None
+
+
+def gain_factors(left_sizes: Floats, n: float) -> list[float]:
+    """Return n / (k * (n - k)) for each size k of the left side, after a 0 for the empty side."""
+    return [0.0] + [n / (k * (n - k)) for k in left_sizes]
+
+
+class MeanSweep(Sweep):
+    """Works out a node's residuals once, and hands them to `best_cut` for each feature."""
+
+    exhaustive_levels = 0  # the best subset is always a cut of the levels in order of their means
+
+    def __init__(self, leaf: LeafModel, sample: Sample, fit: Fit, scratch: list[float]) -> None:
+        super().__init__(leaf, sample, fit, scratch)
+        residuals = weighted(deviations(sample.targets, sample.weights), sample.weights)
+        for row, residual in zip(sample.rows, residuals):
+            scratch[row] = residual
+        self.residuals = scratch
+
+    def best_cut(self, values: Floats, rows: Rows, min_rows: int, to_beat: float) -> BestCut | None:
+        weights = self.sample.data.weights
+        factors = weighted_factors(picker(rows)(weights)) if weights else self.factors
+        return best_cut(values, rows, self.residuals, factors, min_rows, to_beat, self.tolerance)
+
+    @cached_property
+    def factors(self) -> list[float]:
+        """Without weights, the factors are the same for every feature."""
+        return gain_factors(range(1, len(self.sample)), len(self.sample))
+
+    # The plain path ends here. The methods below serve the other kinds of split, and `steps`.
+
+    def best_among(self, rows: Rows, cuts: Cuts, to_beat: float) -> BestCut | None:
+        """Add up the rows between one cut and the next, and sweep those blocks as if rows."""
+        bounds = list(pairwise([0, *cuts, len(rows)]))
+        pick, weights = picker(rows), self.sample.data.weights
+        residuals = pick(self.residuals)
+        sums = [sum(residuals[start:end]) for start, end in bounds]
+        if weights:
+            weights = pick(weights)
+            factors = weighted_factors([sum(weights[start:end]) for start, end in bounds])
+        else:
+            factors = gain_factors(cuts, len(rows))
+        blocks = range(len(bounds))
+        best = best_cut(blocks, blocks, sums, factors, 1, to_beat, self.tolerance)
+        return best and BestCut(best.gain, cuts[best.k - 1])
+
+    def rank(self, rows: Rows) -> float:
+        pick, weights = picker(rows), self.sample.data.weights
+        return sum(pick(self.residuals)) / (sum(pick(weights)) if weights else len(rows))
+
+    def errors(self, rows: Rows, ends: Cuts) -> Floats:
+        """Use Welford's update: each row moves the running mean, and adds its share of the error."""
+        data = self.sample.data
+        errors, total, centre = [0.0], 0.0, 0.0
+        for row in rows:
+            weight = data.weights[row] if data.weights else 1.0
+            step = data.targets[row] - data.targets[rows[0]] - centre
+            total += weight
+            centre += step * weight / total
+            errors.append(errors[-1] + step * step * weight * (total - weight) / total)
+        return picker(ends)(errors)
+
+
+def weighted_factors(weights: Floats) -> list[float]:
+    """Return the factors of rows with these weights.
+
+    Each side gets as much extra weight as is lost in rounding anyway. Without that, a side that
+    weighs next to nothing could come out as weighing 0.
+    """
+    rounding = 1e-15 * sum(weights)
+    _, *left_weights, total = accumulate(weights, initial=rounding)
+    return gain_factors(left_weights, total + rounding)
+
+
+class MeanLeaf(LeafModel):
+    """Predicts the mean of its targets: the classic regression tree (CART)."""
+
+    sweep = MeanSweep
+
+    def fit(self, sample: Sample) -> Constant:
+        return Constant(mean(sample.targets, sample.weights))

@@ -1,0 +1,27 @@
+"""The other kinds of split, and the choice of a splitter for each feature."""
+
+from ...inputs.dataset import Dataset
+from ..leaf_model import LeafModel
+from ..search import Search, Splitter
+from .categories import CategorySplitter
+from .few_values import FewValuesSplitter, has_few_values
+from .missing import MissingSplitter
+from .multiway import MultiwaySearch, MultiwaySplitter
+
+
+def search_for(
+    data: Dataset, leaf: LeafModel, min_rows: int, multiway: bool, discounts_luck: bool
+) -> Search:
+    """Return the search for a tree on this data."""
+    splitters: list[Splitter] = []
+    for feature, column in enumerate(data.columns):
+        if data.features[feature].kind == "category":
+            kind = MultiwaySplitter if multiway else CategorySplitter
+            splitters.append(kind(data, feature, min_rows, discounts_luck))
+        elif not data.complete[feature]:
+            splitters.append(MissingSplitter(data, feature, min_rows))
+        elif has_few_values(column):
+            splitters.append(FewValuesSplitter(data, feature, min_rows))
+        else:
+            splitters.append(Splitter(data, feature, min_rows))
+    return (MultiwaySearch if multiway else Search)(data, leaf, splitters)

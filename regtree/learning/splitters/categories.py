@@ -1,0 +1,112 @@
+"""A category: its levels are put into two groups. Missing values count as one more level.
+
+Under squared error the best grouping is a cut of the levels in order of their means (Fisher, 1958),
+so L levels need L - 1 cuts and not 2**(L - 1) - 1.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import accumulate, chain, combinations, pairwise
+from math import inf
+
+from ...arithmetic.stats import Floats, picker
+from ...inputs.dataset import Rows
+from ...model.splits import Groups
+from ..sample import Sample
+from ..search import Candidate, Splitter, heaviest
+from ..sweep import Cuts, Sweep
+from .few_values import run_ends
+
+MOST_SUBSET_LEVELS = 10
+"""Up to this many levels, it is quick enough to try all 511 groupings when there is a need to."""
+
+
+def level_rows(values: Floats, ordering: Rows) -> list[Rows]:
+    """Return the rows of each level."""
+    return [ordering[start:end] for start, end in pairwise([0, *run_ends(values, ordering)])]
+
+
+def joined(groups: Sequence[Rows], min_rows: int) -> tuple[Rows, Cuts]:
+    """Return the groups' rows in one list, and the cuts between groups that leave enough rows."""
+    rows = list(chain.from_iterable(groups))
+    ends = accumulate(map(len, groups))
+    return rows, [k for k in ends if min_rows <= k <= len(rows) - min_rows]
+
+
+def groupings(levels: list[Rows], min_rows: int) -> Iterator[tuple[Rows, Cuts]]:
+    """Yield every way to make two groups of the levels, `joined`. The first level goes left."""
+    others = range(1, len(levels))
+    for count in range(len(others)):
+        for chosen in combinations(others, count):
+            left = [row for level in (0, *chosen) for row in levels[level]]
+            right = [row for level in others if level not in chosen for row in levels[level]]
+            yield joined([left, right], min_rows)
+
+
+@dataclass
+class CategorySplitter(Splitter):
+    """With `discounts_luck`, a gain counts only for what it has over that of `luck`."""
+
+    discounts_luck: bool
+
+    def luck(self, sweep: Sweep, levels: int) -> float:
+        """Return how much more so many levels can gain by luck than two can.
+
+        If the targets are dealt out at random, the means of L levels explain (L - 1) / (n - 1) of
+        the error on average. A different level in every row explains it all.
+        """
+        if not self.discounts_luck:
+            return 0.0
+        return (levels - 2) * sweep.fit.error / (len(sweep.sample) - 1)
+
+    def levels(self, sweep: Sweep) -> list[Rows]:
+        """Return the rows of each level that the node has."""
+        return level_rows(self.values, sweep.sample.orderings[self.feature])
+
+    def arrangements(
+        self, sweep: Sweep, levels: list[Rows], to_beat: float
+    ) -> Iterator[tuple[Rows, Cuts]]:
+        """Yield the orderings of the rows that are worth trying, each with its cuts."""
+        levels = sorted(levels, key=sweep.rank)
+        if len(levels) <= sweep.exhaustive_levels:
+            yield from groupings(levels, self.min_rows)
+            return
+        rows, allowed = joined(levels, self.min_rows)
+        yield rows, allowed
+        # Fisher's rule holds only if the best cut is allowed. If that one leaves too few rows, any
+        # grouping may be the next best. A tree that is wary of luck does without such a find.
+        if len(allowed) + 1 < len(levels) <= MOST_SUBSET_LEVELS and not self.discounts_luck:
+            best = sweep.best_among(*joined(levels, 1), to_beat)
+            if best and best.k not in allowed:
+                yield from groupings(levels, self.min_rows)
+
+    def best(self, sweep: Sweep, to_beat: float) -> Candidate | None:
+        levels = self.levels(sweep)
+        if len(levels) < 2:
+            return None
+        best, luck = None, self.luck(sweep, len(levels))
+        if luck:
+            to_beat = max(to_beat, 0.0) + luck
+        for rows, cuts in self.arrangements(sweep, levels, to_beat):
+            if cuts and (cut := sweep.best_among(rows, cuts, to_beat)):
+                best = Candidate(cut.gain - luck, rows, [cut.k], self, sweep)
+                to_beat = cut.gain + sweep.tolerance
+        return best
+
+    def candidates(self, sweep: Sweep) -> Iterator[Candidate]:
+        levels = self.levels(sweep)
+        for rows, cuts in self.arrangements(sweep, levels, -inf):
+            for candidate in self.scored(sweep, rows, cuts):
+                yield candidate._replace(gain=candidate.gain - self.luck(sweep, len(levels)))
+
+    def split(self, children: Sequence[Sample]) -> Groups:
+        groups = [frozenset(picker(child.rows)(self.values)) for child in children]
+        with_missing = [child for child, group in enumerate(groups) if inf in group]
+        other = heaviest(children)
+        return Groups(
+            self.feature,
+            tuple(group - {inf} for group in groups),
+            other,
+            missing=with_missing[0] if with_missing else other,
+            learnt=bool(with_missing),
+        )

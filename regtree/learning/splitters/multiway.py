@@ -1,0 +1,68 @@
+"""Multiway trees, as in ID3: a branch for each level.
+
+More children always leave less squared error, so these trees compare *sample variances*, weighted
+by the size of each group. Those do not fall by chance alone. Numbers are scored in the same way.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from ...inputs.dataset import Rows
+from ...model.nodes import Fit
+from ...model.splits import Groups
+from ..sample import Sample
+from ..search import Candidate, Search
+from ..sweep import Cuts, Sweep
+from .categories import CategorySplitter, joined
+
+
+def sized_variance(error: float, rows: int) -> float:
+    """Return a group's sample variance times its size: error * n / (n - 1), or 0 for one row."""
+    return error * rows / (rows - 1) if rows > 1 else 0.0
+
+
+class VarianceSweep(Sweep):
+    """Scores cuts by the drop in `sized_variance`, with the errors that the leaf's own sweep gives."""
+
+    def __init__(self, inner: Sweep) -> None:
+        super().__init__(inner.leaf, inner.sample, inner.fit, inner.scratch)
+        self.inner = inner
+
+    def errors(self, rows: Rows, ends: Cuts) -> list[float]:
+        return list(self.inner.errors(rows, ends))
+
+    def gains(self, rows: Rows, cuts: Cuts) -> dict[int, float]:
+        before = sized_variance(self.fit.error, len(rows))
+        return {
+            k: before - sized_variance(left, k) - sized_variance(right, len(rows) - k)
+            for k, (left, right) in self.inner.sides(rows, cuts).items()
+        }
+
+
+class MultiwaySearch(Search):
+    """Searches with that score."""
+
+    def sweep(self, sample: Sample, fit: Fit) -> Sweep:
+        return VarianceSweep(super().sweep(sample, fit))
+
+
+class MultiwaySplitter(CategorySplitter):
+    """Has one candidate, with a child for each level, unless some level has too few rows."""
+
+    def candidates(self, sweep: Sweep) -> Iterator[Candidate]:
+        levels = self.levels(sweep)
+        if len(levels) < 2 or min(map(len, levels)) < self.min_rows:
+            return
+        before = sized_variance(sweep.fit.error, len(sweep.sample))
+        after = sum(
+            sized_variance(sweep.errors(rows, [len(rows)])[0], len(rows)) for rows in levels
+        )
+        luck = self.luck(sweep, len(levels))
+        if not luck or before - after > luck:
+            yield Candidate(before - after - luck, *joined(levels, 1), self, sweep)
+
+    def best(self, sweep: Sweep, to_beat: float) -> Candidate | None:
+        return next((each for each in self.candidates(sweep) if each.gain > to_beat), None)
+
+    def split(self, children: Sequence[Sample]) -> Groups:
+        return replace(super().split(children), other=None)

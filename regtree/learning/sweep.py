@@ -1,0 +1,106 @@
+"""A sweep scores the cuts of one node.
+
+Every two-way split is a *cut* of the node's rows in some order: cut k sends the first k rows left.
+The sweep here works for any leaf model, by fitting both sides of every cut. That takes n**2 steps,
+so each built-in leaf model has a subclass that does better.
+"""
+
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import compress
+from operator import ne
+from typing import TYPE_CHECKING, NamedTuple
+
+from ..arithmetic.stats import ROUNDING, Floats, mean, picker
+from ..inputs.dataset import Rows
+from ..model.nodes import Fit
+from .sample import Sample
+
+if TYPE_CHECKING:
+    from .leaf_model import LeafModel
+
+Cuts = Sequence[int]
+"""Ascending numbers of rows that go left, such as [1, 3]."""
+
+
+class BestCut(NamedTuple):
+    """A cut, and its gain: how much it lowers the node's error."""
+
+    gain: float
+    k: int
+
+
+def cuts_between(values: Floats, rows: Rows, min_rows: int) -> Cuts:
+    """Return the cuts that part two different values and leave `min_rows` on each side.
+
+    >>> cuts_between([5.0, 7.0, 7.0, 9.0], [0, 1, 2, 3], min_rows=1)
+    [1, 3]
+    """
+    last = len(rows) - min_rows
+    middle = picker(rows[min_rows - 1 : last + 1])(values)
+    return list(compress(range(min_rows, last + 1), map(ne, middle, middle[1:])))
+
+
+class Sweep:
+    """Scores the cuts of a `sample`, to which the `leaf` model has given this `fit`.
+
+    `scratch` has a place for each row of the dataset. The search lends it to one sweep at a time.
+    """
+
+    exhaustive_levels = 5
+    """Every subset of up to this many levels is tried. More are put in order of `rank`."""
+
+    def __init__(self, leaf: "LeafModel", sample: Sample, fit: Fit, scratch: list[float]) -> None:
+        self.leaf = leaf
+        self.sample = sample
+        self.fit = fit
+        self.scratch = scratch
+        self.tolerance = ROUNDING * fit.error  # gains that are closer than this are tied
+
+    def errors(self, rows: Rows, ends: Cuts) -> Floats:
+        """Return the error of a leaf that is fitted to `rows[:end]`, for each end."""
+        return [
+            self.leaf.fitted(Sample(self.sample.data, rows[:end], self.fit)).error for end in ends
+        ]
+
+    def sides(self, rows: Rows, cuts: Cuts) -> dict[int, tuple[float, float]]:
+        """Return the errors to the left and to the right of each cut that is worth scoring."""
+        left = self.errors(rows, cuts)
+        right = self.errors(rows[::-1], [len(rows) - k for k in reversed(cuts)])
+        return dict(zip(cuts, zip(left, reversed(right))))
+
+    def gains(self, rows: Rows, cuts: Cuts) -> dict[int, float]:
+        """Return the gain of each cut."""
+        error = self.fit.error
+        return {k: error - left - right for k, (left, right) in self.sides(rows, cuts).items()}
+
+    def best_among(self, rows: Rows, cuts: Cuts, to_beat: float) -> BestCut | None:
+        """Return the first of these cuts with the greatest gain, if that is over `to_beat`."""
+        return self.best_of(self.gains(rows, cuts), to_beat)
+
+    def best_of(self, gains: dict[int, float], to_beat: float) -> BestCut | None:
+        """Return the same, given the gains."""
+        best = None
+        for k, gain in gains.items():
+            if gain > to_beat:
+                best = BestCut(gain, k)
+                to_beat = gain + self.tolerance
+        return best
+
+    def best_cut(self, values: Floats, rows: Rows, min_rows: int, to_beat: float) -> BestCut | None:
+        """Return the best cut of rows that are sorted by `values`, if it gains over `to_beat`."""
+        cuts = cuts_between(values, rows, min_rows)
+        return self.best_among(rows, cuts, to_beat) if cuts else None
+
+    @cached_property
+    def residuals(self) -> Floats:
+        """What the node's fit leaves of each target, by row of the dataset."""
+        predict = self.fit.prediction.predict
+        for row, target, features in zip(self.sample.rows, self.sample.targets, self.sample.X):
+            self.scratch[row] = target - predict(features)
+        return self.scratch
+
+    def rank(self, rows: Rows) -> float:
+        """Return the number by which a level with these rows is put in order: its mean residual."""
+        pick, weights = picker(rows), self.sample.data.weights
+        return mean(pick(self.residuals), weights and pick(weights))
