@@ -14,6 +14,9 @@ Weights = Floats | None
 ROUNDING = 1e-10
 """Two sums of errors are equal up to rounding if they differ by less than this share."""
 
+NEGLIGIBLE = ROUNDING / 1000
+"""An error of this share in each term of a sum stays well within `ROUNDING`."""
+
 
 def picker(positions: Sequence[int]) -> Callable[[Sequence[T]], Sequence[T]]:
     """Return a function that picks these positions from any list, at the speed of C.
@@ -61,7 +64,7 @@ def mean(values: Floats, weights: Weights = None) -> float:
 def deviations(values: Floats, weights: Weights = None) -> list[float]:
     """Return each value less the mean.
 
-    The mean of values near 1e9 is itself rounded at 1e-7, so a second pass takes out what the
+    The mean of values near 1e9 is itself rounded at 1e-7. A second pass then takes out what the
     first one left.
 
     >>> deviations([1e9, 1e9 + 1])
@@ -70,6 +73,8 @@ def deviations(values: Floats, weights: Weights = None) -> list[float]:
     centre = mean(values, weights)
     centred = [value - centre for value in values]
     rest = mean(centred, weights)
+    if abs(rest) <= NEGLIGIBLE * abs(centred[0]):
+        return centred
     return [value - rest for value in centred]
 
 

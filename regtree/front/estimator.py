@@ -133,7 +133,7 @@ class RegressionTree:
         settings, frame = checked(parameters), training_frame(X, feature_names)
         model = train(dataset(self, frame, y, sample_weight), settings, watcher).tree
         self.model_ = replace(model, target=name_of(y) or "y", named=frame.named)
-        self.parameters_ = loaded(saved(parameters))  # a copy, which later changes cannot reach
+        self.parameters_ = loaded(saved(parameters))  # a copy, out of reach of later changes
         return self
 
     def pruned(

@@ -110,13 +110,12 @@ class Narrator:
 
     def alternative(self, candidate: Candidate, node: GrowingNode) -> Alternative:
         """Describe one candidate."""
-        samples, fits = zip(*candidate.children())
-        split, error, divisor = candidate.splitter.split(samples), node.fit.error, 1.0
+        split, error, divisor = candidate.split(), node.fit.error, 1.0
         if isinstance(self.search, MultiwaySearch):
             error, divisor = sized_variance(error, node.fit.rows), node.fit.weight
         left_over = error - candidate.gain
         score = left_over / divisor if left_over > ROUNDING * error else 0.0
-        values = tuple(fit.value for fit in fits)
+        values = tuple(fit.value for _, fit in candidate.children())
         return Alternative(self.named(split), values, score, split == node.split)
 
     def decisions(self, pruned: Pruned) -> list[Decision]:

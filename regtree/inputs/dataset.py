@@ -2,7 +2,7 @@
 
 from array import array
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import MutableSequence, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from math import inf, isnan
@@ -16,6 +16,11 @@ Rows = Sequence[int]
 
 CACHED_ROWS = 30_000
 """Past this many rows, floats no longer fit the processor's cache unless they are packed."""
+
+
+def packed(values: Floats) -> MutableSequence[float]:
+    """Return a copy of the values, in the form that is quickest to read in no order."""
+    return array("d", values) if len(values) > CACHED_ROWS else list(values)
 
 
 @dataclass(frozen=True)
@@ -62,13 +67,14 @@ class Dataset:
     def subset(self, rows: Rows) -> "Dataset":
         """Return these rows, in this order."""
         pick = picker(rows)
-        weights = None if self.weights is None else pick(self.weights)
-        columns: list[Floats]
-        if len(rows) > CACHED_ROWS:
-            columns = [array("d", pick(array("d", column))) for column in self.columns]
-        else:
-            columns = list(map(pick, self.columns))
-        return Dataset(self.features, columns, pick(self.targets), weights)
+
+        def picked(values: Floats) -> Floats:
+            return packed(pick(packed(values)))  # packed values are also quicker to pick from
+
+        weights = picked(self.weights) if self.weights else None
+        return Dataset(
+            self.features, list(map(picked, self.columns)), picked(self.targets), weights
+        )
 
     def in_order(self) -> "Dataset":
         """Return the rows by ascending target, with ties settled by the other columns.

@@ -88,11 +88,10 @@ def divide(node: GrowingNode, search: Search, limits: Limits) -> None:
     node.reason = limits.after_search(node.fit, [child.fit for child in children])
     if node.reason:
         return
-    samples = [child.sample for child in children]
-    node.split = best.splitter.split(samples)
+    node.split = best.split()
     node.children = children
     if not all(child.reason for child in children):  # only a search needs the orderings
-        search.hand_down(node.sample, samples)
+        search.hand_down(node.sample, [child.sample for child in children])
 
 
 def frozen(root: GrowingNode) -> Node:

@@ -35,17 +35,17 @@ class LeafModel(ABC):
 
     def fitted(self, sample: Sample) -> Fit:
         """Return the prediction for these rows, with its error on them."""
-        prediction = self.fit(sample)
+        prediction, rows = self.fit(sample), len(sample.rows)
         if isinstance(prediction, Constant):
             value = prediction.value
-            error = self.loss.total(sample.targets, [value] * len(sample), sample.weights)
+            error = self.loss.total(sample.targets, [value] * rows, sample.weights)
         else:
             predicted = [prediction.predict(row) for row in sample.X]
             value = mean(predicted, sample.weights)
             error = self.loss.total(sample.targets, predicted, sample.weights)
             if is_exact(sample.targets, predicted):
                 error = 0.0
-        return Fit(prediction, value, len(sample), sample.weight, error)
+        return Fit(prediction, value, rows, sample.weight, error)
 
     def __init_subclass__(cls) -> None:
         """A quick sweep is right only for the `fit` and the `loss` that it was written for."""

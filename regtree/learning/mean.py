@@ -17,7 +17,7 @@ from ..model.nodes import Fit
 from ..model.predictions import Constant
 from .leaf_model import LeafModel
 from .sample import Sample
-from .sweep import BestCut, Cuts, Sweep
+from .sweep import BestCut, Cuts, Scratch, Sweep
 
 
 def best_cut(
@@ -60,10 +60,10 @@ class MeanSweep(Sweep):
 
     exhaustive_levels = 0  # the best subset is always a cut of the levels in order of their means
 
-    def __init__(self, leaf: LeafModel, sample: Sample, fit: Fit, scratch: list[float]) -> None:
+    def __init__(self, leaf: LeafModel, sample: Sample, fit: Fit, scratch: Scratch) -> None:
         super().__init__(leaf, sample, fit, scratch)
-        residuals = weighted(deviations(sample.targets, sample.weights), sample.weights)
-        for row, residual in zip(sample.rows, residuals):
+        residuals = deviations(sample.targets, sample.weights)
+        for row, residual in zip(sample.rows, weighted(residuals, sample.weights)):
             scratch[row] = residual
         self.residuals = scratch
 

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from math import inf
 from typing import NamedTuple
 
-from ..arithmetic.stats import ROUNDING
-from ..inputs.dataset import Dataset, Rows
+from ..arithmetic.stats import ROUNDING, picker
+from ..inputs.dataset import Dataset, Rows, packed
 from ..model.nodes import Fit
 from ..model.splits import Cut, Split
 from .leaf_model import LeafModel
@@ -24,14 +25,19 @@ class Candidate(NamedTuple):
     splitter: "Splitter"
     sweep: Sweep
 
+    def groups(self) -> list[Rows]:
+        """Return the rows of each child."""
+        return [self.rows[start:end] for start, end in pairwise([0, *self.cuts, len(self.rows)])]
+
     def children(self) -> list[tuple[Sample, Fit]]:
-        """Return each child's rows, and what it would predict."""
-        sweep, start, children = self.sweep, 0, []
-        for end in [*self.cuts, len(self.rows)]:
-            sample = Sample(sweep.sample.data, self.rows[start:end], parent=sweep.fit)
-            children.append((sample, sweep.leaf.fitted(sample)))
-            start = end
-        return children
+        """Return each child's sample, and what it would predict."""
+        sweep = self.sweep
+        samples = [Sample(sweep.sample.data, rows, parent=sweep.fit) for rows in self.groups()]
+        return [(sample, sweep.leaf.fitted(sample)) for sample in samples]
+
+    def split(self) -> Split:
+        """Return the question that sends each row to its child."""
+        return self.splitter.split(self.groups())
 
 
 @dataclass
@@ -53,12 +59,21 @@ class Splitter:
         cut = sweep.best_cut(self.values, rows, self.min_rows, to_beat)
         return cut and Candidate(cut.gain, rows, [cut.k], self, sweep)
 
-    def split(self, children: Sequence[Sample]) -> Split:
-        """Return the question that sends a candidate's rows to these children."""
-        left, right = children
-        lower, upper = self.values[left.rows[-1]], self.values[right.rows[0]]
+    def split(self, groups: list[Rows]) -> Split:
+        """Return the question that sends each of these groups of rows to its own child."""
+        left, right = groups
+        lower, upper = self.values[left[-1]], self.values[right[0]]
         threshold = threshold_between(lower, upper, self.data.features[self.feature].kind)
-        return Cut(self.feature, threshold, missing=heaviest(children))
+        return Cut(self.feature, threshold, missing=self.heaviest(groups))
+
+    def heaviest(self, groups: list[Rows]) -> int:
+        """Return the first group with the most weight. It takes any row that a split cannot place."""
+        weights = self.data.weights
+        if not weights:
+            return groups.index(max(groups, key=len))
+        totals = [sum(picker(rows)(weights)) for rows in groups]
+        enough = max(totals) * (1 - ROUNDING)
+        return next(group for group, total in enumerate(totals) if total >= enough)
 
     def candidates(self, sweep: Sweep) -> Iterator[Candidate]:
         """Yield every candidate, for `steps` to show. Growth needs only the best."""
@@ -71,13 +86,6 @@ class Splitter:
         return [Candidate(gain, rows, [k], self, sweep) for k, gain in gains.items()]
 
 
-def heaviest(children: Sequence[Sample]) -> int:
-    """Return the first child with the most weight. It takes any row that the question cannot place."""
-    weights = [child.weight for child in children]
-    enough = max(weights) * (1 - ROUNDING)
-    return next(child for child, weight in enumerate(weights) if weight >= enough)
-
-
 class Search:
     """Finds the splits of one tree, with a splitter for each feature.
 
@@ -88,7 +96,7 @@ class Search:
         self.data = data
         self.leaf = leaf
         self.splitters = splitters
-        self.scratch = [0.0] * len(data.targets)
+        self.scratch = packed([0.0] * len(data.targets))
         self.list_of_row: list[list[int]] = [[]] * len(data.targets)
 
     def sweep(self, sample: Sample, fit: Fit) -> Sweep:

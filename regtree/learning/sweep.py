@@ -5,7 +5,7 @@ The sweep here works for any leaf model, by fitting both sides of every cut. Tha
 so each built-in leaf model has a subclass that does better.
 """
 
-from collections.abc import Sequence
+from collections.abc import MutableSequence, Sequence
 from functools import cached_property
 from itertools import compress
 from operator import ne
@@ -21,6 +21,9 @@ if TYPE_CHECKING:
 
 Cuts = Sequence[int]
 """Ascending numbers of rows that go left, such as [1, 3]."""
+
+Scratch = MutableSequence[float]
+"""A place for a float for each row of the dataset."""
 
 
 class BestCut(NamedTuple):
@@ -44,13 +47,13 @@ def cuts_between(values: Floats, rows: Rows, min_rows: int) -> Cuts:
 class Sweep:
     """Scores the cuts of a `sample`, to which the `leaf` model has given this `fit`.
 
-    `scratch` has a place for each row of the dataset. The search lends it to one sweep at a time.
+    The search lends its `scratch` to one sweep at a time.
     """
 
     exhaustive_levels = 5
     """Every subset of up to this many levels is tried. More are put in order of `rank`."""
 
-    def __init__(self, leaf: "LeafModel", sample: Sample, fit: Fit, scratch: list[float]) -> None:
+    def __init__(self, leaf: "LeafModel", sample: Sample, fit: Fit, scratch: Scratch) -> None:
         self.leaf = leaf
         self.sample = sample
         self.fit = fit

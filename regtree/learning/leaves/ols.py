@@ -15,7 +15,7 @@ from ...model.nodes import Fit
 from ...model.predictions import Equation
 from ..leaf_model import LeafModel
 from ..sample import Sample
-from ..sweep import BestCut, Cuts, Sweep
+from ..sweep import BestCut, Cuts, Scratch, Sweep
 from .regressors import Regressor, equation, number_regressors
 
 
@@ -46,7 +46,7 @@ class RunningFit:
 class OlsSweep(Sweep):
     """Scores a cut by the errors of the two regressions."""
 
-    def __init__(self, leaf: "OlsLeaf", sample: Sample, fit: Fit, scratch: list[float]) -> None:
+    def __init__(self, leaf: "OlsLeaf", sample: Sample, fit: Fit, scratch: Scratch) -> None:
         super().__init__(leaf, sample, fit, scratch)
         # A line through the node's residuals leaves the same error as one through its targets.
         self.columns = [*(regressor.values for regressor in leaf.regressors), self.residuals]

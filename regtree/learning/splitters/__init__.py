@@ -2,6 +2,8 @@
 
 from ...inputs.dataset import Dataset
 from ..leaf_model import LeafModel
+from ..mean import MeanSweep
+from ..screening import ScreeningSearch
 from ..search import Search, Splitter
 from .categories import CategorySplitter
 from .few_values import FewValuesSplitter, has_few_values
@@ -24,4 +26,8 @@ def search_for(
             splitters.append(FewValuesSplitter(data, feature, min_rows))
         else:
             splitters.append(Splitter(data, feature, min_rows))
-    return (MultiwaySearch if multiway else Search)(data, leaf, splitters)
+    if multiway:
+        return MultiwaySearch(data, leaf, splitters)
+    if leaf.sweep is MeanSweep and not data.weights:
+        return ScreeningSearch(data, leaf, splitters)
+    return Search(data, leaf, splitters)

@@ -12,8 +12,7 @@ from math import inf
 from ...arithmetic.stats import Floats, picker
 from ...inputs.dataset import Rows
 from ...model.splits import Groups
-from ..sample import Sample
-from ..search import Candidate, Splitter, heaviest
+from ..search import Candidate, Splitter
 from ..sweep import Cuts, Sweep
 from .few_values import run_ends
 
@@ -99,13 +98,13 @@ class CategorySplitter(Splitter):
             for candidate in self.scored(sweep, rows, cuts):
                 yield candidate._replace(gain=candidate.gain - self.luck(sweep, len(levels)))
 
-    def split(self, children: Sequence[Sample]) -> Groups:
-        groups = [frozenset(picker(child.rows)(self.values)) for child in children]
-        with_missing = [child for child, group in enumerate(groups) if inf in group]
-        other = heaviest(children)
+    def split(self, groups: list[Rows]) -> Groups:
+        codes = [frozenset(picker(rows)(self.values)) for rows in groups]
+        with_missing = [child for child, group in enumerate(codes) if inf in group]
+        other = self.heaviest(groups)
         return Groups(
             self.feature,
-            tuple(group - {inf} for group in groups),
+            tuple(group - {inf} for group in codes),
             other,
             missing=with_missing[0] if with_missing else other,
             learnt=bool(with_missing),

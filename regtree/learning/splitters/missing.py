@@ -1,11 +1,10 @@
 """A number or a date with missing values. Those rows stay together, and are tried on each side."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from math import inf
 
 from ...inputs.dataset import Rows
 from ...model.splits import Cut, Split
-from ..sample import Sample
 from ..search import Candidate, Splitter
 from ..sweep import Sweep, cuts_between
 from ..thresholds import threshold_between
@@ -39,12 +38,12 @@ class MissingSplitter(Splitter):
         """Return the greatest value that goes left."""
         return self.values[candidate.rows[candidate.cuts[0] - 1]]
 
-    def split(self, children: Sequence[Sample]) -> Split:
-        left, right = children
-        if inf not in (self.values[left.rows[0]], self.values[right.rows[-1]]):
-            return super().split(children)
-        side = 0 if self.values[left.rows[0]] == inf else 1
-        lower, upper = self.values[left.rows[-1]], self.values[right.rows[0]]
+    def split(self, groups: list[Rows]) -> Split:
+        left, right = groups
+        if inf not in (self.values[left[0]], self.values[right[-1]]):
+            return super().split(groups)
+        side = 0 if self.values[left[0]] == inf else 1
+        lower, upper = self.values[left[-1]], self.values[right[0]]
         kind = self.data.features[self.feature].kind
         threshold = inf if upper == inf else threshold_between(lower, upper, kind)
         return Cut(self.feature, threshold, missing=side, learnt=True)

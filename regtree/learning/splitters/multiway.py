@@ -4,7 +4,7 @@ More children always leave less squared error, so these trees compare *sample va
 by the size of each group. Those do not fall by chance alone. Numbers are scored in the same way.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 
 from ...inputs.dataset import Rows
@@ -64,5 +64,5 @@ class MultiwaySplitter(CategorySplitter):
     def best(self, sweep: Sweep, to_beat: float) -> Candidate | None:
         return next((each for each in self.candidates(sweep) if each.gain > to_beat), None)
 
-    def split(self, children: Sequence[Sample]) -> Groups:
-        return replace(super().split(children), other=None)
+    def split(self, groups: list[Rows]) -> Groups:
+        return replace(super().split(groups), other=None)

@@ -20,7 +20,7 @@ from ....model.predictions import Prediction
 from ...growth import Limits
 from ...leaf_model import LeafModel
 from ...sample import Sample
-from ...sweep import Cuts, Sweep
+from ...sweep import Cuts, Scratch, Sweep
 from .levels import with_levels
 from .ridge import Design, Draft, drafted, root_draft
 from .terms import final_fits
@@ -84,7 +84,7 @@ class LinearSweep(Sweep):
 
     exhaustive_levels = 0
 
-    def __init__(self, leaf: LeafModel, sample: Sample, draft: Fit, scratch: list[float]) -> None:
+    def __init__(self, leaf: LeafModel, sample: Sample, draft: Fit, scratch: Scratch) -> None:
         super().__init__(leaf, sample, draft, scratch)
         assert isinstance(draft, Draft)
         design = draft.design
