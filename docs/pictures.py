@@ -5,7 +5,7 @@ from math import sin
 from pathlib import Path
 
 import regtree
-from regtree import RegressionTree, read_table
+from regtree import Branch, Cut, Fit, Leaf, RegressionTree, from_nodes, read_table
 
 HERE = Path(__file__).parent
 
@@ -55,12 +55,9 @@ def pictures():
         ),
     )
     yield "categories", RegressionTree(max_depth=2).fit(X, y).to_svg(data=(X, y))
-    yield (
-        "by-hand",
-        RegressionTree(max_depth=1)
-        .fit({"flipper_length_mm": [190, 195, 215, 220]}, [3600, 3800, 4900, 5100])
-        .to_svg(),
-    )
+    leaves = Leaf(Fit.of(3700)), Leaf(Fit.of(5000))
+    root = Branch(Fit.of(4350), Cut(feature=0, threshold=205), leaves)
+    yield "by-hand", from_nodes(root, ["flipper_length_mm"], "body_mass_g").to_svg()
 
     rng = random.Random(0)
     x = [rng.uniform(0, 10) for _ in range(300)]

@@ -122,3 +122,23 @@ def test_watching_changes_nothing(seed):
         assert steps(each, rows, y, prune_on=(rows[:40], y[:40])).endswith(
             each.pruned(rows[:40], y[:40]).to_text()
         )
+
+
+def test_compare_says_that_the_data_comes_first():
+    with pytest.raises(RegtreeError, match=r"compare\(X, y, tree\)"):
+        compare(RegressionTree(), X, Y)
+
+
+def test_the_story_is_also_data_and_numbers_nodes_as_apply_does():
+    tree = RegressionTree(max_depth=2, ccp_alpha=0.01)
+    story = steps(tree, TEN_X, TEN_Y)
+    assert [node.name for node in story.nodes] == ["0", "1", "2", "3", "4", "4.1", "4.2"]
+    assert tree.fit(TEN_X, TEN_Y).apply([[1], [5], [10]]) == [2, 3, 4]
+    assert [rule.node for rule in tree.rules()] == [2, 3, 4]
+    assert [(each.name, each.kept) for each in story.prunings[0].decisions] == [
+        ("1", True),
+        ("4", False),
+        ("0", True),
+    ]
+    (best,) = (each for each in story.nodes[0].alternatives if each.is_best)
+    assert (*best.values, best.score) == pytest.approx((6.2367, 8.9125, 1.93), abs=1e-4)

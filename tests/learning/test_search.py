@@ -8,6 +8,9 @@ from hypothesis import strategies as st
 from sklearn.tree import DecisionTreeRegressor
 
 from regtree import RegressionTree, RegtreeError, from_json
+from regtree.arithmetic.stats import deviations
+from regtree.learning.mean import best_cut, gain_factors
+from regtree.learning.screening import may_beat
 from tests.learning import brute_force
 from tests.support import NAN, column, grown, mixed_table, random_tree, rss, rule_lines
 
@@ -49,9 +52,16 @@ def test_skipping_cuts_never_skips_the_best(seed):
     )
 
 
-@pytest.mark.parametrize("limits", [
-    {"max_depth": 5}, {"min_samples_leaf": 20}, {"min_samples_split": 90}, {"max_leaf_nodes": 17}, {"ccp_alpha": 0.004},
-])  # fmt: skip
+@pytest.mark.parametrize(
+    "limits",
+    [
+        {"max_depth": 5},
+        {"min_samples_leaf": 20},
+        {"min_samples_split": 90},
+        {"max_leaf_nodes": 17},
+        {"ccp_alpha": 0.004},
+    ],
+)
 @pytest.mark.parametrize("weighted", [False, True])
 def test_training_error_agrees_with_scikit_learn(limits, weighted):
     rng = np.random.default_rng(1)
@@ -66,23 +76,48 @@ def test_training_error_agrees_with_scikit_learn(limits, weighted):
     assert ours.feature_importances_ == pytest.approx(theirs.feature_importances_, abs=0.01)
 
 
-@pytest.mark.parametrize("x", [
-    [1700000001, 1700000002, 1700000003, 1700000004], [-1.7e308, -1e308, 1e308, 1.7e308], [0, 5e-324, 1e-323, 1.5e-323],
-    [0, 1.0, nextafter(1, 2), 2], [0, nextafter(1, 2), nextafter(nextafter(1, 2), 2), 2],
-])  # fmt: skip
+@pytest.mark.parametrize(
+    "x",
+    [
+        [1700000001, 1700000002, 1700000003, 1700000004],
+        [-1.7e308, -1e308, 1e308, 1.7e308],
+        [0, 5e-324, 1e-323, 1.5e-323],
+        [0, 1.0, nextafter(1, 2), 2],
+        [0, nextafter(1, 2), nextafter(nextafter(1, 2), 2), 2],
+    ],
+)
 def test_neighbouring_values_are_parted_at_any_size(x):
     tree = grown(x, [0, 0, 5, 5])
     assert (tree.n_leaves_, tree.predict(column(x))) == (2, [0, 0, 5, 5])
 
 
-@pytest.mark.parametrize(("x", "y", "rules"), [
-    ([-1.00002, 1], [0, 5], ["Feature0 < 0.0000 => 0.0000", "Feature0 >= 0.0000 => 5.0000"]),
-    ([1, 2, 3, 4], [1e-12, 1e-12, 3e-12, 3e-12], ["Feature0 < 2.5000 => 1e-12", "Feature0 >= 2.5000 => 3e-12"]),
-    ([1, 2], [1.00001, 1.00002], ["Feature0 < 1.5000 => 1.00001", "Feature0 >= 1.5000 => 1.00002"]),
-    ([0.0011, 0.0012, 0.0013, 0.0014], [0, 0, 5, 5], ["Feature0 < 0.00125 => 0.0000", "Feature0 >= 0.00125 => 5.0000"]),
-    ([7, 7, NAN, NAN], [1, 1, 9, 9], ["Feature0 is not missing => 1.0000", "Feature0 is missing => 9.0000"]),
-    ([1, 2], [4, 4], ["always => 4.0000"]),
-])  # fmt: skip
+@pytest.mark.parametrize(
+    ("x", "y", "rules"),
+    [
+        ([-1.00002, 1], [0, 5], ["Feature0 < 0.0000 => 0.0000", "Feature0 >= 0.0000 => 5.0000"]),
+        (
+            [1, 2, 3, 4],
+            [1e-12, 1e-12, 3e-12, 3e-12],
+            ["Feature0 < 2.5000 => 1e-12", "Feature0 >= 2.5000 => 3e-12"],
+        ),
+        (
+            [1, 2],
+            [1.00001, 1.00002],
+            ["Feature0 < 1.5000 => 1.00001", "Feature0 >= 1.5000 => 1.00002"],
+        ),
+        (
+            [0.0011, 0.0012, 0.0013, 0.0014],
+            [0, 0, 5, 5],
+            ["Feature0 < 0.00125 => 0.0000", "Feature0 >= 0.00125 => 5.0000"],
+        ),
+        (
+            [7, 7, NAN, NAN],
+            [1, 1, 9, 9],
+            ["Feature0 is not missing => 1.0000", "Feature0 is missing => 9.0000"],
+        ),
+        ([1, 2], [4, 4], ["always => 4.0000"]),
+    ],
+)
 def test_rules_show_the_real_numbers(x, y, rules):
     tree = grown(x, y)
     assert rule_lines(tree) == rules
@@ -249,3 +284,17 @@ def test_the_lowest_threshold_wins_whichever_side_missing_values_take():
 
 def test_a_multiway_split_obeys_the_least_leaf_size():
     assert grown("aaabccc", [0, 0, 0, 5, 9, 9, 9], multiway=True, min_samples_leaf=2).n_leaves_ == 1
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_screening_never_passes_over_a_cut_that_would_win(seed):
+    rng = random.Random(seed)
+    start, length = rng.randrange(900), rng.randrange(1, 99)
+    y = [float(start <= x < start + length or (seed % 2 and x >= start)) for x in range(1000)]
+    residuals = deviations(y)
+    best = best_cut(
+        range(1000), range(1000), residuals, gain_factors(range(1, 1000), 1000), 1, 0, 0
+    )
+    for block in 1, 16, 77, 400:
+        assert may_beat(residuals, block, best.gain * 0.9999)
+    assert not may_beat(residuals, 1, best.gain + 1.01)

@@ -49,21 +49,25 @@ def test_a_failed_save_leaves_the_old_file_whole(file, monkeypatch):
     )
 
 
-@pytest.mark.parametrize(("old", "new", "message"), [
-    ('"version": 2', '"version": 3', "newer"),
-    ('"format": "regtree"', '"format": 1', "not a saved regtree model"),
-    ('"children": [1, 2]', '"children": [0, 2]', r"children\[0\]"),
-    ('"children": [1, 2]', '"children": [1, 1]', r"nodes\[2\]"),
-    ('"children": [1, 2]', '"children": [1, 3]', r"children\[1\]"),
-    ('"feature": 0', '"feature": -1', "feature"),
-    ('"feature": 0', '"feature": false', "whole number"),
-    ('"threshold": 1.5', '"threshold": NaN', "finite"),
-    ('"threshold": 1.5', '"threshold": 1e999', "finite"),
-    ('"threshold": 1.5', '"threshold": "1.5"', "finite"),
-    ('"max_depth": null', '"max_depth": []', "max_depth"),
-    ("]}", "", "cut short"),
-    ('"sizes": []', '"sizes": ' + "[" * 100_000, "nested|cut short"),
-], ids=lambda text: text[:24])  # fmt: skip
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ('"version": 2', '"version": 3', "newer"),
+        ('"format": "regtree"', '"format": 1', "not a saved regtree model"),
+        ('"children": [1, 2]', '"children": [0, 2]', r"children\[0\]"),
+        ('"children": [1, 2]', '"children": [1, 1]', r"nodes\[2\]"),
+        ('"children": [1, 2]', '"children": [1, 3]', r"children\[1\]"),
+        ('"feature": 0', '"feature": -1', "feature"),
+        ('"feature": 0', '"feature": false', "whole number"),
+        ('"threshold": 1.5', '"threshold": NaN', "finite"),
+        ('"threshold": 1.5', '"threshold": 1e999', "finite"),
+        ('"threshold": 1.5', '"threshold": "1.5"', "finite"),
+        ('"max_depth": null', '"max_depth": []', "max_depth"),
+        ("]}", "", "cut short"),
+        ('"sizes": []', '"sizes": ' + "[" * 100_000, "nested|cut short"),
+    ],
+    ids=lambda text: text[:24],
+)
 def test_a_damaged_model_is_refused(old, new, message):
     text = grown([1, 2], [0, 5]).to_json()
     assert old in text
@@ -160,3 +164,12 @@ def test_fuzzed_models_end_in_a_working_tree_or_a_clear_error():
         except RegtreeError:
             outcomes.add("refused")
     assert outcomes == {True, "refused"}
+
+
+def test_version_1_models_keep_their_unit_and_their_lack_of_a_clamp():
+    huge = load(SAVED / "version-1-huge.json")
+    assert huge.explain([0]).spread == pytest.approx(0.5e200)
+    assert from_json(huge.to_json()) == huge
+    assert huge.pruned([[0], [3]], [4e200, 4e200]).n_leaves_ == 1
+    assert load(SAVED / "version-1-unclamped.json").leaf.clamp is False
+    assert load(SAVED / "version-1-linear.json").leaf == "linear"

@@ -9,7 +9,7 @@ import sys
 import pytest
 
 from docs.pictures import pictures
-from tests.support import ROOT, run
+from tests.support import ROOT, program, run
 
 PAGES = [ROOT / "README.md", ROOT / "examples" / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 every_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
@@ -79,3 +79,31 @@ def test_the_gallery_is_up_to_date():
     assert {path.stem: path.read_text() for path in (ROOT / "docs" / "gallery").iterdir()} == dict(
         pictures()
     )
+
+
+@pytest.mark.parametrize("release", ["a21007c"])
+def test_the_programs_of_a_released_manual_still_run(release, tmp_path, monkeypatch):
+    listing = subprocess.run(
+        [program("git"), "ls-tree", "-r", "--name-only", release], cwd=ROOT, capture_output=True
+    )
+    if listing.returncode:
+        pytest.skip("this copy has no history")
+    for folder in "examples", "regtree":
+        (tmp_path / folder).symlink_to(ROOT / folder)
+    monkeypatch.chdir(tmp_path)
+    for name in listing.stdout.decode().split():
+        if name.endswith(".md"):
+            (page := tmp_path / "page.md").write_text(
+                run("git", "show", f"{release}:{name}", cwd=ROOT)
+            )
+            scope = {}
+            for language, text in blocks(page):
+                for example in doctest.DocTestParser().get_examples(
+                    text if language == "pycon" else ""
+                ):
+                    exec(example.source, scope)
+                for command in re.findall(r"^\$ (.*)", text, re.M):
+                    shell(command)
+        elif name.startswith("examples/") and name.endswith(".py"):
+            source = run("git", "show", f"{release}:{name}", cwd=ROOT)
+            assert run(sys.executable, "-c", source)

@@ -1,0 +1,84 @@
+"""What plugs into the plain path: leaf models, losses and stopping rules."""
+
+import ast
+from dataclasses import dataclass
+
+import pytest
+
+from regtree import Constant, LinearLeaf, MeanLeaf, RegressionTree, from_json
+from regtree.front.estimator import dataset
+from regtree.learning.growth import Limits, grow
+from regtree.learning.sample import Sample
+from regtree.learning.search import Search, Splitter
+from regtree.model.losses import AbsoluteError
+from tests.support import ROOT, TEN_X, TEN_Y, column, grown
+
+
+class Largest(MeanLeaf):
+    def fit(self, sample):
+        return Constant(max(sample.targets))
+
+
+class MeanJudgedBySize(MeanLeaf):
+    loss = AbsoluteError()
+
+
+def test_a_subclass_of_a_built_in_leaf_decides_the_values_and_the_cuts():
+    x, y = range(6), [0, 0, 0, 4, 5, 9]
+    assert grown(x, y, max_depth=1).predict(column(x)) == [0, 0, 0, 6, 6, 6]
+    assert grown(x, y, leaf=Largest(), max_depth=1).predict(column(x)) == [0, 0, 0, 9, 9, 9]
+    y = [9, 0, 0, 0, 6, 6, 6, 6, 6, 6]
+    assert grown(range(10), y, max_depth=1).root_.split.threshold == 3.5
+    assert grown(range(10), y, leaf=Largest(), max_depth=1).root_.split.threshold == 0.5
+    assert grown("abc", [0, 0, 9], leaf=MeanJudgedBySize(), max_depth=0).root_.fit.error == 12
+
+
+def test_a_subclass_of_the_linear_leaf_is_the_one_that_grows_the_tree():
+    class Roomy(LinearLeaf):
+        def min_rows(self, data):
+            return 30
+
+    tree = RegressionTree(leaf=Roomy()).fit(column(range(100)), [abs(x - 15) for x in range(100)])
+    assert min(leaf.fit.rows for leaf in tree.model_.leaves) >= 30
+
+
+def plain_search():
+    data = dataset(RegressionTree(), TEN_X, TEN_Y)
+    return Search(data, MeanLeaf(), [Splitter(data, feature=0, min_rows=1)])
+
+
+def test_a_stopping_rule_is_one_more_if():
+    @dataclass(frozen=True)
+    class GoodEnough(Limits):
+        def before_search(self, fit, depth):
+            return "it is good enough" if fit.error < 2 else super().before_search(fit, depth)
+
+    assert grow(plain_search(), GoodEnough()) == grown(range(1, 11), TEN_Y, max_depth=1).root_
+
+
+def test_a_candidate_knows_its_childrens_values():
+    search = plain_search()
+    sample = Sample.whole(search.data)
+    children = search.best_split(sample, search.leaf.fitted(sample)).children()
+    assert [fit.value for _, fit in children] == pytest.approx([6.23667, 8.9125], abs=1e-5)
+
+
+def test_the_plain_path_imports_nothing_that_plugs_into_it():
+    plain = {"sample", "leaf_model", "sweep", "mean", "thresholds", "search", "growth", "pruning"}
+    for name in plain:
+        source = ast.parse((ROOT / "regtree" / "learning" / f"{name}.py").read_text())
+        imports = [node for node in ast.walk(source) if isinstance(node, ast.ImportFrom)]
+        assert {node.module for node in imports if node.level == 1} <= plain
+
+
+def test_an_unclamped_leaf_stays_so_when_a_loaded_tree_is_fitted_again():
+    x, y = column(range(40)), range(0, 80, 2)
+    tree = from_json(RegressionTree(leaf=LinearLeaf(clamp=False)).fit(x, y).to_json())
+    assert tree.fit(x, y).predict_one([1000]) == pytest.approx(2000, rel=1e-3)
+
+
+def test_categorical_may_be_a_generator():
+    tree = RegressionTree(categorical=(key for key in [0]), max_depth=1)
+    for _ in range(2):
+        assert tree.fit(TEN_X, TEN_Y).model_.features[0].kind == "category"
+        assert from_json(tree.to_json()).categorical == (0,)
