@@ -3,7 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
 from itertools import accumulate
-from math import frexp, fsum, hypot, isfinite, ldexp, nan
+from math import frexp, fsum, hypot, isfinite, ldexp, nan, sqrt
 from operator import itemgetter, mul
 from typing import TypeVar
 
@@ -103,13 +103,14 @@ def r_squared(actual: Floats, predicted: Floats, weights: Weights = None) -> flo
     return 1 - error / total
 
 
-def correlation(left: Floats, right: Floats) -> float:
+def correlation(left: Floats, right: Floats, weights: Weights = None) -> float:
     """Return Pearson's correlation, or NaN if either list is constant.
 
     >>> round(correlation([1, 2, 3], [2, 4, 7]), 4)
     0.9934
     """
-    a, b = deviations(left), deviations(right)
+    roots = weights and [sqrt(weight) for weight in weights]
+    a, b = (weighted(deviations(values, weights), roots) for values in (left, right))
     length_a, length_b = hypot(*a), hypot(*b)
     if not (length_a and length_b):
         return nan

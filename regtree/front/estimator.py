@@ -5,7 +5,7 @@ Each output is imported when it is first asked for, which keeps a program's star
 
 import sys
 from collections.abc import Iterable, Iterator
-from copy import copy
+from copy import copy, deepcopy
 from dataclasses import replace
 from math import isfinite
 from typing import TYPE_CHECKING, Any, Protocol, overload
@@ -14,14 +14,11 @@ from ..arithmetic.stats import r_squared
 from ..errors import RegtreeError
 from ..files import Path, write
 from ..inputs.checks import (
-    checked_weights,
-    held_out_data,
     prediction_row,
     prediction_rows,
-    training_data,
     training_frame,
 )
-from ..inputs.dataset import Dataset
+from ..learning.calibration import held_out_errors
 from ..learning.growth import Watcher
 from ..learning.leaf_model import LeafModel
 from ..learning.pruning_to_size import with_leaves
@@ -29,17 +26,18 @@ from ..learning.training import train
 from ..model.nodes import Node
 from ..model.routing import follow
 from ..model.tree import Size, Tree
+from .datasets import check_sizes, scoring_data, training_data_for
 from .parameters import (
     DEFAULTS,
+    amount,
     check_names,
     checked,
-    column_keys,
     loaded,
     pruning_method,
     saved,
     whole,
 )
-from .scikit_learn import not_fitted
+from .scikit_learn import as_array, metadata_request, not_fitted, tags
 
 if TYPE_CHECKING:
     import graphviz
@@ -47,6 +45,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
     from typing_extensions import Unpack
 
+    from ..outputs.evaluation import Evaluation
     from ..outputs.explanation import Explanation
     from ..outputs.pictures.svg import Svg
     from ..outputs.rules import Rule
@@ -85,6 +84,8 @@ class RegressionTree:
 
     model_: Tree
     parameters_: dict[str, object]  # as they were when the model was fitted
+    feature_names_in_: list[str]
+    _is_clone = False  # whether scikit-learn made this copy, for its own tools to use
 
     def __init__(
         self,
@@ -121,20 +122,28 @@ class RegressionTree:
         y: object,
         sample_weight: object = None,
         *,
+        groups: object = None,
         feature_names: Iterable[str] | None = None,
         watcher: Watcher | None = None,
     ) -> "RegressionTree":
         """Learn the tree, and return this estimator. The inputs are neither changed nor kept.
 
         X is rows (lists, tuples or dicts), a dict of columns, an array or a data frame. None and
-        NaN are missing. A `watcher` is called with each node as it is settled.
+        NaN are missing. Rows with the same label among `groups`, such as one patient's visits, are
+        held out together. A `watcher` is called with each node as it is settled.
         """
         parameters = self.get_params()
         settings, frame = checked(parameters), training_frame(X, feature_names)
-        model = train(dataset(self, frame, y, sample_weight), settings, watcher).tree
-        self.model_ = replace(model, target=name_of(y) or "y", named=frame.named)
-        self.parameters_ = loaded(saved(parameters))  # a copy, out of reach of later changes
-        return self
+        data = training_data_for(parameters, frame, y, sample_weight, groups)
+        model = replace(
+            train(data, settings, watcher).tree,
+            target=name_of(y) or "y",
+            named=frame.named,
+            weights=name_of(sample_weight),
+        )
+        return self._holding(
+            model, loaded(saved(parameters | {"random_state": settings.random_state}))
+        )
 
     def pruned(
         self,
@@ -142,6 +151,7 @@ class RegressionTree:
         y: object = None,
         method: str = "reduced_error",
         *,
+        sample_weight: object = None,
         max_leaf_nodes: int | None = None,
     ) -> "RegressionTree":
         """Return a new, smaller tree: pruned on held-out rows, to a number of leaves, or both."""
@@ -151,12 +161,27 @@ class RegressionTree:
                 "Give held-out rows, as pruned(X, y), or a size, as pruned(max_leaf_nodes=8)."
             )
         if X is not None:
-            root = pruning_method(method, tree)(tree, held_out_data(tree, X, y)).node
+            root = pruning_method(method, tree)(tree, scoring_data(tree, X, y, sample_weight)).node
         if max_leaf_nodes is not None:
             root = with_leaves(root, whole("max_leaf_nodes", max_leaf_nodes, 1))
-        smaller = copy(self)
-        smaller.model_ = replace(tree, root=root, sizes=())
-        return smaller
+        return copy(self)._holding(tree.with_root(root), self.parameters_)
+
+    def calibrated(self, X: object, y: object, sample_weight: object = None) -> "RegressionTree":
+        """Return a new tree that predicts the same, with errors and intervals from unseen rows."""
+        tree = self.model_
+        data = scoring_data(tree, X, y, sample_weight)
+        check_sizes(data)
+        held_out = held_out_errors(tree, data, tree.predictions(data.rows))
+        return copy(self)._holding(replace(tree, held_out=held_out), self.parameters_)
+
+    def _holding(self, model: Tree, parameters: dict[str, object]) -> "RegressionTree":
+        """Return this estimator, as if these parameters had fitted this model."""
+        self.model_ = model
+        self.parameters_ = parameters
+        self.feature_names_in_ = [feature.name for feature in model.features]
+        if self._is_clone and not model.named:  # scikit-learn would expect those names as input
+            del self.feature_names_in_
+        return self
 
     # Predicting
 
@@ -167,11 +192,8 @@ class RegressionTree:
     def predict(self, X: object) -> "list[float] | NDArray[float64]":
         """Return a prediction for each row: an array for NumPy or pandas input, or else a list."""
         values = self.model_.predictions(prediction_rows(self.model_, X))
-        if hasattr(X, "ndim") or (hasattr(X, "__array__") and not hasattr(X, "columns")):
-            if numpy := sys.modules.get("numpy"):
-                array: NDArray[float64] = numpy.array(values, dtype=float)
-                return array
-        return values
+        is_array = hasattr(X, "ndim") or (hasattr(X, "__array__") and not hasattr(X, "columns"))
+        return as_array(values) if is_array or self._is_clone else values
 
     def predict_one(self, row: Any) -> float:
         """Return the prediction for one row."""
@@ -185,15 +207,20 @@ class RegressionTree:
             pass
         return tree.predict(prediction_row(tree, row))
 
+    def predict_interval(self, X: object, coverage: float = 0.9) -> list[tuple[float, float]]:
+        """Return a (low, high) pair for each row. This share of targets lie between their pairs."""
+        if not 0 < amount("coverage", coverage) < 1:
+            raise RegtreeError(f"coverage must be a share between 0 and 1, not {coverage!r}.")
+        return self.model_.intervals(prediction_rows(self.model_, X), coverage)
+
     def apply(self, X: object) -> list[int]:
         """Return the number of the node at which each row ends. The root is 0."""
         return [follow(self.model_.start, row) for row in prediction_rows(self.model_, X)]
 
     def score(self, X: object, y: object, sample_weight: object = None) -> float:
         """Return R squared: 1 for a perfect fit, and 0 for one as good as the mean."""
-        data = held_out_data(self.model_, X, y)
-        weights = checked_weights(sample_weight, len(data.targets))
-        return r_squared(data.targets, self.model_.predictions(data.rows), weights)
+        data = scoring_data(self.model_, X, y, sample_weight)
+        return r_squared(data.targets, self.model_.predictions(data.rows), data.weights)
 
     # Text
 
@@ -312,29 +339,36 @@ class RegressionTree:
         return self.model_.depth
 
     @property
-    def feature_names_in_(self) -> list[str]:
-        """The names of the features, in order."""
-        return [feature.name for feature in self.model_.features]
-
-    @property
     def n_features_in_(self) -> int:
         """The number of features."""
         return len(self.model_.features)
 
     @property
-    def feature_importances_(self) -> list[float]:
+    def feature_importances_(self) -> "list[float] | NDArray[float64]":
         """Each feature's share of the training error that the tree removes."""
-        return self.model_.importances()
+        shares = self.model_.importances()
+        return as_array(shares) if self._is_clone else shares
 
     @property
     def cv_table_(self) -> list[Size]:
         """The sizes that cross-validation chose among, smallest first; empty if it was not used."""
         return list(self.model_.sizes)
 
+    @property
+    def held_out_(self) -> "Evaluation | None":
+        """The errors on held-out rows, if the tree was cross-validated or calibrated."""
+        from ..outputs.evaluation import Evaluation
+
+        tree = self.model_
+        if tree.held_out is None:
+            return None
+        return Evaluation(**vars(tree.held_out.scores), measure=tree.loss.measure)
+
     if not TYPE_CHECKING:  # hidden from type checkers, which would otherwise accept any name
 
         def __getattr__(self, name: str) -> object:
-            if "model_" not in vars(self) and (name == "model_" or hasattr(type(self), name)):
+            is_known = name in ("model_", "feature_names_in_") or hasattr(type(self), name)
+            if is_known and "model_" not in vars(self):
                 raise not_fitted()
             raise AttributeError(f"{type(self).__name__!r} object has no attribute {name!r}")
 
@@ -353,9 +387,16 @@ class RegressionTree:
         return self
 
     def __sklearn_tags__(self) -> object:
-        from .scikit_learn import tags
-
         return tags()
+
+    def __sklearn_clone__(self) -> "RegressionTree":
+        twin = type(self)().set_params(**deepcopy(self.get_params()))
+        twin._is_clone = True  # the tools that clone need arrays, whatever the input
+        return twin
+
+    def get_metadata_routing(self) -> object:
+        """Tell scikit-learn's tools to pass on any weights and groups."""
+        return metadata_request(self)
 
     def __eq__(self, other: object) -> bool:
         """Fitted trees are equal if their models are, and others if their parameters are."""
@@ -385,9 +426,8 @@ def name_of(column: object) -> str | None:
     return name if isinstance(name, str) and name else None
 
 
-def dataset(tree: RegressionTree, X: object, y: object, sample_weight: object = None) -> Dataset:
-    """Return the data as this estimator learns from it."""
+def checked_tree(tree: object) -> RegressionTree:
+    """Return a tool's `tree` argument, which must be one of these."""
     if not isinstance(tree, RegressionTree):
         raise RegtreeError(f"tree must be a RegressionTree, not {tree!r:.60}.")
-    categorical = column_keys(tree.get_params()["categorical"])
-    return training_data(training_frame(X), y, sample_weight, categorical).in_order()
+    return tree

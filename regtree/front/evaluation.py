@@ -1,104 +1,37 @@
 """How good a tree is: its errors on some rows, and on rows that it did not see."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
-from math import hypot, sqrt
+from dataclasses import replace
 from random import Random
 
-from ..arithmetic.stats import Floats, correlation, dot, mean, r_squared
 from ..errors import RegtreeError
-from ..inputs.checks import Targets, held_out_data, numbers, training_frame
-from ..inputs.dataset import Dataset
+from ..inputs.checks import Targets, numbers, training_frame
 from ..inputs.frame import Frame
 from ..learning.growth import Watcher
-from ..learning.sizing import folds as dealt_folds
-from ..learning.training import train
-from ..outputs.notation import aligned, figure
-from .estimator import RegressionTree, dataset
+from ..learning.training import cross_validated
+from ..learning.validation import by_key, copies_together
+from ..outputs.evaluation import Evaluation, evaluation, leaf_scores
+from .datasets import group_numbers, scoring_data, training_data_for
+from .estimator import RegressionTree, checked_tree
 from .parameters import amount, checked, whole
 
 
-@dataclass(frozen=True)
-class Evaluation:
-    """The errors of some predictions. `rss` is the sum of squared residuals."""
-
-    rows: int
-    rss: float
-    rmse: float
-    mae: float
-    r_squared: float
-    correlation: float
-
-    def figures(self) -> dict[str, str]:
-        """Return each measure as text, by name."""
-        measures = {
-            "RSS": self.rss,
-            "RMSE": self.rmse,
-            "MAE": self.mae,
-            "R squared": self.r_squared,
-            "correlation": self.correlation,
-        }
-        return {
-            name: figure(value) if value == value else "none" for name, value in measures.items()
-        }
-
-    def __str__(self) -> str:
-        return aligned([("rows", str(self.rows)), *self.figures().items()])
-
-
-def scored(actual: Floats, predicted: Floats) -> Evaluation:
-    """Return the errors of these predictions."""
-    residuals = [a - p for a, p in zip(actual, predicted)]
-    rmse, mae = hypot(*residuals) / sqrt(len(actual)), mean(list(map(abs, residuals)))
-    return Evaluation(
-        len(actual),
-        dot(residuals, residuals),
-        rmse,
-        mae,
-        r_squared(actual, predicted),
-        correlation(actual, predicted),
-    )
-
-
-def evaluate(tree: RegressionTree, X: object, y: object) -> Evaluation:
-    """Return a fitted tree's errors on these rows.
+def evaluate(
+    tree: RegressionTree,
+    X: object,
+    y: object,
+    sample_weight: object = None,
+    *,
+    by_leaf: bool = False,
+) -> Evaluation:
+    """Return a fitted tree's errors on these rows. With `by_leaf`, its `leaves` are filled in.
 
     >>> X, y = [[1], [2], [3], [4]], [4, 6, 9, 9]
     >>> evaluate(RegressionTree(max_depth=1).fit(X, y), X, y).rss
     2.0
     """
-    data = held_out_data(tree.model_, X, y)
-    return scored(data.targets, tree.model_.predictions(data.rows))
-
-
-def train_test_split(
-    X: object, y: object, test_size: float = 0.25, random_state: int = 0
-) -> tuple[Frame, Frame, list[float], list[float]]:
-    """Return X_train, X_test, y_train and y_test, with a random share of the rows held out.
-
-    >>> X, y = [[1], [2], [3], [4]], [4, 6, 9, 9]
-    >>> [len(part) for part in train_test_split(X, y)]
-    [3, 1, 3, 1]
-    """
-    frame = training_frame(X)
-    targets, count = numbers(y, "y", len(frame)), len(frame)
-    if not 0 < amount("test_size", test_size) < 1 or count < 2:
-        raise RegtreeError("test_size must be a share between 0 and 1, of two rows or more.")
-    rows = list(range(count))
-    Random(whole("random_state", random_state, 0)).shuffle(rows)
-    held = min(max(round(count * test_size), 1), count - 1)
-    parts = sorted(rows[held:]), sorted(rows[:held])
-    y_train, y_test = (Targets(targets[row] for row in part) for part in parts)
-    y_train.name = y_test.name = getattr(y, "name", "y")
-    return frame.subset(parts[0]), frame.subset(parts[1]), y_train, y_test
-
-
-def fold_pairs(data: Dataset, folds: int, seed: int) -> Iterator[tuple[Dataset, Dataset]]:
-    """Yield the training data and the held-out data of each fold."""
-    if len(data.targets) < 2:
-        raise RegtreeError("Cross-validation needs at least two rows.")
-    for training, held_out in dealt_folds(len(data.targets), whole("folds", folds, 2), seed):
-        yield data.subset(training), data.subset(held_out)
+    model = checked_tree(tree).model_
+    data = scoring_data(model, X, y, sample_weight)
+    return replace(evaluation(model, data), leaves=leaf_scores(model, data) if by_leaf else ())
 
 
 def cross_validate(
@@ -107,23 +40,55 @@ def cross_validate(
     y: object,
     sample_weight: object = None,
     *,
+    groups: object = None,
     folds: int = 5,
     watcher: Watcher | None = None,
 ) -> Evaluation:
-    """Return the errors when each row is predicted by a tree, with these parameters, that did not see it.
-
-    Weights shape the fits; the errors count each row once.
+    """Return the errors when each row is predicted by such a tree that did not see it.
 
     >>> X, y = [[1], [2], [3], [4]], [4, 6, 9, 9]
     >>> round(cross_validate(RegressionTree(max_depth=0), X, y).rss, 9)
     32.0
     """
-    settings = checked(tree.get_params())
-    actual: list[float] = []
-    predicted: list[float] = []
-    for training, held_out in fold_pairs(
-        dataset(tree, X, y, sample_weight), folds, settings.random_state
-    ):
-        actual += held_out.targets
-        predicted += train(training, settings, watcher).tree.predictions(held_out.rows)
-    return scored(actual, predicted)
+    parameters = checked_tree(tree).get_params()
+    settings = checked(parameters)
+    data = training_data_for(parameters, X, y, sample_weight, groups)
+    found = cross_validated(data, settings, whole("folds", folds, 2), watcher)
+    return Evaluation(**vars(found), measure=settings.leaf.loss.measure)
+
+
+def train_test_split(
+    X: object,
+    y: object,
+    test_size: float = 0.25,
+    random_state: int = 0,
+    *,
+    groups: object = None,
+) -> tuple[Frame, Frame, list[float], list[float]]:
+    """Return X_train, X_test, y_train and y_test, with a random share of the rows held out.
+
+    The rows of a group, or else the copies of a row, stay on one side.
+
+    >>> X, y = [[1], [2], [3], [4]], [4, 6, 9, 9]
+    >>> [len(part) for part in train_test_split(X, y)]
+    [3, 1, 3, 1]
+    """
+    frame = training_frame(X)
+    targets = numbers(y, "y", len(frame))
+    if groups is None:
+        bunches = copies_together([repr(row) for row in zip(targets, *frame.cells)])
+    else:
+        bunches = by_key(group_numbers(groups, len(frame)))
+    if not 0 < amount("test_size", test_size) < 1 or len(bunches) < 2:
+        raise RegtreeError(
+            "test_size must be a share between 0 and 1, of two or more rows or groups."
+        )
+    Random(whole("random_state", random_state, 0)).shuffle(bunches)
+    held_out = set(bunches[0])
+    for rows in bunches[1:-1]:  # the first is always held out, and the last never
+        if len(held_out) + len(rows) / 2 <= round(len(frame) * test_size):
+            held_out.update(rows)
+    training, test = [row for row in range(len(frame)) if row not in held_out], sorted(held_out)
+    y_train, y_test = (Targets(targets[row] for row in rows) for rows in (training, test))
+    y_train.name = y_test.name = getattr(y, "name", "y")
+    return frame.subset(training), frame.subset(test), y_train, y_test

@@ -59,5 +59,4 @@ def from_nodes(root: Node, features: Iterable[str | Feature], target: str = "y")
 def holding(model: Tree, parameters: dict[str, object]) -> RegressionTree:
     """Return an estimator that is as if these parameters had fitted this model."""
     tree = RegressionTree().set_params(**parameters)
-    tree.model_, tree.parameters_ = model, tree.get_params()
-    return tree
+    return tree._holding(model, tree.get_params())

@@ -1,11 +1,9 @@
 """`steps`: growth and pruning, told as they happen. It watches the real code and decides nothing."""
 
-from dataclasses import replace
 from heapq import nlargest
 from math import inf
 
 from ..arithmetic.stats import ROUNDING
-from ..inputs.checks import held_out_data
 from ..learning.growth import GrowingNode, Limits
 from ..learning.pruning import Pruned, with_penalty
 from ..learning.search import Candidate, Search
@@ -17,7 +15,8 @@ from ..model.splits import Groups, Split
 from ..model.tree import Tree
 from ..outputs.notation import Notation, counted, figure
 from ..outputs.story import Alternative, Decision, NodeStory, Pruning, Story, story
-from .estimator import RegressionTree, dataset
+from .datasets import given_rows, training_data_for
+from .estimator import RegressionTree, checked_tree
 from .parameters import checked, pruning_method
 
 MOST_LISTED = 12
@@ -138,7 +137,8 @@ def steps(
     y: object,
     sample_weight: object = None,
     *,
-    prune_on: tuple[object, object] | None = None,
+    groups: object = None,
+    prune_on: tuple[object, ...] | None = None,
     method: str = "reduced_error",
 ) -> Story:
     """Return the story of fitting a tree with these parameters, and of pruning it on a pair (X, y).
@@ -149,16 +149,18 @@ def steps(
     >>> [round(each.score, 2) for each in told.nodes[0].alternatives]
     [6.0, 2.0, 12.67]
     """
-    data, settings = dataset(tree, X, y, sample_weight), checked(tree.get_params())
+    parameters = checked_tree(tree).get_params()
+    settings = checked(parameters)
+    data = training_data_for(parameters, X, y, sample_weight, groups)
     model, limits, grown, penalty = train(data, settings)
     rounds = []
     if penalty is not None:
         rule = RULES["penalty"].format(price=figure(penalty * grown.fit.weight))
         rounds.append((rule, with_penalty(grown, penalty)))
     if prune_on:
-        pruned = pruning_method(method, model)(model, held_out_data(model, *prune_on))
+        pruned = pruning_method(method, model)(model, given_rows(model, prune_on, "prune_on"))
         rounds.append((RULES[method], pruned))
-        model = replace(model, root=pruned.node, sizes=())
+        model = model.with_root(pruned.node)
 
     narrator = Narrator(grown, model, settings.search(data, limits), limits)
     settings.grown(data, limits, narrator.watch)  # again, now that the nodes' numbers are known

@@ -13,7 +13,7 @@ from ..learning.leaf_model import LeafModel
 from ..learning.leaves import LEAF_MODELS
 from ..learning.leaves.linear import LinearLeaf
 from ..learning.pruning import Pruned
-from ..learning.training import LIMITS, Settings
+from ..learning.settings import LIMITS, Settings
 from ..model.tree import Tree
 
 DEFAULTS: dict[str, object] = {
@@ -44,6 +44,13 @@ def amount(name: str, value: Any) -> float:
     except (TypeError, OverflowError):
         pass
     raise RegtreeError(f"{name} must be a finite number of 0 or more, not {value!r:.60}.")
+
+
+def seed(random_state: Any) -> int:
+    """Return the seed of the folds. One is drawn from a NumPy `RandomState`."""
+    if hasattr(random_state, "randint"):
+        return int(random_state.randint(0, 2**31 - 1))
+    return 0 if random_state is None else whole("random_state", random_state, 0)
 
 
 def leaf_model(leaf: object) -> LeafModel:
@@ -96,7 +103,7 @@ def checked(parameters: Mapping[str, object]) -> Settings:
         size("ccp_alpha"),
         pruning,
         bool(multiway),
-        count("random_state", 0) or 0,
+        seed(parameters["random_state"]),
     )
 
 

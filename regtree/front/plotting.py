@@ -12,7 +12,7 @@ from .estimator import RegressionTree
 
 def leading(tree: RegressionTree, keys: Sequence[str | int], count: int) -> list[int]:
     """Return so many features: those asked for, and then the most important."""
-    importances = tree.feature_importances_
+    importances = tree.model_.importances()
     asked = [column_named(key, tree.feature_names_in_) for key in keys]
     features = list(
         dict.fromkeys([*asked, *sorted(range(len(importances)), key=lambda f: -importances[f])])

@@ -1,9 +1,13 @@
 """What scikit-learn's tools expect of an estimator. Nothing here imports it until it calls."""
 
 import sys
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ..errors import RegtreeError
+
+if TYPE_CHECKING:
+    from numpy import float64
+    from numpy.typing import NDArray
 
 
 class NotFittedError(RegtreeError, AttributeError):
@@ -32,3 +36,20 @@ def tags() -> object:
         regressor_tags=RegressorTags(),
         input_tags=InputTags(allow_nan=True, string=True),
     )
+
+
+def metadata_request(estimator: object) -> object:
+    """Return scikit-learn's description of what `fit` and `score` take besides X and y."""
+    from sklearn.utils.metadata_routing import MetadataRequest
+
+    request = MetadataRequest(owner=type(estimator).__name__)
+    request.fit.add_request(param="sample_weight", alias=True)
+    request.fit.add_request(param="groups", alias=True)
+    request.score.add_request(param="sample_weight", alias=True)
+    return request
+
+
+def as_array(values: list[float]) -> "list[float] | NDArray[float64]":
+    """Return the values as a NumPy array, if the program uses NumPy."""
+    numpy = sys.modules.get("numpy")
+    return numpy.array(values, dtype=float) if numpy else values

@@ -1,20 +1,27 @@
 """Choosing a model: error against parameters, and kinds of model side by side."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice, product
-from math import dist, hypot, prod, sqrt
+from math import prod
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..errors import RegtreeError
-from ..inputs.checks import held_out_data
-from ..inputs.dataset import Dataset
+from ..inputs.checks import training_frame
 from ..learning.growth import Watcher
-from ..learning.training import train_each
+from ..learning.settings import Settings
+from ..learning.training import Trainer
+from ..learning.validation import FOLDS, Validation
+from ..model.held_out import Scores
+from ..model.nodes import Fit, Leaf
+from ..model.tree import Tree
+from ..outputs.evaluation import Evaluation, evaluation
 from ..outputs.notation import aligned, figure
-from .estimator import RegressionTree, dataset
-from .evaluation import Evaluation, cross_validate, evaluate, fold_pairs
-from .parameters import check_names, checked
+from .datasets import given_rows, training_data_for
+from .estimator import RegressionTree, checked_tree
+from .evaluation import cross_validate
+from .parameters import check_names, checked, whole
 
 if TYPE_CHECKING:
     from ..outputs.pictures.svg import Svg
@@ -97,49 +104,43 @@ def tune(
     y: object,
     grid: Mapping[str, Iterable[object]],
     *,
-    test: tuple[object, object] | None = None,
+    test: tuple[object, ...] | None = None,
     sample_weight: object = None,
+    groups: object = None,
     folds: int = 5,
     watcher: Watcher | None = None,
 ) -> Tuning:
-    """Try every combination of the grid's values, by cross-validation or on `test`, a pair (X, y).
+    """Try every combination of the grid's values, by cross-validation or on `test`.
 
     >>> X, y = [[1], [2], [3], [4]], [4, 6, 9, 9]
     >>> tuning = tune(RegressionTree(), X, y, {"max_depth": range(3)}, test=(X, [5, 5, 9, 9]))
     >>> [trial.leaves for trial in tuning.trials], tuning.best.parameters
     ([1, 2, 3], {'max_depth': 1})
     """
-    choices = combinations(grid)
-    settings = [checked(tree.get_params() | choice) for choice in choices]
-    data = dataset(tree, X, y, sample_weight)
-
-    def errors(training: Dataset, *others: Dataset) -> Iterator[tuple[int, list[float]]]:
-        for model in train_each(training, settings, watcher):
-            yield (
-                len(model.leaves),
-                [dist(other.targets, model.predictions(other.rows)) for other in others],
-            )
-
+    parameters, choices = checked_tree(tree).get_params(), combinations(grid)
+    settings = [checked(parameters | choice) for choice in choices]
+    frame = training_frame(X)
+    data = training_data_for(parameters, frame, y, sample_weight, groups)
+    trainer_on = partial(Trainer, choices=settings, folds=whole("folds", folds, 2), watcher=watcher)
     if test is None:
-        whole, count = list(errors(data, data)), len(data.targets)
-        by_fold = [
-            [error for _, (error,) in errors(*pair)]
-            for pair in fold_pairs(data, folds, settings[0].random_state)
-        ]
-        held_out = [hypot(*each) for each in zip(*by_fold)]
+        validation = Validation(data, settings[0].random_state, folds)
+        fold_trainers = list(validation.learnt(trainer_on))
     else:
-        schema = (
-            RegressionTree(max_depth=0, categorical=tree.categorical)
-            .fit(X, y, sample_weight)
-            .model_
-        )
-        testing = held_out_data(schema, *test)
-        whole, count = list(errors(data, data, testing)), len(testing.targets)
-        held_out = [each[1] for _, each in whole]
-    trials = [
-        Trial(choice, leaves, training[0] / sqrt(len(data.targets)), error / sqrt(count))
-        for choice, (leaves, training), error in zip(choices, whole, held_out)
-    ]
+        schema = Tree(Leaf(Fit.of(0.0)), data.features, named=frame.named)
+        testing = given_rows(schema, test, "test")
+
+    def held_out(model: Tree, chosen: Settings) -> Scores:
+        if test is not None:
+            return evaluation(model, testing)
+        if model.held_out:  # choosing its size measured it
+            return model.held_out.scores
+        return validation.scores((each.tree(chosen) for each in fold_trainers), model.loss)
+
+    trainer, trials = trainer_on(data), []
+    for choice, chosen in zip(choices, settings):
+        model = trainer.tree(chosen)
+        training = evaluation(model, data)
+        trials.append(Trial(choice, len(model.leaves), training.rmse, held_out(model, chosen).rmse))
     return Tuning(trials, "cross-validated" if test is None else "test")
 
 
@@ -181,8 +182,9 @@ def compare(
     y: object,
     tree: RegressionTree | None = None,
     *,
-    test: tuple[object, object] | None = None,
+    test: tuple[object, ...] | None = None,
     sample_weight: object = None,
+    groups: object = None,
     folds: int = 5,
     watcher: Watcher | None = None,
 ) -> Comparison:
@@ -205,14 +207,16 @@ def compare(
         "regression tree": given | ({} if is_constant else {"leaf": "mean"}),
         "model tree": given | ({"leaf": "linear"} if is_constant else {}),
     }
-    trees = {
-        name: RegressionTree().set_params(**kind).fit(X, y, sample_weight, watcher=watcher)
-        for name, kind in kinds.items()
-    }
-    errors = {
-        name: evaluate(each, *test)
-        if test
-        else cross_validate(each, X, y, sample_weight, folds=folds, watcher=watcher)
-        for name, each in trees.items()
-    }
+    trees, errors = {}, {}
+    for name, kind in kinds.items():
+        each = RegressionTree().set_params(**kind)
+        trees[name] = each.fit(X, y, sample_weight, groups=groups, watcher=watcher)
+        if test is not None:
+            errors[name] = evaluation(each.model_, given_rows(each.model_, test, "test"))
+        elif each.held_out_ and folds == FOLDS:  # choosing its size measured it
+            errors[name] = each.held_out_
+        else:
+            errors[name] = cross_validate(
+                each, X, y, sample_weight, groups=groups, folds=folds, watcher=watcher
+            )
     return Comparison(trees, errors)

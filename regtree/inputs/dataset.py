@@ -25,12 +25,16 @@ def packed(values: Floats) -> MutableSequence[float]:
 
 @dataclass(frozen=True)
 class Dataset:
-    """A column of floats for each feature, finite targets, and positive weights or none."""
+    """A column of floats for each feature, finite targets, and positive weights or none.
+
+    `groups`, if there are any, has a number for each row. Rows with the same number are related.
+    """
 
     features: Features
     columns: Sequence[Floats]
     targets: Floats
     weights: Weights = None
+    groups: Floats | None = None
 
     @cached_property
     def rows(self) -> list[Row]:
@@ -71,9 +75,12 @@ class Dataset:
         def picked(values: Floats) -> Floats:
             return packed(pick(packed(values)))  # packed values are also quicker to pick from
 
-        weights = picked(self.weights) if self.weights else None
         return Dataset(
-            self.features, list(map(picked, self.columns)), picked(self.targets), weights
+            self.features,
+            [picked(column) for column in self.columns],
+            picked(self.targets),
+            picked(self.weights) if self.weights else None,
+            picked(self.groups) if self.groups else None,
         )
 
     def in_order(self) -> "Dataset":
@@ -84,6 +91,7 @@ class Dataset:
         rows = sorted(range(len(self.targets)), key=self.targets.__getitem__)
         ascending = picker(rows)(self.targets)
         if any(map(eq, ascending, ascending[1:])):
-            keys = list(zip(self.targets, *self.sortable, self.weights or self.targets))
+            others = [column for column in (self.weights, self.groups) if column]
+            keys = list(zip(self.targets, *self.sortable, *others))
             rows.sort(key=keys.__getitem__)
         return self.subset(rows)

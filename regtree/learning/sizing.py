@@ -1,91 +1,114 @@
-"""Choosing the penalty by cross-validation, with one tree grown for each fold."""
+"""How the error on held-out rows depends on the penalty, and the choice of a size from that."""
 
-from bisect import bisect_left
-from collections.abc import Callable, Iterator, Sequence
+from bisect import bisect_right
+from collections.abc import Sequence
 from itertools import accumulate, pairwise
 from math import inf, sqrt
-from random import Random
 
 from ..arithmetic.stats import ROUNDING, dot, picker, weighted
-from ..inputs.dataset import Dataset
+from ..inputs.dataset import Dataset, Rows
 from ..model.losses import Loss
-from ..model.nodes import Node, fold
+from ..model.nodes import Leaf, Node, fold
 from ..model.paths import Place
 from ..model.routing import Traffic
 from ..model.tree import Size
+from .calibration import steady_weights
 from .held_out_pruning import row_errors
+from .pruning import with_penalty
 from .pruning_path import collapse_penalties, pruning_path
+from .validation import Fold
 
-FOLDS = 5
-
-
-def folds(rows: int, count: int, seed: int) -> Iterator[tuple[list[int], list[int]]]:
-    """Yield the training rows and the held-out rows of each fold.
-
-    Rows are in order of their targets. Each run of `count` neighbours is dealt out at random, one
-    to a fold, so every fold spans the whole range of the target.
-    """
-    random, count = Random(seed), min(count, rows)
-    dealt: list[int] = []
-    while len(dealt) < rows:
-        dealt += sorted(range(count), key=lambda _: random.random())
-    for number in range(count):
-        training = [row for row in range(rows) if dealt[row] != number]
-        yield training, [row for row in range(rows) if dealt[row] == number]
+Sums = tuple[float, float]
+"""Some rows' errors, and the squares of those, each summed with the rows' shares of the weight."""
 
 
-def size_table(
-    root: Node, data: Dataset, grown: Callable[[Dataset], Node], loss: Loss, seed: int
-) -> list[Size]:
-    """Return the pruning path of `root`, with the cross-validated error of each step.
+class Curve:
+    """The pruning path of a tree, with the held-out error of each step from the folds `add`ed.
 
     A subtree is the best over a stretch of penalties. The folds' trees are pruned at the geometric
-    middle of that stretch.
-    """
-    path = pruning_path(root)
-    middles = [inf, *(sqrt(a[0]) * sqrt(b[0]) for a, b in pairwise(path))][::-1]
-    sums, squares = [0.0] * len(path), [0.0] * len(path)
-    for training, held_out in folds(len(data.targets), FOLDS, seed):
-        tree = grown(data.subset(training))
-        for place, error, square in error_steps(tree, data.subset(held_out), middles, loss):
-            sums[len(path) - place] += error
-            squares[len(path) - place] += square
-    table, weight = [], root.fit.weight
-    for step, error, square in zip(path, accumulate(sums), accumulate(squares)):
-        variance = max(square / weight - (error / weight) ** 2, 0.0)
-        table.append(Size(*step, max(error, 0.0) / weight, sqrt(variance / root.fit.rows)))
-    return table
-
-
-def error_steps(
-    root: Node, data: Dataset, penalties: Sequence[float], loss: Loss
-) -> list[tuple[int, float, float]]:
-    """Yield (k, change in the sum of the rows' errors, change in the sum of their squares).
-
-    Each change applies under the first k of the ascending penalties. The root's own error applies
-    under all. Where a branch stays, its children's errors take the place of its own.
+    middle of that stretch, which `penalties` holds.
     """
 
-    def totals(node: Node, rows: list[int]) -> tuple[float, float]:
-        errors = row_errors(node.fit, loss, data, rows)
-        heavy = weighted(errors, picker(rows)(data.weights)) if data.weights else errors
-        return sum(heavy), dot(heavy, errors)
+    def __init__(self, root: Node, data: Dataset, loss: Loss) -> None:
+        self.root = root
+        self.data = data
+        self.loss = loss
+        self.path = pruning_path(root)
+        self.penalties = [inf] + [sqrt(a.penalty) * sqrt(b.penalty) for a, b in pairwise(self.path)]
+        weights = steady_weights(data)
+        total = sum(weights)
+        self.shares = [weight / total for weight in weights]
+        self.share_held_out = 0.0  # it reaches 1 with each whole deal of the folds
+        self.changes: list[Sums] = [(0.0, 0.0)] * len(self.path)  # from the step before
 
-    collapse, traffic, steps = collapse_penalties(root), Traffic(root, data.rows), []
+    def rate(self, root: Node, rows: Fold) -> float:
+        """Return what to multiply a penalty by, for a fold's tree to pay its share for a leaf.
 
-    def own_totals(place: Place, below: list[tuple[float, float]]) -> tuple[float, float]:
-        own = totals(place.node, traffic.through(place))
-        if below and (count := bisect_left(penalties, collapse[place.number])):
-            errors, squares = zip(*below, totals(place.node, traffic.ending_at(place)))
-            steps.append((count, sum(errors) - own[0], sum(squares) - own[1]))
-        return own
+        That is 1, unless a few very heavy rows make the fold weigh more or less than its share.
+        """
+        share = sum(picker(rows.training)(self.shares))
+        return share * self.root.fit.weight / root.fit.weight
 
-    at_root = fold(Place(root), own_totals)
-    return [*steps, (len(penalties), *at_root)]
+    def add(self, root: Node, rows: Fold) -> None:
+        """Count the errors of a fold's tree on its held-out rows, for all the steps in one pass.
+
+        The root's own errors count from the first step. From the step at which a branch is no
+        longer pruned, its children's errors take the place of its own.
+        """
+        collapse, rate = collapse_penalties(root), self.rate(root, rows)
+        traffic = Traffic(root, picker(rows.held_out)(self.data.rows))
+
+        def sums(node: Node, positions: Rows) -> Sums:
+            if not positions:
+                return 0.0, 0.0
+            held_out = picker(positions)(rows.held_out)
+            errors = row_errors(node.fit, self.loss, self.data, held_out)
+            shared = weighted(errors, picker(held_out)(self.shares))
+            return sum(shared), dot(shared, errors)
+
+        def own_sums(place: Place, below: list[Sums]) -> Sums:
+            own = sums(place.node, traffic.through(place))
+            step = bisect_right(self.penalties, -collapse[place.number], key=lambda p: -p * rate)
+            if below and step < len(self.path):
+                parts = [*below, sums(place.node, traffic.ending_at(place)), (-own[0], -own[1])]
+                self.change(step, parts)
+            return own
+
+        self.change(0, [fold(Place(root), own_sums)])
+        self.share_held_out += sum(picker(rows.held_out)(self.shares))
+
+    def change(self, step: int, parts: list[Sums]) -> None:
+        """Add some sums to this step and all later ones."""
+        errors, squares = zip(self.changes[step], *parts)
+        self.changes[step] = sum(errors), sum(squares)
+
+    def table(self, independent_rows: int) -> list[Size]:
+        """Return each step of the path with its cross-validated error, smallest first."""
+        errors, squares = (accumulate(changes) for changes in zip(*self.changes))
+        table = []
+        for subtree, error, square in zip(self.path, errors, squares):
+            mean = max(error, 0.0) / self.share_held_out
+            variance = max(square / self.share_held_out - mean * mean, 0.0)
+            table.append(Size(*subtree, mean, sqrt(variance / independent_rows)))
+        return table
+
+    def pruned(self, root: Node, rows: Fold, step: int) -> Node:
+        """Return a fold's tree as it was measured for this step."""
+        if step == 0:
+            return Leaf(root.fit)
+        return with_penalty(root, self.penalties[step] * self.rate(root, rows)).node
 
 
-def chosen(table: Sequence[Size], one_se: bool) -> Size:
-    """Return the smallest tree of least error or, if `one_se`, within a standard error of it."""
+NEARLY_AS_GOOD = 0.01
+"""An error within this share of the least is as good for any use, and may need far fewer leaves."""
+
+
+def chosen_step(table: Sequence[Size], pruning: str | None, loss: Loss) -> int:
+    """Return the step with the smallest tree that is as good as the best, by this way of pruning."""
     best = min(table, key=lambda size: size.cv_error)
-    allowed = best.cv_error + ROUNDING * table[0].cv_error + (best.standard_error if one_se else 0)
-    return next(size for size in table if size.cv_error <= allowed)
+    allowed = best.cv_error + ROUNDING * table[0].cv_error
+    if pruning == "1se":
+        allowed += best.standard_error
+    leeway = 1 + NEARLY_AS_GOOD if pruning == "auto" else 1
+    limit = leeway * loss.typical(allowed)
+    return next(step for step, size in enumerate(table) if loss.typical(size.cv_error) <= limit)

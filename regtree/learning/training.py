@@ -1,95 +1,39 @@
-"""From a dataset to a finished tree: grow it, choose its size, and prune it."""
+"""From a dataset to a finished tree: grow it, choose its size, prune it and measure it."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
-from math import inf
 from typing import NamedTuple
 
-from ..errors import RegtreeError
 from ..inputs.dataset import Dataset
+from ..model.held_out import Scores
 from ..model.nodes import Node
 from ..model.paths import Place, trimmed
-from ..model.tree import Size, Tree
-from .best_first import grow_best_first
-from .growth import Limits, Watcher, grow
-from .leaf_model import LeafModel
-from .leaves.linear import LinearLeaf, LinearLimits
+from ..model.tree import Tree
+from .calibration import held_out_errors
+from .growth import Limits, Watcher
+from .leaves.linear import LinearLeaf
 from .pruning import with_penalty
-from .search import Search
-from .sizing import chosen, size_table
-from .splitters import search_for
+from .settings import Settings
+from .sizing import Curve, chosen_step
+from .validation import FOLDS, Validation
 
-LIMITS = (
-    "max_depth",
-    "max_leaf_nodes",
-    "min_samples_split",
-    "min_samples_leaf",
-    "min_gain",
-    "ccp_alpha",
-)
+ENOUGH_ROWS, MOST_DEALS = 1200, 4
+"""A small table's size hangs on the luck of the folds. So they are dealt again, up to this many
+times, until about this many rows have been held out."""
 
-SMALLEST, LARGEST = 1e-70, 1e70
-"""The sizes of target and weight for which a gain, the square of their product, fits in a float."""
+COARSE_LEAF = 5
+"""The least rows in a leaf that is tried first. On noisy data, smaller leaves chase outliers."""
 
-
-@dataclass(frozen=True)
-class Settings:
-    """The estimator's parameters, once they are checked."""
-
-    leaf: LeafModel
-    max_depth: int | None = None
-    max_leaf_nodes: int | None = None
-    min_samples_split: int | None = None
-    min_samples_leaf: int | None = None
-    min_gain: float | None = None
-    ccp_alpha: float | None = None
-    pruning: str | None = "auto"
-    multiway: bool = False
-    random_state: int = 0
-
-    @property
-    def tests_itself(self) -> bool:
-        """Whether the leaf model's own test decides the size."""
-        return self.pruning == "auto" and isinstance(self.leaf, LinearLeaf)
-
-    @property
-    def cross_validates(self) -> bool:
-        """Whether cross-validation decides the size."""
-        if self.pruning == "auto":
-            return not self.tests_itself and all(getattr(self, name) is None for name in LIMITS)
-        return self.pruning is not None
-
-    def limits(self, data: Dataset) -> Limits:
-        """Return the stopping rules for a tree on this data."""
-        limits = Limits(
-            max_depth=inf if self.max_depth is None else self.max_depth,
-            min_samples_split=self.min_samples_split or 2,
-            min_samples_leaf=self.min_samples_leaf or self.leaf.min_rows(data),
-            min_gain=self.min_gain or -inf,
-        )
-        if isinstance(self.leaf, LinearLeaf):
-            return LinearLimits(**vars(limits), tested=self.tests_itself)
-        return limits
-
-    def search(self, data: Dataset, limits: Limits) -> Search:
-        """Return the search for a tree on this data."""
-        sizes_itself = self.cross_validates or self.tests_itself
-        leaf = self.leaf.prepared(data)
-        return search_for(data, leaf, limits.min_samples_leaf, self.multiway, sizes_itself)
-
-    def grown(self, data: Dataset, limits: Limits, watcher: Watcher | None) -> Node:
-        """Return the tree before any pruning."""
-        search = self.search(data, limits)
-        if self.max_leaf_nodes:
-            root = grow_best_first(search, limits, self.max_leaf_nodes, watcher)
-        else:
-            root = grow(search, limits, watcher)
-        return search.leaf.finished(root) if isinstance(search.leaf, LinearLeaf) else root
+HELD_BACK = 1 / 3
+"""Smaller leaves are tried if this share of the error is in leaves that were too small to split."""
 
 
 class Training(NamedTuple):
-    """A finished `tree`, and how it came about. A `penalty` of None means that it was not pruned."""
+    """A finished `tree`, the `limits` that it grew under, and the tree as it was `grown`.
+
+    A `penalty` of None means that it was not pruned.
+    """
 
     tree: Tree
     limits: Limits
@@ -97,85 +41,125 @@ class Training(NamedTuple):
     penalty: float | None
 
 
-def train(data: Dataset, settings: Settings, watcher: Watcher | None = None) -> Training:
+def train(
+    data: Dataset, settings: Settings, watcher: Watcher | None = None, folds: int = FOLDS
+) -> Training:
     """Return the tree that the settings ask for. The data must be `in_order`."""
-    check_sizes(data)
     if settings.cross_validates and len(data.targets) > 1:
-        return best_training(data, settings, watcher)
+        return self_sized(Validation(data, settings.random_state, folds), settings, watcher)
     limits = settings.limits(data)
     grown, penalty = settings.grown(data, limits, watcher), settings.ccp_alpha or None
     root = with_penalty(grown, penalty).node if penalty else grown
     return Training(Tree(root, data.features, loss=settings.leaf.loss), limits, grown, penalty)
 
 
-def check_sizes(data: Dataset) -> None:
-    """Refuse targets or weights so large or so small that their errors would not fit in a float."""
-    for name, values in ("target", data.targets), ("weight", data.weights or [1.0]):
-        largest = max(max(values), -min(values))
-        if largest and not SMALLEST <= largest <= LARGEST:
-            raise RegtreeError(
-                f"The largest {name} has the size {largest:.3g}, and it must be from {SMALLEST:g} "
-                f"to {LARGEST:g}. Multiply or divide every {name} by one power of ten."
-            )
+class Attempt:
+    """A tree that was grown within some limits and pruned to the size that the folds chose."""
+
+    def __init__(
+        self, validation: Validation, settings: Settings, limits: Limits, watcher: Watcher | None
+    ) -> None:
+        data, loss = validation.data, settings.leaf.loss
+        grow = partial(settings.grown, limits=limits, watcher=watcher)
+        self.validation = validation
+        self.limits = limits
+        self.curve = Curve(grow(data), data, loss)
+        deals = min(max(round(ENOUGH_ROWS / len(validation.bunches)), 1), MOST_DEALS)
+        folds = [fold for deal in range(deals) for fold in validation.deal(deal)]
+        self.fold_roots = list(validation.learnt(grow, folds))
+        for root, fold in zip(self.fold_roots, folds):
+            self.curve.add(root, fold)
+        self.table = self.curve.table(len(validation.bunches))
+        self.least_error = min(size.cv_error for size in self.table)
+        self.step = chosen_step(self.table, settings.pruning, loss)
+        while self.step and self.table[self.step - 1].penalty <= (settings.ccp_alpha or 0.0):
+            self.step -= 1  # the user's own penalty is a floor
+        root = with_penalty(self.curve.root, self.table[self.step].penalty).node
+        self.tree = Tree(root, data.features, loss=loss, sizes=tuple(self.table))
+
+    def is_held_back(self) -> bool:
+        """Tell whether much of the error is in leaves that were too small to split."""
+        fits = [leaf.fit for leaf in self.tree.leaves]
+        small = [fit for fit in fits if fit.rows < 2 * self.limits.min_samples_leaf]
+        return sum(fit.error for fit in small) > HELD_BACK * sum(fit.error for fit in fits)
+
+    def finished(self) -> Training:
+        """Return the tree with its held-out errors, which come from the first deal of the folds."""
+        validation, curve = self.validation, self.curve
+        trees = (
+            self.tree.with_root(curve.pruned(root, fold, self.step))
+            for root, fold in zip(self.fold_roots, validation.folds)
+        )
+        held_out = held_out_errors(self.tree, validation.data, validation.predictions(trees))
+        tree = replace(self.tree, held_out=held_out)
+        return Training(tree, self.limits, curve.root, self.table[self.step].penalty)
 
 
-def train_each(
-    data: Dataset, choices: Sequence[Settings], watcher: Watcher | None = None
-) -> Iterator[Tree]:
-    """Yield a tree for each of the settings.
+def self_sized(validation: Validation, settings: Settings, watcher: Watcher | None) -> Training:
+    """Cross-validate the penalty and, under "auto", the least rows in a leaf too."""
+    fine = settings.limits(validation.data)
+    coarse = replace(fine, min_samples_leaf=coarse_leaf(validation))
+    is_free = settings.pruning == "auto" and not settings.multiway
+    if not is_free or coarse.min_samples_leaf <= fine.min_samples_leaf:
+        return Attempt(validation, settings, fine, watcher).finished()
+    attempts = [Attempt(validation, settings, coarse, watcher)]
+    if attempts[0].is_held_back():
+        attempts.append(Attempt(validation, settings, fine, watcher))
+    return min(attempts, key=lambda attempt: attempt.least_error).finished()
 
-    A stopping rule never changes a split; it only forbids it. So where the settings differ only in
+
+def coarse_leaf(validation: Validation) -> int:
+    """Return the least leaf size to try first."""
+    rows = len(validation.data.targets)
+    return max(min(COARSE_LEAF, rows // 20), round(rows ** (1 / 3) / 2.5))
+
+
+def cross_validated(
+    data: Dataset, settings: Settings, folds: int, watcher: Watcher | None
+) -> Scores:
+    """Return the held-out errors of the tree that the settings ask for."""
+    validation = Validation(data, settings.random_state, folds)
+    if settings.cross_validates:  # choosing its size measures them
+        held_out = self_sized(validation, settings, watcher).tree.held_out
+        assert held_out is not None
+        return held_out.scores
+    trees = validation.learnt(lambda part: train(part, settings, watcher).tree)
+    return validation.scores(trees, settings.leaf.loss)
+
+
+class Trainer:
+    """Trains trees on one dataset, for any of some `choices` of settings.
+
+    A stopping rule never changes a split; it only forbids it. So where settings differ only in
     `min_samples_split` and `min_gain`, one tree is grown and the others are cut from it.
     """
-    grown: dict[Settings, Tree] = {}
-    fewest = min(settings.min_samples_split or 2 for settings in choices)
-    for settings in choices:
-        is_linear = isinstance(settings.leaf, LinearLeaf)
-        if settings.cross_validates or settings.ccp_alpha or settings.max_leaf_nodes or is_linear:
-            yield train(data, settings, watcher).tree
-            continue
-        loosest = replace(settings, min_samples_split=fewest, min_gain=None)
-        if loosest not in grown:
-            grown[loosest] = train(data, loosest, watcher).tree
-        yield replace(grown[loosest], root=stopped(grown[loosest].root, settings.limits(data)))
 
+    def __init__(
+        self, data: Dataset, choices: Sequence[Settings], folds: int, watcher: Watcher | None
+    ) -> None:
+        self.data = data
+        self.train = partial(train, data, watcher=watcher, folds=folds)
+        self.fewest = min(settings.min_samples_split or 2 for settings in choices)
+        self.grown: dict[Settings, Training] = {}
 
-def stopped(root: Node, limits: Limits) -> Node:
-    """Return the tree without the splits that the stopping rules forbid."""
+    def tree(self, settings: Settings) -> Tree:
+        """Return the tree that the settings ask for."""
+        if (
+            settings.cross_validates
+            or settings.ccp_alpha
+            or settings.max_leaf_nodes
+            or isinstance(settings.leaf, LinearLeaf)
+        ):
+            return self.train(settings).tree
+        loosest = replace(settings, min_samples_split=self.fewest, min_gain=None)
+        if loosest not in self.grown:
+            self.grown[loosest] = self.train(loosest)
+        tree, limits = self.grown[loosest].tree, settings.limits(self.data)
 
-    def may_split(place: Place) -> bool:
-        fit, children = place.node.fit, [child.fit for child in place.node.children]
-        return not (limits.before_search(fit, place.depth) or limits.after_search(fit, children))
+        def may_split(place: Place) -> bool:
+            fit, children = place.node.fit, [child.fit for child in place.node.children]
+            return not (
+                limits.before_search(fit, place.depth) or limits.after_search(fit, children)
+            )
 
-    return trimmed(root, may_split)
-
-
-def best_training(data: Dataset, settings: Settings, watcher: Watcher | None) -> Training:
-    """Cross-validate the size and, under "auto", the least rows in a leaf too."""
-
-    def tried(min_rows: int) -> tuple[Training, Size]:
-        limits = replace(settings.limits(data), min_samples_leaf=min_rows)
-        grown_on = partial(settings.grown, limits=limits, watcher=watcher)
-        grown, loss = grown_on(data), settings.leaf.loss
-        sizes = size_table(grown, data, grown_on, loss, settings.random_state)
-        size = chosen(sizes, one_se=settings.pruning == "1se")
-        penalty = max(size.penalty, settings.ccp_alpha or 0.0)
-        tree = Tree(with_penalty(grown, penalty).node, data.features, loss=loss, sizes=tuple(sizes))
-        return Training(tree, limits, grown, penalty), size
-
-    def is_held_back(training: Training) -> bool:
-        fits = [leaf.fit for leaf in training.tree.leaves]
-        small = sum(fit.error for fit in fits if fit.rows < 2 * training.limits.min_samples_leaf)
-        return small > sum(fit.error for fit in fits) / 3
-
-    floor = least = settings.limits(data).min_samples_leaf
-    if settings.pruning == "auto" and not settings.multiway:
-        least = max(
-            floor, round(len(data.targets) ** (1 / 3) / 2.5), min(6, len(data.targets) // 20)
-        )
-    best, is_promising = tried(least), True
-    while least > floor and is_promising and is_held_back(best[0]):
-        finer = tried(least := max(floor, round(least / 3)))
-        is_promising = finer[1].cv_error < best[1].cv_error - best[1].standard_error
-        best = min(best, finer, key=lambda trial: trial[1].cv_error)
-    return best[0]
+        return tree.with_root(trimmed(tree.root, may_split))

@@ -1,10 +1,12 @@
 """A whole tree: its nodes, with what they need to be read."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import NamedTuple
 
+from ..errors import RegtreeError
+from .held_out import HeldOut
 from .losses import Loss, SquaredError
 from .nodes import Fit, Node, fold, walk
 from .paths import Path
@@ -29,7 +31,8 @@ class Tree:
     """The root, the columns that its splits read, and the loss in which its errors are counted.
 
     `named` is whether the features' names came from the user. `sizes` is the cross-validation
-    table, if there was one.
+    table and `held_out` the errors on unseen rows, if those were measured. `weights` names the
+    column that held the rows' weights, if they had any and it had a name.
     """
 
     root: Node
@@ -38,6 +41,8 @@ class Tree:
     named: bool = True
     loss: Loss = field(default_factory=SquaredError)
     sizes: tuple[Size, ...] = ()
+    held_out: HeldOut | None = None
+    weights: str | None = None
 
     def __reduce__(self) -> tuple[object, ...]:
         return Tree, tuple(getattr(self, each.name) for each in fields(self))  # not the caches
@@ -103,11 +108,20 @@ class Tree:
             paths.append(max(before_the_end, key=lambda path: path.number))
         return paths
 
-    @property
-    def cv_spread(self) -> float | None:
-        """The cross-validated RMSE or MAE of a tree of this size, if it was measured."""
-        errors = [size.cv_error for size in self.sizes if size.leaves == len(self.leaves)]
-        return self.loss.typical(errors[0]) if errors else None
+    def intervals(self, rows: Sequence[Row], coverage: float) -> list[tuple[float, float]]:
+        """Return, for each row, the bounds that this share of such rows' targets lie between."""
+        held_out = self.held_out
+        if held_out is None:
+            raise RegtreeError(
+                "Intervals need errors on rows that the tree did not see. Fit it with "
+                'pruning="cv", or give it such rows with calibrated(X, y).'
+            )
+        ratios = held_out.bounding_ratios(coverage)
+        return [held_out.interval(self.predict(r), follow(self.start, r), ratios) for r in rows]
+
+    def with_root(self, root: Node) -> "Tree":
+        """Return the tree after further pruning. What was measured of the larger one is dropped."""
+        return replace(self, root=root, sizes=(), held_out=None)
 
     def training_error(self, fit: Fit) -> float:
         """Return the typical error of a node on its own training rows, such as their RMSE."""

@@ -10,7 +10,9 @@ from ..model.predictions import Equation, Slope
 from ..model.schema import UNSEEN, Row
 from ..model.splits import Levels
 from ..model.tree import Tree
-from .notation import Notation, aligned, counted, exact, figure
+from .notation import Notation, aligned, counted, exact
+
+COVERAGE = 0.9
 
 
 class Step(NamedTuple):
@@ -27,6 +29,9 @@ class Explanation:
 
     The changes of the `steps` add up to `prediction - start`. Where the leaf has an equation, the
     changes of the `terms`, from the intercept to the clamp, add up to `prediction`.
+
+    `error` is the typical error to expect and `interval` holds nine targets in ten, if the tree has
+    been measured on held-out rows. `spread` is the typical error on the node's training `rows`.
     """
 
     start: float
@@ -36,6 +41,8 @@ class Explanation:
     node: int
     rows: int
     spread: float
+    error: float | None
+    interval: tuple[float, float] | None
     notation: Notation = field(compare=False)
 
     def __repr__(self) -> str:
@@ -54,9 +61,14 @@ class Explanation:
         if self.terms:
             terms = [(term.text, term.value, signed(term.change)) for term in self.terms]
             parts.append(aligned([("term", "this row", "adds"), *terms], left=2))
-        ending = f"Prediction {value(self.prediction)}"
+        ending = f"Prediction {value(self.prediction)}, at node {self.node}"
         if self.rows:
-            ending += f", from {counted(self.rows, 'training row')}, spread {figure(self.spread)}"
+            ending += f", from {counted(self.rows, 'training row')}"
+        if self.rows or self.error is not None:
+            ending += f"; {self.notation.error(self.node)}"
+        if self.interval:
+            low, high = map(value, self.interval)
+            ending += f".\n{COVERAGE:.0%} of such rows have a target from {low} to {high}"
         return "\n\n".join([*parts, ending + "."])
 
 
@@ -72,8 +84,20 @@ def explanation(tree: Tree, row: Row) -> Explanation:
     terms = (
         contributions(fit.prediction, row, notation) if isinstance(fit.prediction, Equation) else ()
     )
-    spread = tree.training_error(fit)
-    return Explanation(values[0], steps, terms, values[-1], end, fit.rows, spread, notation)
+    held_out = tree.held_out
+    has_interval = held_out and held_out.most_coverage >= COVERAGE
+    return Explanation(
+        start=values[0],
+        steps=steps,
+        terms=terms,
+        prediction=values[-1],
+        node=end,
+        rows=fit.rows,
+        spread=tree.training_error(fit),
+        error=held_out.errors[end] if held_out else None,
+        interval=tree.intervals([row], COVERAGE)[0] if has_interval else None,
+        notation=notation,
+    )
 
 
 def met(path: Path, row: Row, notation: Notation) -> tuple[str, str]:

@@ -81,6 +81,7 @@ class Notation:
     """Writes the parts of one tree, with enough digits for the scale of its targets."""
 
     def __init__(self, tree: Tree) -> None:
+        self.tree = tree
         self.features = tree.features
         self.names = [quoted(feature.name, UNCLEAR_NAME) for feature in tree.features]
         fit = tree.root.fit
@@ -94,6 +95,13 @@ class Notation:
         if not isfinite(value):
             return str(value)
         return exact(rounded(value, min(self.tolerance, max(abs(value) / 100, self.scale * 1e-12))))
+
+    def error(self, node: int) -> str:
+        """Write a node's typical error, and say which rows it was measured on."""
+        tree = self.tree
+        if tree.held_out:
+            return f"held-out {tree.loss.measure} {figure(tree.held_out.errors[node])}"
+        return f"training {tree.loss.measure} {figure(tree.training_error(tree.nodes[node].fit))}"
 
     def point(self, feature: int, value: float) -> str:
         """Write one value of a feature, exactly."""
@@ -230,8 +238,5 @@ def sizes_text(tree: Tree) -> str:
     for penalty, leaves, *errors in tree.sizes:
         training, held_out, standard = map(figure, errors)
         mark = "<- chosen" if leaves == len(tree.leaves) else ""
-        above = penalty + (
-            0.00005 if penalty >= 0.01 else penalty / 2000
-        )  # rounded down, it would give the next size
-        rows.append((figure(above), str(leaves), training, held_out, standard, mark))
+        rows.append((figure(penalty), str(leaves), training, held_out, standard, mark))
     return aligned(rows, left=0)

@@ -9,7 +9,7 @@ from ..model.paths import Path
 from ..model.predictions import Equation, Slope
 from ..model.splits import Condition
 from ..model.tree import Tree
-from .notation import Notation, counted, figure
+from .notation import Notation, counted
 
 
 @dataclass(frozen=True, repr=False)
@@ -99,6 +99,7 @@ def tree_text(tree: Tree) -> str:
         else:
             line = f"{heading} => {notation.prediction(fit.prediction)}"
         if fit.rows:
-            line += f" ({counted(fit.rows, 'row')}, spread {figure(tree.training_error(fit))})"
+            size = counted(fit.rows, "row")
+            line += f" (node {path.number}, {size}, {notation.error(path.number)})"
         lines.append(line)
     return "\n".join([*lines, *footnote(tree, notation)])

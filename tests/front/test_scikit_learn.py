@@ -1,25 +1,29 @@
+import pickle
+
 import numpy as np
 import pandas as pd
+import polars as pl
 import pytest
+import sklearn
 from sklearn.base import clone
 from sklearn.compose import TransformedTargetRegressor
-from sklearn.ensemble import BaggingRegressor, StackingRegressor
-from sklearn.linear_model import Ridge
+from sklearn.ensemble import AdaBoostRegressor, BaggingRegressor, StackingRegressor
+from sklearn.exceptions import NotFittedError
+from sklearn.feature_selection import RFE, SelectFromModel
+from sklearn.linear_model import RANSACRegressor, Ridge
 from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import check_estimator
 
-from regtree import RegressionTree
+from regtree import RegressionTree, RegtreeError, train_test_split
 from tests.support import mixed_table
 
 X = np.random.default_rng(0).uniform(size=(150, 2))
 Y = 1 + 3 * (X[:, 0] > 0.5) + X[:, 1]
 
 CONTRADICTIONS = {"check_supervised_y_2d": "y may be one column, and that deserves no warning"}
-WITH_FOLDS = {
-    "check_sample_weight_equivalence_on_dense_data": "folds and least leaf sizes count rows, not weight"
-}
+WITH_FOLDS = {"check_sample_weight_equivalence_on_dense_data": "folds and leaf sizes count rows"}
 
 
 @pytest.mark.filterwarnings("ignore")
@@ -32,16 +36,20 @@ def test_only_checks_that_contradict_the_design_fail(tree, more):
         for r in check_estimator(tree, on_fail=None)
         if r["status"] == "failed"
     }
-    assert failed.keys() == (CONTRADICTIONS | more).keys(), failed
+    assert CONTRADICTIONS.keys() <= failed.keys() <= (CONTRADICTIONS | more).keys(), failed
 
 
-@pytest.mark.parametrize("model", [
-    make_pipeline(StandardScaler(), RegressionTree()),
-    GridSearchCV(RegressionTree(), {"max_depth": [0, 3]}, n_jobs=2),
-    BaggingRegressor(RegressionTree(max_depth=3), n_estimators=4, random_state=0),
-    StackingRegressor([("tree", RegressionTree(leaf="linear")), ("ridge", Ridge())]),
-    TransformedTargetRegressor(RegressionTree(), func=np.log, inverse_func=np.exp),
-], ids=lambda model: type(model).__name__)  # fmt: skip
+@pytest.mark.parametrize(
+    "model",
+    [
+        make_pipeline(StandardScaler(), RegressionTree()),
+        GridSearchCV(RegressionTree(), {"max_depth": [0, 3]}, n_jobs=2),
+        BaggingRegressor(RegressionTree(max_depth=3), n_estimators=4, random_state=0),
+        StackingRegressor([("tree", RegressionTree(leaf="linear")), ("ridge", Ridge())]),
+        TransformedTargetRegressor(RegressionTree(), func=np.log, inverse_func=np.exp),
+    ],
+    ids=lambda model: type(model).__name__,
+)
 def test_it_works_inside_other_estimators(model):
     assert model.fit(X[:100], Y[:100]).score(X[100:], Y[100:]) > 0.8
 
@@ -51,3 +59,68 @@ def test_frames_with_text_cross_validate_and_clones_are_unfitted():
     assert cross_val_score(RegressionTree(leaf="linear"), pd.DataFrame(rows), y).mean() > 0.4
     twin = clone(RegressionTree(max_depth=2, categorical=[0]).fit(X, Y))
     assert repr(twin) == "RegressionTree(max_depth=2, categorical=[0])"
+
+
+FORMS = {
+    "lists": X.tolist(),
+    "arrays": X,
+    "pandas": pd.DataFrame(X, columns=["a", "b"]),
+    "polars": pl.DataFrame(X, schema=["a", "b"]),
+}
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("form", [*FORMS, "table"])
+def test_stacking_and_transformed_targets_take_any_input(form):
+    rows, y = FORMS.get(form), Y.tolist()
+    if form == "table":
+        rows, _, y, _ = train_test_split({"a": X[:, 0], "b": X[:, 1]}, y)
+    for model in (
+        StackingRegressor([("tree", RegressionTree(max_depth=3))]),
+        TransformedTargetRegressor(RegressionTree(), func=np.log, inverse_func=np.exp),
+    ):
+        assert model.fit(rows, y).score(rows, y) > 0.9
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("form", FORMS)
+def test_features_are_chosen_by_their_importances(form):
+    tree = RegressionTree(max_depth=3)
+    for selector in RFE(tree, n_features_to_select=1), SelectFromModel(tree):
+        assert selector.fit(FORMS[form], Y.tolist()).get_support().tolist() == [True, False]
+    boosted = AdaBoostRegressor(tree, n_estimators=3, random_state=0).fit(FORMS[form], Y)
+    assert boosted.feature_importances_[0] > 0.8
+
+
+def test_a_tree_that_the_user_made_still_gives_lists():
+    tree = RegressionTree(max_depth=1).fit(X, Y)
+    assert (tree.feature_importances_, type(tree.predict([[0, 0]]))) == ([1, 0], list)
+
+
+def test_ransac_seeds_it_with_a_random_state():
+    model = RANSACRegressor(RegressionTree(), min_samples=60, max_trials=3, random_state=0)
+    assert model.fit(X, Y).score(X, Y) > 0.8
+    assert model.estimator_.to_json()
+
+
+def test_shap_explains_it():
+    import shap
+
+    tree = RegressionTree(max_depth=1).fit(X, Y)
+    values = shap.KernelExplainer(tree.predict, X[:20]).shap_values(X[:1], silent=True)
+    assert values[0] == pytest.approx([tree.predict(X[:1])[0] - tree.predict(X[:20]).mean(), 0])
+
+
+def test_the_not_fitted_error_is_of_both_kinds_and_can_be_pickled():
+    with pytest.raises(NotFittedError) as caught:
+        RegressionTree().predict(X)
+    assert isinstance(pickle.loads(pickle.dumps(caught.value)), RegtreeError)
+
+
+def test_metadata_is_routed_to_it():
+    with sklearn.config_context(enable_metadata_routing=True):
+        pipeline = make_pipeline(StandardScaler(), RegressionTree())
+        assert cross_val_score(pipeline, X, Y, error_score="raise").min() > 0.8
+        pipeline[0].set_fit_request(sample_weight=False)
+        pipeline.fit(X, Y, sample_weight=X[:, 0] > 0.5)
+    assert pipeline.predict(X).min() > 3

@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from regtree import RegressionTree, RegtreeError, evaluate, read_table
-from regtree.front.estimator import dataset
+from regtree.front.datasets import training_data_for
 from regtree.learning.pruning_path import pruning_path
-from regtree.learning.sizing import folds
+from regtree.learning.validation import Validation
 from tests.learning.brute_force import subtrees
 from tests.support import TEN_X, TEN_Y, column, grown, mixed_table, outside, random_tree, rss
 
@@ -65,10 +65,13 @@ def test_the_table_equals_pruning_each_fold_by_hand(leaf):
     rows = [[rng.random(), rng.random()] for _ in range(60)]
     y, weights = [9 * a * b + rng.gauss(0, 1) for a, b in rows], [rng.uniform(1, 3) for _ in rows]
     tree = RegressionTree(leaf=leaf, pruning="cv").fit(rows, y, weights)
-    data, table = dataset(tree, rows, y, weights), tree.cv_table_
+    data, table = training_data_for(tree.get_params(), rows, y, weights), tree.cv_table_
+    validation = Validation(data, seed=0)
     for before, size in itertools.pairwise(table):
         errors, heavy = [], []
-        for training, held_out in (map(data.subset, fold) for fold in folds(60, 5, 0)):
+        for training, held_out in (
+            map(data.subset, fold) for deal in range(4) for fold in validation.deal(deal)
+        ):
             model = RegressionTree(leaf=leaf, ccp_alpha=(before.penalty * size.penalty) ** 0.5)
             model.fit(training.rows, training.targets, training.weights)
             errors += list(

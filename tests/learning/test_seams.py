@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import pytest
 
 from regtree import Constant, LinearLeaf, MeanLeaf, RegressionTree, from_json
-from regtree.front.estimator import dataset
+from regtree.front.datasets import training_data_for
 from regtree.learning.growth import Limits, grow
 from regtree.learning.sample import Sample
 from regtree.learning.search import Search, Splitter
@@ -43,7 +43,7 @@ def test_a_subclass_of_the_linear_leaf_is_the_one_that_grows_the_tree():
 
 
 def plain_search():
-    data = dataset(RegressionTree(), TEN_X, TEN_Y)
+    data = training_data_for(RegressionTree().get_params(), TEN_X, TEN_Y)
     return Search(data, MeanLeaf(), [Splitter(data, feature=0, min_rows=1)])
 
 

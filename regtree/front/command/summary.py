@@ -46,8 +46,8 @@ def summary(tree: RegressionTree, pruned_on: str | None) -> Summary:
     model, settings = tree.model_, checked(tree.get_params())
     if pruned_on:
         sizing = f"pruned on {pruned_on}"
-    elif model.cv_spread is not None:
-        error = f"{model.loss.measure} {figure(model.cv_spread)}"
+    elif model.held_out:
+        error = f"{model.loss.measure} {figure(model.held_out.scores.error)}"
         sizing = f"sized by cross-validation; cross-validated {error}"
     elif settings.tests_itself:
         sizing = "sized by its own test; `compare` gives its cross-validated error"

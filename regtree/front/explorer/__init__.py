@@ -88,16 +88,14 @@ class Explorer:
             .fit(X, y, weights, watcher=request)
         )
         model = tree.model_
-        training, held_out = evaluate(tree, X, y), model.cv_spread  # choosing the size measures it
-        if held_out is None:
-            errors = cross_validate(tree, X, y, weights, watcher=request)
-            held_out = errors.rmse if model.loss.measure == "RMSE" else errors.mae
+        training = evaluate(tree, X, y, weights)
+        held_out = tree.held_out_ or cross_validate(tree, X, y, weights, watcher=request)
         return {
             "problems": {},
             "leaves": tree.n_leaves_,
             "measure": model.loss.measure,
-            "training": figure(training.rmse if model.loss.measure == "RMSE" else training.mae),
-            "held_out": figure(held_out),
+            "training": figure(training.error),
+            "held_out": figure(held_out.error),
             "fit": plot_fit(tree, X, y, asked.get("feature") or None),
             "diagram": tree.to_svg(),
             "rules": rules_text(model),

@@ -4,7 +4,7 @@ A file may be a stranger's, so nothing in it is run and all of it is checked.
 """
 
 import json
-from math import inf
+from math import inf, nan
 
 from ...errors import (
     MAX_COLUMNS,
@@ -14,6 +14,7 @@ from ...errors import (
     MAX_REGRESSORS,
     RegtreeError,
 )
+from ...model.held_out import HeldOut, Scores
 from ...model.losses import LOSSES, Loss
 from ...model.nodes import Fit, Part, assembled
 from ...model.predictions import Constant, Equation, Offset, Slope, Term
@@ -28,6 +29,8 @@ from .writing import VERSION, Record
 DATES = (-62135596800.0, 253402300799.0)  # the years 1 to 9999
 
 
+MOST_ROWS = 2**53  # a float cannot count further
+MOST_RATIOS = 10_000
 TINIEST = 5e-324  # the least float above 0
 LARGEST_VALUE, LARGEST_ERROR = 1e75, 1e250
 """These are past what any fit gives, and yet sums and products of such numbers stay finite."""
@@ -68,7 +71,33 @@ def read_model(model: Field) -> tuple[Tree, Record]:
     unit = loss.unit if isinstance(loss, InUnits) else 1.0
     root = assembled(read_nodes(model["nodes"], features, unit))
     target, named = model["target"].of(str), model["named"].of(bool)
-    return Tree(root, features, target, named, loss, tuple(sizes)), model["parameters"].of(dict)
+    held_out = None if model["held_out"].value is None else read_held_out(model)
+    weights = None if model["weights"].value is None else model["weights"].of(str)
+    tree = Tree(root, features, target, named, loss, tuple(sizes), held_out, weights)
+    return tree, model["parameters"].of(dict)
+
+
+def read_held_out(model: Field) -> HeldOut:
+    """Return what was measured on held-out rows, of the whole tree and of each node."""
+    field, figures = model["held_out"], model["held_out"]["scores"]
+    correlation = figures["correlation"]
+    scores = Scores(
+        rows=figures["rows"].index(MOST_ROWS, start=1),
+        r_squared=figures["r_squared"].number(),
+        correlation=nan if correlation.value is None else correlation.number(-1, 1),
+        **{key: figures[key].number(0) for key in ("rss", "rmse", "mae", "largest_error", "error")},
+    )
+    pairs = [node["held_out"].items(2, least=2) for node in model["nodes"].items(MAX_NODES)]
+    ratios = [ratio.number() for ratio in field["ratios"].items(MOST_RATIOS, least=2)]
+    if ratios != sorted(ratios):
+        field["ratios"].refuse("in ascending order")
+    return HeldOut(
+        scores,
+        tuple(error.number(0) for error, _ in pairs),
+        tuple(scale.number(0) for _, scale in pairs),
+        tuple(ratios),
+        field["never_negative"].of(bool),
+    )
 
 
 def read_loss(field: Field) -> Loss:
@@ -112,7 +141,7 @@ def read_nodes(field: Field, features: Features, unit: float) -> list[Part]:
         prediction = (
             Constant(value) if equation.value is None else read_equation(equation, features)
         )
-        rows, weight = node["rows"].index(2**53), node["weight"].number(TINIEST, 1e150)
+        rows, weight = node["rows"].index(MOST_ROWS), node["weight"].number(TINIEST, 1e150)
         fit = Fit(prediction, value, rows, weight, node["error"].number(0, LARGEST_ERROR))
         if node["split"].value is None and node["children"].value is None:
             parts.append((fit, None, 0))

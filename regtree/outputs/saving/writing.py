@@ -2,13 +2,14 @@
 
 import json
 from collections.abc import Mapping
-from math import inf
+from math import inf, isnan
 
 from ...errors import (
     MAX_MODEL_BYTES,
     MAX_NODES,
     RegtreeError,
 )
+from ...model.held_out import HeldOut
 from ...model.losses import LOSSES, Loss
 from ...model.nodes import Branch, walk
 from ...model.paths import Place
@@ -41,6 +42,14 @@ def loss_record(loss: Loss) -> Record:
     return {"name": loss.name}
 
 
+def held_out_record(held_out: HeldOut) -> Record:
+    """Return what was measured of the whole tree. JSON has no NaN, so that is null."""
+    scores = {
+        name: None if isnan(value) else value for name, value in vars(held_out.scores).items()
+    }
+    return {"scores": scores, "never_negative": held_out.never_negative, "ratios": held_out.ratios}
+
+
 def term_record(term: Term) -> Record:
     """Return one term of an equation."""
     if isinstance(term, Slope):
@@ -68,7 +77,7 @@ def split_record(split: Split) -> Record:
     return record | {"missing": split.missing, "learnt": split.learnt}
 
 
-def node_record(place: Place) -> Record:
+def node_record(place: Place, held_out: HeldOut | None) -> Record:
     """Return a node, which names its children by their places in the list."""
     node, fit = place.node, place.node.fit
     record: Record = {
@@ -77,6 +86,8 @@ def node_record(place: Place) -> Record:
         "weight": fit.weight,
         "error": fit.error,
     }
+    if held_out:
+        record["held_out"] = [held_out.errors[place.number], held_out.scales[place.number]]
     if isinstance(equation := representable(fit.prediction, "JSON"), Equation):
         record["equation"] = {
             "intercept": equation.intercept,
@@ -98,12 +109,14 @@ def to_json(tree: Tree, parameters: Mapping[str, object]) -> str:
         "parameters": parameters,
         "target": tree.target,
         "named": tree.named,
+        "weights": tree.weights,
         "loss": loss_record(tree.loss),
+        "held_out": tree.held_out and held_out_record(tree.held_out),
     }
     lists: dict[str, list[object]] = {
         "features": [feature_record(feature) for feature in tree.features],
         "sizes": [*tree.sizes],
-        "nodes": [node_record(place) for place in walk(Place(tree.root))],
+        "nodes": [node_record(place, tree.held_out) for place in walk(Place(tree.root))],
     }
     members = [f'"{key}": {encode(value)}' for key, value in head.items()]
     for key, items in lists.items():

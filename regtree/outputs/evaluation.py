@@ -1,0 +1,132 @@
+"""How good some predictions are, over all their rows and leaf by leaf."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from math import isnan, nan, sqrt
+from typing import NamedTuple
+
+from ..arithmetic.stats import Floats, dot, mean, picker, weighted
+from ..inputs.dataset import Dataset
+from ..model.held_out import Scores, scores
+from ..model.paths import Place
+from ..model.routing import Traffic
+from ..model.schema import UNSEEN
+from ..model.tree import Tree
+from .notation import Notation, aligned, counted, figure, visible
+from .rules import Rule, rules
+
+
+class LeafScores(NamedTuple):
+    """The rows that end at one node, and how they compare with what it predicts.
+
+    `prediction` and `actual` are means, and `standard_error` is that of `actual`. `error` is the
+    typical error by the tree's own loss. A figure that the rows are too few for is NaN.
+    """
+
+    node: int
+    rows: int
+    prediction: float
+    actual: float
+    standard_error: float
+    error: float
+    rule: Rule
+
+
+@dataclass(frozen=True)
+class Evaluation(Scores):
+    """Scores that print as a table. `measure` is the name of `error`, such as "RMSE".
+
+    `unseen` counts, by column, the rows with a level that training never saw. `leaves` has the
+    scores of each leaf, if those were asked for.
+    """
+
+    measure: str
+    unseen: Mapping[str, int] = field(default_factory=dict)
+    leaves: Sequence[LeafScores] = ()
+
+    def figures(self) -> dict[str, str]:
+        """Return each measure as text, by name."""
+        measures = {
+            "RSS": self.rss,
+            "RMSE": self.rmse,
+            "MAE": self.mae,
+            "largest error": self.largest_error,
+            "R squared": self.r_squared,
+            "correlation": self.correlation,
+        }
+        measures.setdefault(self.measure, self.error)
+        return {name: written(value) for name, value in measures.items()}
+
+    def __str__(self) -> str:
+        parts = [aligned([("rows", str(self.rows)), *self.figures().items()])]
+        if self.unseen:
+            columns = (f"{name} ({counted(rows, 'row')})" for name, rows in self.unseen.items())
+            parts.append(visible(f"There were unseen levels in {', '.join(columns)}."))
+        if self.leaves:
+            parts.append(self.leaves_text())
+        return "\n\n".join(parts)
+
+    def leaves_text(self) -> str:
+        """Return a line for each leaf."""
+        table = [["node", "rows", "prediction", "actual", "standard error", self.measure]]
+        conditions = ["rule"]
+        for node, rows, *figures, rule in self.leaves:
+            table.append([str(node), str(rows), *map(written, figures)])
+            conditions.append(rule.notation.conditions(rule.conditions) or "always")
+        return "\n".join(map("  ".join, zip(aligned(table, left=0).split("\n"), conditions)))
+
+
+def written(value: float) -> str:
+    """Write a figure that may not exist."""
+    return "none" if isnan(value) else figure(value)
+
+
+def evaluation(tree: Tree, data: Dataset) -> Evaluation:
+    """Return a tree's errors on these rows."""
+    found = scores(tree.loss, data.targets, tree.predictions(data.rows), data.weights)
+    unseen = {
+        feature.name: column.count(UNSEEN)
+        for feature, column in zip(tree.features, data.columns)
+        if feature.kind == "category" and UNSEEN in column
+    }
+    return Evaluation(**vars(found), measure=tree.loss.measure, unseen=unseen)
+
+
+def leaf_scores(tree: Tree, data: Dataset) -> list[LeafScores]:
+    """Return the scores of each rule. One that only unseen levels reach is there if some did."""
+    traffic, notation, found = Traffic(tree.root, data.rows), Notation(tree), []
+    for rule in rules(tree):
+        rows = traffic.ending_at(Place(tree.nodes[rule.node], rule.node))
+        if not rows:
+            if notation.is_reachable(rule.conditions):
+                found.append(LeafScores(rule.node, 0, rule.fit.value, nan, nan, nan, rule))
+            continue
+        pick = picker(rows)
+        targets, weights = pick(data.targets), data.weights and pick(data.weights)
+        predicted = tree.predictions(pick(data.rows))
+        found.append(
+            LeafScores(
+                node=rule.node,
+                rows=len(rows),
+                prediction=mean(predicted, weights),
+                actual=mean(targets, weights),
+                standard_error=standard_error(targets, weights or [1.0] * len(rows)),
+                error=tree.loss.typical(mean(tree.loss.errors(targets, predicted), weights)),
+                rule=rule,
+            )
+        )
+    return found
+
+
+def standard_error(values: Floats, weights: Floats) -> float:
+    """Return the standard error of a weighted mean. With equal weights, it is s / sqrt(n).
+
+    >>> standard_error([1, 3], [1, 1])
+    1.0
+    """
+    n = len(values)
+    if n < 2:
+        return nan
+    centre, total = mean(values, weights), sum(weights)
+    parts = weighted([value - centre for value in values], [weight / total for weight in weights])
+    return sqrt(dot(parts, parts) * n / (n - 1))
