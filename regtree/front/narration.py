@@ -101,7 +101,8 @@ class Narrator:
         if self.limits.before_search(node.fit, node.depth):
             return [], 0
         sweep = self.search.sweep(node.sample, node.fit)
-        tried = [each for splitter in self.search.splitters for each in splitter.candidates(sweep)]
+        splitters = [self.search.splitters[feature] for feature in node.sample.orderings]
+        tried = [each for splitter in splitters for each in splitter.candidates(sweep)]
         shown = tried
         if len(tried) > MOST_LISTED:
             shown = nlargest(BEST_LISTED, tried, key=lambda candidate: candidate.gain)

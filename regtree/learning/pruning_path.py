@@ -25,10 +25,13 @@ def collapse_penalties(root: Node) -> list[float]:
     Each subtree hands up a heap of links. Small heaps pour into large, for O(n log**2 n) in all.
     """
     penalties = [0.0] * root.size
+    parents: dict[int, int] = {}
 
     def links(place: Place, below: list[list[Link]]) -> list[Link]:
         if not below:
             return []
+        for child in place.children:
+            parents[child.number] = place.number
         *others, heap = sorted(below, key=len)
         for other in others:
             for link in other:
@@ -43,9 +46,8 @@ def collapse_penalties(root: Node) -> list[float]:
         return heap
 
     fold(Place(root), links)
-    for place in walk(Place(root)):  # a branch is gone as soon as one above it is
-        for child in place.children:
-            penalties[child.number] = min(penalties[child.number], penalties[place.number])
+    for number, parent in sorted(parents.items()):  # a branch is gone as soon as one above it is
+        penalties[number] = min(penalties[number], penalties[parent])
     return penalties
 
 
@@ -69,7 +71,8 @@ def pruning_path(root: Node) -> list[Subtree]:
     """Return each subtree that some penalty gives, smallest first."""
     path = []
     leaves, error, last_penalty = 1, root.fit.error, inf
-    for penalty, (branch, _, _) in strongest_first(root):
+    for penalty, place in strongest_first(root):
+        branch = place.node
         if penalty < last_penalty * (1 - ROUNDING):
             path.append(Subtree(penalty, leaves, max(error, 0.0) / root.fit.weight))
             last_penalty = penalty

@@ -17,11 +17,11 @@ FREE_LEAVES = 200
 def with_leaves(root: Node, most: int) -> Node:
     """Return the subtree with the least training error among those with at most `most` leaves."""
     kept, spare = set(), most - 1
-    for _, (branch, number, _) in strongest_first(root):
-        if spare - (len(branch.children) - 1) < FREE_LEAVES:
+    for _, place in strongest_first(root):
+        if spare - (len(place.children) - 1) < FREE_LEAVES:
             break
-        kept.add(number)
-        spare -= len(branch.children) - 1
+        kept.add(place.number)
+        spare -= len(place.children) - 1
 
     shares: dict[int, list[list[int]]] = {}  # by branch, child and budget: the child's part of it
 

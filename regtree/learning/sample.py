@@ -13,7 +13,7 @@ class Sample:
     """Some `rows` of a dataset, with their `targets`, their `weights` (or None) and their `X`.
 
     `parent` is the fit of the node above. While the node is searched, `orderings` has the rows
-    once for each feature, sorted by its values.
+    once for each feature that varies, sorted by its values.
     """
 
     __slots__ = ("data", "orderings", "parent", "rows", "targets", "weight", "weights")
@@ -26,13 +26,13 @@ class Sample:
         self.targets: Floats = pick(data.targets)
         self.weights: Weights = pick(data.weights) if data.weights else None
         self.weight = fsum(self.weights) if self.weights else float(len(rows))
-        self.orderings: list[Rows] = []
+        self.orderings: dict[int, Rows] = {}
 
     @classmethod
     def whole(cls, data: Dataset) -> "Sample":
         """Return the sample of a root: all the rows. This is the only place where they are sorted."""
         sample = cls(data, data.positions)
-        sample.orderings = data.orderings
+        sample.orderings = dict(enumerate(data.orderings))
         return sample
 
     def __len__(self) -> int:

@@ -54,8 +54,6 @@ class Splitter:
     def best(self, sweep: Sweep, to_beat: float) -> Candidate | None:
         """Return this feature's best candidate, if it gains more than `to_beat`."""
         rows = sweep.sample.orderings[self.feature]
-        if self.values[rows[0]] == self.values[rows[-1]]:
-            return None
         cut = sweep.best_cut(self.values, rows, self.min_rows, to_beat)
         return cut and Candidate(cut.gain, rows, [cut.k], self, sweep)
 
@@ -107,10 +105,12 @@ class Search:
         """Return the candidate with the greatest gain, if there is any. Ties go to the first."""
         sweep = self.sweep(sample, fit)
         best, to_beat = None, -inf
-        for splitter in self.splitters:
-            if candidate := splitter.best(sweep, to_beat):
+        for feature in sample.orderings:
+            if candidate := self.splitters[feature].best(sweep, to_beat):
                 best = candidate
                 to_beat = best.gain + sweep.tolerance
+                if to_beat > sweep.greatest_gain:
+                    break
         return best
 
     def hand_down(self, parent: Sample, children: Sequence[Sample]) -> None:
@@ -120,9 +120,11 @@ class Search:
         for child, its_list in zip(children, lists):
             for row in child.rows:
                 list_of_row[row] = its_list
-        for ordering in parent.orderings:
+        for feature, ordering in parent.orderings.items():
+            values = self.splitters[feature].values
             for row in ordering:
                 list_of_row[row].append(row)
             for child, its_list in zip(children, lists):
-                child.orderings.append(tuple(its_list))
+                if values[its_list[0]] != values[its_list[-1]]:  # or it has no cut to offer
+                    child.orderings[feature] = tuple(its_list)
                 its_list.clear()

@@ -99,7 +99,7 @@ class Curve:
         return with_penalty(root, self.penalties[step] * self.rate(root, rows)).node
 
 
-NEARLY_AS_GOOD = 0.01
+NEARLY_AS_GOOD = 0.0125
 """An error within this share of the least is as good for any use, and may need far fewer leaves."""
 
 

@@ -58,6 +58,7 @@ class Sweep:
         self.sample = sample
         self.fit = fit
         self.scratch = scratch
+        self.greatest_gain = fit.error
         self.tolerance = ROUNDING * fit.error  # gains that are closer than this are tied
 
     def errors(self, rows: Rows, ends: Cuts) -> Floats:

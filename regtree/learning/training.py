@@ -1,13 +1,13 @@
 """From a dataset to a finished tree: grow it, choose its size, prune it and measure it."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import NamedTuple
 
 from ..inputs.dataset import Dataset
 from ..model.held_out import Scores
-from ..model.nodes import Node
+from ..model.nodes import Fit, Node
 from ..model.paths import Place, trimmed
 from ..model.tree import Tree
 from .calibration import held_out_errors
@@ -18,7 +18,7 @@ from .settings import Settings
 from .sizing import Curve, chosen_step
 from .validation import FOLDS, Validation
 
-ENOUGH_ROWS, MOST_DEALS = 1200, 4
+ENOUGH_ROWS, MOST_DEALS = 500, 4
 """A small table's size hangs on the luck of the folds. So they are dealt again, up to this many
 times, until about this many rows have been held out."""
 
@@ -27,6 +27,22 @@ COARSE_LEAF = 5
 
 HELD_BACK = 1 / 3
 """Smaller leaves are tried if this share of the error is in leaves that were too small to split."""
+
+
+PRICE_RANGE = 10
+"""Smaller leaves seldom make the best price of a leaf more than this many times lower."""
+
+
+@dataclass(frozen=True)
+class PricedLimits(Limits):
+    """Spares the work of splits that would be pruned if a leaf costs `least_price` or more."""
+
+    least_price: float = 0.0
+
+    def before_search(self, fit: Fit, depth: int) -> str | None:
+        if 0 < fit.error <= self.least_price:
+            return "it has less error than another leaf would cost"
+        return super().before_search(fit, depth)
 
 
 class Training(NamedTuple):
@@ -74,6 +90,7 @@ class Attempt:
         self.step = chosen_step(self.table, settings.pruning, loss)
         while self.step and self.table[self.step - 1].penalty <= (settings.ccp_alpha or 0.0):
             self.step -= 1  # the user's own penalty is a floor
+        self.price = self.table[self.step].penalty * self.curve.root.fit.weight
         root = with_penalty(self.curve.root, self.table[self.step].penalty).node
         self.tree = Tree(root, data.features, loss=loss, sizes=tuple(self.table))
 
@@ -102,10 +119,14 @@ def self_sized(validation: Validation, settings: Settings, watcher: Watcher | No
     is_free = settings.pruning == "auto" and not settings.multiway
     if not is_free or coarse.min_samples_leaf <= fine.min_samples_leaf:
         return Attempt(validation, settings, fine, watcher).finished()
-    attempts = [Attempt(validation, settings, coarse, watcher)]
-    if attempts[0].is_held_back():
-        attempts.append(Attempt(validation, settings, fine, watcher))
-    return min(attempts, key=lambda attempt: attempt.least_error).finished()
+    first = Attempt(validation, settings, coarse, watcher)
+    if not first.is_held_back():
+        return first.finished()
+    least_price = first.price / PRICE_RANGE
+    second = Attempt(validation, settings, PricedLimits(**vars(fine), least_price=least_price), watcher)
+    if second.price < least_price:
+        second = Attempt(validation, settings, fine, watcher)
+    return min(first, second, key=lambda attempt: attempt.least_error).finished()
 
 
 def coarse_leaf(validation: Validation) -> int:

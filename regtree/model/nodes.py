@@ -115,9 +115,15 @@ def fold(root: T, combine: Callable[[T, list[Result]], Result]) -> Result:
     >>> fold(leaf, lambda node, depths: 1 + max(depths, default=-1))
     0
     """
+    order, waiting = [], [root]
+    while waiting:  # as `walk` does, but noting how many children each node has
+        node = waiting.pop()
+        children = node.children
+        order.append((node, len(children)))
+        waiting += reversed(children)
     results: list[Result] = []
-    for node in reversed(list(walk(root))):  # backwards, children come before their parents
-        below = [results.pop() for _ in node.children]
+    for node, count in reversed(order):  # backwards, children come before their parents
+        below = [results.pop() for _ in range(count)] if count else []
         results.append(combine(node, below))
     return results[0]
 

@@ -4,13 +4,15 @@ Nodes are numbered from 0 in the order of `walk`, so a subtree has a run of numb
 """
 
 from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from .nodes import Leaf, Node, assembled, walk
 from .splits import Condition, Groups, Levels
 
 
-class Place(NamedTuple):
+@dataclass(slots=True)
+class Place:
     """A node with its number and depth. `walk(Place(root))` numbers a whole tree."""
 
     node: Node
@@ -57,7 +59,7 @@ class Path(NamedTuple):
             earlier = self.conditions.get(condition.feature)
             merged = earlier.both(condition) if earlier else condition
             conditions = {**self.conditions, condition.feature: merged}
-            paths.append(Path(*place, self, condition, conditions))
+            paths.append(Path(place.node, place.number, place.depth, self, condition, conditions))
         return paths
 
     @property

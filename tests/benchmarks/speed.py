@@ -22,7 +22,7 @@ import regtree
 from regtree import RegressionTree, read_table
 from regtree.learning.pruning_path import pruning_path
 from tests.benchmarks import peers
-from tests.benchmarks.accuracy import data_sets, five_folds, suite
+from tests.benchmarks.accuracy import data_sets, five_folds, outside
 from tests.benchmarks.measuring import (
     SHAPES,
     csv_file,
@@ -122,7 +122,7 @@ def predict(options):
 
 
 def over_the_suite(options):
-    paths = data_sets(suite())
+    paths = data_sets(outside("suite"))
     ours = geometric_mean(five_folds(path, "mean")[-1] for path in paths)
     report(
         "default tree, against a grid search",
@@ -151,7 +151,7 @@ def diagram(options):
     if not find_spec("dtreeviz"):
         print("diagram: left out, for want of dtreeviz")
         return
-    data = read_table(suite() / "concrete.csv")
+    data = read_table(outside("suite/concrete.csv"))
     X, y = np.array(data.X.cells).T, np.array(data.y)
     ours = partial(RegressionTree(max_depth=3).fit(data.X, data.y).to_svg, data=(data.X, data.y))
     theirs = partial(

@@ -27,6 +27,7 @@ class VarianceSweep(Sweep):
     def __init__(self, inner: Sweep) -> None:
         super().__init__(inner.leaf, inner.sample, inner.fit, inner.scratch)
         self.inner = inner
+        self.greatest_gain = sized_variance(inner.fit.error, inner.fit.rows)
 
     def errors(self, rows: Rows, ends: Cuts) -> list[float]:
         return list(self.inner.errors(rows, ends))
