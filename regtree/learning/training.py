@@ -123,7 +123,9 @@ def self_sized(validation: Validation, settings: Settings, watcher: Watcher | No
     if not first.is_held_back():
         return first.finished()
     least_price = first.price / PRICE_RANGE
-    second = Attempt(validation, settings, PricedLimits(**vars(fine), least_price=least_price), watcher)
+    second = Attempt(
+        validation, settings, PricedLimits(**vars(fine), least_price=least_price), watcher
+    )
     if second.price < least_price:
         second = Attempt(validation, settings, fine, watcher)
     return min(first, second, key=lambda attempt: attempt.least_error).finished()

@@ -40,13 +40,17 @@ class Range:
 
 @dataclass(frozen=True, slots=True)
 class Levels:
-    """The value is one of these level codes or, if `negated`, any label but these."""
+    """The value is one of these level codes or, if `negated`, any label but these.
+
+    `seen` has the levels that passed in training. It changes only how the condition is worded.
+    """
 
     feature: int
     codes: frozenset[float]
     negated: bool = False
     missing: bool = False
     learnt: bool = False
+    seen: frozenset[float] = frozenset()
 
     def holds(self, row: Row) -> bool:
         """Tell whether the row passes."""
@@ -61,7 +65,9 @@ class Levels:
         else:
             codes = self.codes - other.codes if other.negated else self.codes & other.codes
         negated, missing = self.negated and other.negated, self.missing and other.missing
-        return Levels(self.feature, codes, negated, missing, self.learnt or other.learnt)
+        return Levels(
+            self.feature, codes, negated, missing, self.learnt or other.learnt, other.seen
+        )
 
 
 Condition = Range | Levels
@@ -110,7 +116,7 @@ class Groups:
             negated = child == self.other
             codes = self.rest().codes - group if negated else group
             missing = child == self.missing
-            conditions.append(Levels(self.feature, codes, negated, missing, self.learnt))
+            conditions.append(Levels(self.feature, codes, negated, missing, self.learnt, group))
         return conditions
 
     def rest(self) -> Levels:

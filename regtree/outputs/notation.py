@@ -113,13 +113,18 @@ class Notation:
         return date_text(value) if column.kind == "date" else exact(value)
 
     def passing(self, condition: Levels) -> tuple[list[float], bool]:
-        """Return the levels that pass or, with True, those that do not if the others are many."""
-        codes, count = condition.codes, len(self.features[condition.feature].levels)
+        """Return the levels that pass, and False; or those that do not, and True.
+
+        "Any level but these" is turned round if all the others did come this way in training. To
+        list one that did not would suggest that its rows are like the rows here.
+        """
+        codes, seen = condition.codes, condition.seen
         if not condition.negated:
             return sorted(codes), False
-        if count - len(codes) > max(MANY_LEVELS, len(codes)):
-            return sorted(codes), True
-        return [code for code in map(float, range(count)) if code not in codes], False
+        others = len(self.features[condition.feature].levels) - len(codes)
+        if others == len(seen) <= max(MANY_LEVELS, len(codes)):
+            return sorted(seen), False
+        return sorted(codes), True
 
     def condition(self, condition: Condition) -> str:
         """Write a condition, with what becomes of missing values if that was learnt."""
@@ -158,8 +163,8 @@ class Notation:
     def levels(self, condition: Levels) -> str:
         """Write the test on a seen level; nothing if none passes."""
         codes, negated = self.passing(condition)
-        if not codes and not negated:
-            return ""
+        if not codes:
+            return f"{self.names[condition.feature]} is not missing" if negated else ""
         labels = ", ".join(self.point(condition.feature, code) for code in codes)
         return f"{self.names[condition.feature]} {'not in' if negated else 'in'} {{{labels}}}"
 

@@ -33,14 +33,14 @@ def test_awkward_labels_and_names_are_unambiguous():
     assert "\x1b" not in grown(["\x1b[2J", "b"], [0, 1]).to_text()
 
 
-def test_printed_rules_cover_seen_levels_that_a_node_did_not_see(capsys):
+def test_a_rule_covers_levels_that_never_reached_it_but_does_not_list_them(capsys):
     X, y = [[0, "a"], [0, "a"], [0, "b"], [1, "a"], [1, "c"], [1, "b"]], [0, 0, 3, 100, 100, 100]
     assert (
         rule_lines(RegressionTree(pruning=None).fit(X, y))[0]
-        == "Feature0 < 0.5000 and Feature1 in {a, c} => 0.0000"
+        == "Feature0 < 0.5000 and Feature1 not in {b} => 0.0000"
     )
     RegressionTree(pruning=None, multiway=True).fit(X, y).print_rules()
-    assert "Feature0 < 0.5000 and Feature1 in {c} => 1.0000\n" in capsys.readouterr().out
+    assert "Feature0 < 0.5000 and Feature1 not in {a, b} => 1.0000\n" in capsys.readouterr().out
 
 
 def test_print_leaves_out_the_rule_that_only_unseen_levels_reach(capsys):
@@ -60,4 +60,4 @@ def test_an_explanation_reads_as_a_table():
     assert (
         "Feature0 < 6.5000 5.0000 -1.0703 6.2367\nFeature0 >= 3.5000 5.0000 +0.5133 6.7500" in text
     )
-    assert text.endswith("Prediction 6.7500, from 3 training rows, spread 0.2677.")
+    assert text.endswith("6.7500, at node 3, from 3 training rows; training RMSE 0.2677.")

@@ -1,4 +1,4 @@
-"""What every verb needs: notes and progress, its tables and parameters, and outputs that are safe to write."""
+"""What every verb needs: notes and progress, its tables and parameters, and safe outputs."""
 
 import os
 import sys
@@ -119,11 +119,11 @@ def identity(path: str) -> object:
     return status.st_dev, status.st_ino
 
 
-def check_outputs(options: Namespace, paths: Sequence[str], plots: Sequence[str] = ()) -> None:
-    """Before any work, refuse outputs that would overwrite an input or each other, or have no folder."""
+def check_outputs(options: Namespace, paths: Sequence[str]) -> None:
+    """Refuse outputs that would overwrite an input or each other, or have no folder."""
     inputs = (getattr(options, name, None) for name in ("data", "model", "test", "prune_on"))
     taken = {identity(path): "an input" for path in inputs if path is not None}
-    for path in (*paths, *plots):
+    for path in paths:
         if identity(path) in taken:
             raise RegtreeError(
                 f"Writing {path!r} would overwrite {taken[identity(path)]}. Choose another name."
@@ -132,6 +132,4 @@ def check_outputs(options: Namespace, paths: Sequence[str], plots: Sequence[str]
             raise RegtreeError(
                 f"Cannot write {path!r}: it must name a file in a folder that exists."
             )
-        if path in plots and not path.lower().endswith(".svg"):
-            raise RegtreeError(f"Plots are SVG, so end {path!r} in .svg.")
         taken[identity(path)] = "another output"

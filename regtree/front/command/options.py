@@ -1,6 +1,6 @@
 """The command's verbs and options, and its help."""
 
-from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError, RawDescriptionHelpFormatter
+from argparse import SUPPRESS, ArgumentParser, RawDescriptionHelpFormatter
 from collections.abc import Callable
 from typing import NoReturn
 
@@ -8,8 +8,7 @@ from ... import __version__
 from ...errors import RegtreeError
 from ...learning.leaves import LEAF_MODELS
 from .file_options import column_options, format_options
-
-PLOTS = ("fit", "partition", "pruning", "predictions", "importances")
+from .pictures import picture_options, plot_features
 
 
 class Parser(ArgumentParser):
@@ -17,15 +16,6 @@ class Parser(ArgumentParser):
 
     def error(self, message: str) -> NoReturn:
         raise RegtreeError(f"{message}. See `{self.prog} --help`.")
-
-
-def depth(text: str) -> int | str | None:
-    """Read how deep to draw."""
-    if text in ("all", "auto"):
-        return None if text == "all" else text
-    if not text.isdecimal():
-        raise ArgumentTypeError("expected a depth, all or auto")
-    return int(text)
 
 
 def data(parser: Parser) -> None:
@@ -106,7 +96,7 @@ def outputs(parser: Parser) -> None:
         action="append",
         default=[],
         metavar="FILE",
-        help="write by extension: json txt dot svg png pdf py js c sql",
+        help="write by extension: json txt svg png pdf dot mmd py js c sql",
     )
     add(
         "--print",
@@ -118,49 +108,7 @@ def outputs(parser: Parser) -> None:
         default="sqlite",
         help="for .sql: sqlite, duckdb or postgresql (default: sqlite)",
     )
-    add(
-        "--plot",
-        nargs=2,
-        action="append",
-        default=[],
-        metavar=("KIND", "FILE"),
-        help=f"write a plot as SVG: {', '.join(PLOTS)}",
-    )
-    plot_features(parser)
-    add = parser.add_argument_group("diagrams").add_argument
-    add("--with-data", action="store_true", help="draw a plot of the rows in each box")
-    add(
-        "--highlight",
-        type=int,
-        metavar="ROW",
-        help="mark the path of this row of the data, counting from 1",
-    )
-    add(
-        "--show-depth",
-        type=depth,
-        default="auto",
-        metavar="N",
-        help="draw only this deep, or all (default: what stays legible)",
-    )
-    add(
-        "--direction",
-        choices=["top-down", "left-right"],
-        default="top-down",
-        help="(default: top-down)",
-    )
-    add("--title", help="a line above the diagram")
-    add("--font", help="a font family")
-
-
-def plot_features(parser: Parser) -> None:
-    """Add the choice of features to plot."""
-    parser.add_argument(
-        "--plot-features",
-        action="append",
-        default=[],
-        metavar="COLS",
-        help="the features to plot (default: the most important)",
-    )
+    picture_options(parser)
 
 
 def testing(parser: Parser) -> None:
@@ -170,7 +118,12 @@ def testing(parser: Parser) -> None:
     )
     parser.add_argument("--folds", type=int, default=5, metavar="N", help="(default: 5)")
     parser.add_argument(
-        "-o", "--output", action="append", default=[], metavar="FILE", help="write the plot as SVG"
+        "-o",
+        "--output",
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="write the plot: svg, png or pdf",
     )
 
 

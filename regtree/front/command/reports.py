@@ -1,46 +1,39 @@
-"""What `fit`, `export` and `predict` print and write."""
+"""What `fit` and `export` print and write."""
 
+import sys
 from argparse import Namespace
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
-from ...errors import RegtreeError, suggestion
+from ...errors import RegtreeError
 from ...files import write
-from ...inputs.checks import columns_named
+from ...outputs.notation import counted, sizes_text
+from ...outputs.rules import rules_text
 from ...tables.table import Table
 from ..estimator import RegressionTree
 from ..rendering import content, extension_of
-from .job import check_outputs
-from .options import PLOTS
+from .job import check_outputs, note
+from .pictures import check_plots, diagram_options, plot_files
 
-if TYPE_CHECKING:
-    from ..drawing import DiagramOptions
+SCREENFUL = 30
 
 
 def check_requests(options: Namespace) -> None:
     """Refuse outputs that cannot be made, before the work of fitting."""
-    check_outputs(options, options.output, [path for _, path in options.plot])
+    check_outputs(options, [*options.output, *(path for _, path in options.plot)])
     for path in options.output:
         extension_of(path)
-    for kind, _ in options.plot:
-        if kind not in PLOTS:
-            raise RegtreeError(f"There is no plot {kind!r}. {suggestion(kind, PLOTS)}")
+    check_plots(options.plot)
 
 
-def plot(kind: str, tree: RegressionTree, table: Callable[[], Table], keys: list[str]) -> str:
-    """Return one of the `PLOTS`."""
-    from .. import plotting
-
-    features = columns_named(keys, tree.feature_names_in_)
-    if kind == "fit":
-        return plotting.plot_fit(
-            tree, table().X, table().y, tree.feature_names_in_[features[0]] if features else None
-        )
-    if kind == "partition":
-        return plotting.plot_partition(tree, table().X, table().y, features)
-    if kind == "predictions":
-        return plotting.plot_predictions(tree, table().X, table().y)
-    return plotting.plot_pruning(tree) if kind == "pruning" else plotting.plot_importances(tree)
+def print_rules(tree: RegressionTree, is_asked_for: bool) -> None:
+    """Print the rules. A terminal gets only the first few, unless they were asked for."""
+    lines = rules_text(tree.model_).splitlines()
+    if is_asked_for or not sys.stdout.isatty() or len(lines) <= SCREENFUL:
+        print(*lines, sep="\n")
+        return
+    print(*lines[:SCREENFUL], sep="\n", flush=True)
+    more = counted(len(lines) - SCREENFUL, "more line")
+    note(f"... and {more}. See them all with --print rules, or write them with -o rules.txt.")
 
 
 def report(
@@ -50,24 +43,15 @@ def report(
     row: Callable[[int], object],
     shown: str,
 ) -> None:
-    """Write the files and then print. All are made before any is written, so a mistake changes none."""
-    drawing: DiagramOptions = {
-        "max_depth": options.show_depth,
-        "direction": options.direction,
-        "title": options.title,
-        "font": options.font,
-    }
-    if options.with_data:
-        drawing["data"] = table().X, table().y
-    if options.highlight is not None:
-        drawing["highlight"] = row(options.highlight)
+    """Write the files and then print. All are made first, so that a mistake changes none."""
+    drawing = diagram_options(options, table, row)
     files = {
         path: tree.to_sql(options.dialect)
         if extension_of(path) == "sql"
         else content(tree, path, drawing)
         for path in options.output
     }
-    files |= {path: plot(kind, tree, table, options.plot_features) for kind, path in options.plot}
+    files |= plot_files(tree, table, options)
     shown = options.print or shown
     if shown == "sizes" and not tree.cv_table_:
         raise RegtreeError(
@@ -76,10 +60,8 @@ def report(
     for path, made in files.items():
         write(path, made)
     if shown == "rules":
-        tree.print_rules()
+        print_rules(tree, is_asked_for=bool(options.print))
     elif shown == "tree":
         print(tree.to_text())
     elif shown == "sizes":
-        from ...outputs.notation import sizes_text
-
         print(sizes_text(tree.model_))

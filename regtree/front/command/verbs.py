@@ -4,7 +4,6 @@ from argparse import Namespace
 from functools import cache
 
 from ...errors import RegtreeError
-from ...files import write
 from ...inputs.checks import columns_named
 from ...tables.table import Table, row_of, table_for
 from ..loading import load
@@ -18,6 +17,7 @@ from .job import (
     second_file,
     training,
 )
+from .pictures import check_plot_file
 from .predicting import predict as predict
 from .ranges import grid
 from .reports import check_requests, report
@@ -87,12 +87,19 @@ def steps(options: Namespace) -> None:
     )
 
 
+def check_plot_outputs(options: Namespace) -> None:
+    """Refuse plots that cannot be written, before the work of making them."""
+    check_outputs(options, options.output)
+    for path in options.output:
+        check_plot_file(path)
+
+
 def compare(options: Namespace) -> None:
     """Print four kinds of model side by side."""
     from ..plotting import plot_fit
     from ..selection import compare
 
-    check_outputs(options, [], options.output)
+    check_plot_outputs(options)
     tree, table = estimator(options), training(options)
     features = columns_named(options.plot_features, table.feature_names)
     test = second_file(options.test, options, table)
@@ -107,7 +114,7 @@ def compare(options: Namespace) -> None:
             watcher=progress,
         )
     for path in options.output:
-        write(path, plot_fit(result.trees, table.X, table.y, *features[:1]))
+        plot_fit(result.trees, table.X, table.y, *features[:1]).save(path)
     note(
         f"Errors on {options.test}:"
         if test
@@ -120,7 +127,7 @@ def tune(options: Namespace) -> None:
     """Print error against parameters."""
     from ..selection import tune
 
-    check_outputs(options, [], options.output)
+    check_plot_outputs(options)
     tree, varied, table = (
         estimator(options),
         grid(options.vary or ["min_samples_split=2:100"]),
@@ -139,7 +146,7 @@ def tune(options: Namespace) -> None:
             watcher=progress,
         )
     for path in options.output:
-        write(path, result.to_svg())
+        result.to_svg().save(path)
     print(result)
 
 

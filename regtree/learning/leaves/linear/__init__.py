@@ -66,7 +66,9 @@ class LinearLimits(Limits):
         residuals, data = draft.load(draft.design), draft.design.data
         for feature, column in enumerate(data.columns):
             if data.features[feature].kind != "category":
-                neighbours = pairwise(data.present(feature, draft.sample.orderings.get(feature, ())))
+                neighbours = pairwise(
+                    data.present(feature, draft.sample.orderings.get(feature, ()))
+                )
                 products = [
                     residuals[a] * residuals[b] for a, b in neighbours if column[a] != column[b]
                 ]
