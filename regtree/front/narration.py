@@ -168,10 +168,9 @@ def steps(
     prunings = [Pruning(rule, narrator.decisions(each)) for rule, each in rounds if each.children]
     notes = ""
     if settings.cross_validates:
-        notes = (
-            "This tree chooses its own size. Leaves have at least "
-            f"{counted(limits.min_samples_leaf, 'row')}, and a category's error includes a charge "
-            "for what its levels could gain by chance."
-        )
+        least = counted(limits.min_samples_leaf, "row")
+        notes = f"This tree chooses its own size. Leaves have at least {least}."
+        if any(feature.kind == "category" for feature in data.features):
+            notes += " A category's error includes what its levels could gain by chance."
     score = "weighted variance" if settings.multiway else "error"
     return story(model, narrator.nodes, prunings, notes, score)

@@ -13,7 +13,10 @@ from .search import Search
 
 @dataclass(frozen=True)
 class Limits:
-    """The stopping rules. Each method returns why a node must stay a leaf, or None."""
+    """The stopping rules. Each method returns why a node must stay a leaf, or None.
+
+    A fit's `rows` is a count, and its `error` is the sum over those rows.
+    """
 
     max_depth: float = inf
     min_samples_split: int = 2
@@ -75,7 +78,7 @@ def grow(search: Search, limits: Limits, watcher: Watcher | None = None) -> Node
 def planted(search: Search, limits: Limits) -> GrowingNode:
     """Return a root with all the rows."""
     sample = Sample.whole(search.data)
-    return GrowingNode(sample, search.leaf.fitted(sample), 0, limits)
+    return GrowingNode(sample, search.leaf_model.fitted(sample), 0, limits)
 
 
 def divide(node: GrowingNode, search: Search, limits: Limits) -> None:

@@ -18,7 +18,7 @@ class LeafModel(ABC):
     loss: Loss = SquaredError()
     """What the predictions are judged by."""
 
-    sweep: type[Sweep] = Sweep
+    sweep_class: type[Sweep] = Sweep
     """What scores a node's cuts. The general one fits both sides of each cut again."""
 
     @abstractmethod
@@ -49,9 +49,9 @@ class LeafModel(ABC):
 
     def __init_subclass__(cls) -> None:
         """A quick sweep is right only for the `fit` and the `loss` that it was written for."""
-        author = next(base for base in cls.__mro__ if "sweep" in vars(base))
+        author = next(base for base in cls.__mro__ if "sweep_class" in vars(base))
         if issubclass(author, LeafModel) and (cls.fit, cls.loss) != (author.fit, author.loss):
-            cls.sweep = Sweep
+            cls.sweep_class = Sweep
 
 
 def is_exact(targets: Floats, predicted: Floats) -> bool:

@@ -1,7 +1,7 @@
 """Mean leaves, and the best cut of one feature under squared error.
 
 Take the node's mean from each of its n targets. If these residuals sum to S over the k rows on the
-left of a cut, they sum to -S on the right. Moving each side to its own mean then lowers the error by
+left of a cut, they sum to -S on the right. Moving each side to its own mean lowers the error by
 
     gain = S**2 / k + S**2 / (n - k) = S**2 * n / (k * (n - k)),
 
@@ -31,11 +31,12 @@ def best_cut(
 ) -> BestCut | None:
     """Return the cut of these sorted rows with the greatest gain, if that is over `to_beat`.
 
+    Only `rows` is sorted: it holds row numbers, by which `values` and `residuals` are looked up.
     `factors[k]` is n / (k * (n - k)). A later cut must win by more than the `tolerance`, so that
     rounding does not decide a tie.
 
-    >>> flippers, residuals = [190, 195, 215, 220], [-750, -550, 550, 750]
-    >>> best_cut(flippers, [0, 1, 2, 3], residuals, gain_factors([1, 2, 3], 4), 1, 0.0, 0.0)
+    >>> flippers, residuals = [215, 190, 220, 195], [550, -750, 750, -550]
+    >>> best_cut(flippers, [1, 3, 0, 2], residuals, gain_factors([1, 2, 3], 4), 1, 0.0, 0.0)
     BestCut(gain=1690000.0, k=2)
     """
     best_gain, best_k = 0.0, 0
@@ -43,7 +44,7 @@ def best_cut(
     for k, row in enumerate(rows[: len(rows) - min_rows], start=1):
         left_sum += residuals[row]
         gain = left_sum * left_sum * factors[k]
-        # No threshold can part a row from the next one if they have the same value.
+        # No threshold can part a row from the next one, rows[k], if they have the same value.
         if gain > to_beat and k >= min_rows and values[row] != values[rows[k]]:
             best_gain, best_k = gain, k
             to_beat = gain + tolerance
@@ -60,8 +61,8 @@ class MeanSweep(Sweep):
 
     exhaustive_levels = 0  # the best subset is always a cut of the levels in order of their means
 
-    def __init__(self, leaf: LeafModel, sample: Sample, fit: Fit, scratch: Scratch) -> None:
-        super().__init__(leaf, sample, fit, scratch)
+    def __init__(self, leaf_model: LeafModel, sample: Sample, fit: Fit, scratch: Scratch) -> None:
+        super().__init__(leaf_model, sample, fit, scratch)
         residuals = deviations(sample.targets, sample.weights)
         for row, residual in zip(sample.rows, weighted(residuals, sample.weights)):
             scratch[row] = residual
@@ -92,14 +93,14 @@ class MeanSweep(Sweep):
             factors = gain_factors(cuts, len(rows))
         blocks = range(len(bounds))
         best = best_cut(blocks, blocks, sums, factors, 1, to_beat, self.tolerance)
-        return best and BestCut(best.gain, cuts[best.k - 1])
+        return BestCut(best.gain, cuts[best.k - 1]) if best else None
 
     def rank(self, rows: Rows) -> float:
         pick, weights = picker(rows), self.sample.data.weights
         return sum(pick(self.residuals)) / (sum(pick(weights)) if weights else len(rows))
 
     def errors(self, rows: Rows, ends: Cuts) -> Floats:
-        """Use Welford's update: each row moves the running mean, and adds its share of the error."""
+        """Use Welford's update: each row moves the running mean, and adds to the error."""
         data = self.sample.data
         errors, total, centre = [0.0], 0.0, 0.0
         for row in rows:
@@ -125,7 +126,7 @@ def weighted_factors(weights: Floats) -> list[float]:
 class MeanLeaf(LeafModel):
     """Predicts the mean of its targets: the classic regression tree (CART)."""
 
-    sweep = MeanSweep
+    sweep_class = MeanSweep
 
     def fit(self, sample: Sample) -> Constant:
         return Constant(mean(sample.targets, sample.weights))

@@ -35,6 +35,8 @@ def with_penalty(root: Node, penalty: float) -> Pruned:
 
     def prune(node: Node, below: list[Pruned]) -> Pruned:
         as_leaf = node.fit.error + price
+        if not below:
+            return Pruned(node, as_leaf, as_leaf, below)
         as_subtree = sum([child.cost for child in below])
         stays = as_subtree < as_leaf - ROUNDING * price
         children = [child.node for child in below] if stays else []

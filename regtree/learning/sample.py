@@ -30,7 +30,7 @@ class Sample:
 
     @classmethod
     def whole(cls, data: Dataset) -> "Sample":
-        """Return the sample of a root: all the rows. This is the only place where they are sorted."""
+        """Return the sample of a root: all the rows, with the orderings that the dataset sorted."""
         sample = cls(data, data.positions)
         sample.orderings = dict(enumerate(data.orderings))
         return sample

@@ -64,4 +64,4 @@ class ScreeningSearch(Search):
 
     def sweep(self, sample: Sample, fit: Fit) -> Sweep:
         kind = ScreeningSweep if fit.rows >= FEWEST_ROWS else MeanSweep
-        return kind(self.leaf, sample, fit, self.scratch)
+        return kind(self.leaf_model, sample, fit, self.scratch)

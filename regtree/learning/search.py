@@ -33,7 +33,7 @@ class Candidate(NamedTuple):
         """Return each child's sample, and what it would predict."""
         sweep = self.sweep
         samples = [Sample(sweep.sample.data, rows, parent=sweep.fit) for rows in self.groups()]
-        return [(sample, sweep.leaf.fitted(sample)) for sample in samples]
+        return [(sample, sweep.leaf_model.fitted(sample)) for sample in samples]
 
     def split(self) -> Split:
         """Return the question that sends each row to its child."""
@@ -55,7 +55,7 @@ class Splitter:
         """Return this feature's best candidate, if it gains more than `to_beat`."""
         rows = sweep.sample.orderings[self.feature]
         cut = sweep.best_cut(self.values, rows, self.min_rows, to_beat)
-        return cut and Candidate(cut.gain, rows, [cut.k], self, sweep)
+        return Candidate(cut.gain, rows, [cut.k], self, sweep) if cut else None
 
     def split(self, groups: list[Rows]) -> Split:
         """Return the question that sends each of these groups of rows to its own child."""
@@ -65,7 +65,7 @@ class Splitter:
         return Cut(self.feature, threshold, missing=self.heaviest(groups))
 
     def heaviest(self, groups: list[Rows]) -> int:
-        """Return the first group with the most weight. It takes any row that a split cannot place."""
+        """Return the first of the heaviest groups. It takes any row that a split cannot place."""
         weights = self.data.weights
         if not weights:
             return groups.index(max(groups, key=len))
@@ -90,16 +90,16 @@ class Search:
     Nodes are searched one at a time, so all share two lists with a place for each row of the data.
     """
 
-    def __init__(self, data: Dataset, leaf: LeafModel, splitters: Sequence[Splitter]) -> None:
+    def __init__(self, data: Dataset, leaf_model: LeafModel, splitters: Sequence[Splitter]) -> None:
         self.data = data
-        self.leaf = leaf
+        self.leaf_model = leaf_model
         self.splitters = splitters
         self.scratch = packed([0.0] * len(data.targets))
-        self.list_of_row: list[list[int]] = [[]] * len(data.targets)
+        self.list_of_row: list[list[int]] = [[]] * len(data.targets)  # `hand_down` fills it
 
     def sweep(self, sample: Sample, fit: Fit) -> Sweep:
-        """Return what scores the cuts of a node."""
-        return self.leaf.sweep(self.leaf, sample, fit, self.scratch)
+        """Return what scores the cuts of a node: for mean leaves, a `MeanSweep`."""
+        return self.leaf_model.sweep_class(self.leaf_model, sample, fit, self.scratch)
 
     def best_split(self, sample: Sample, fit: Fit) -> Candidate | None:
         """Return the candidate with the greatest gain, if there is any. Ties go to the first."""
@@ -109,14 +109,17 @@ class Search:
             if candidate := self.splitters[feature].best(sweep, to_beat):
                 best = candidate
                 to_beat = best.gain + sweep.tolerance
-                if to_beat > sweep.greatest_gain:
+                if to_beat > sweep.gain_ceiling:  # no later feature can do better
                     break
         return best
 
     def hand_down(self, parent: Sample, children: Sequence[Sample]) -> None:
-        """Deal out each ordering of the parent. Rows keep their order, so no child needs to sort."""
-        list_of_row = self.list_of_row
+        """Deal out each ordering of the parent. Rows keep their order, so no child needs to sort.
+
+        Each child has one list, and `list_of_row[row]` is that of the child which gets the row.
+        """
         lists: list[list[int]] = [[] for _ in children]
+        list_of_row = self.list_of_row
         for child, its_list in zip(children, lists):
             for row in child.rows:
                 list_of_row[row] = its_list

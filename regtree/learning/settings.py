@@ -79,4 +79,6 @@ class Settings:
             root = grow_best_first(search, limits, self.max_leaf_nodes, watcher)
         else:
             root = grow(search, limits, watcher)
-        return search.leaf.finished(root) if isinstance(search.leaf, LinearLeaf) else root
+        return (
+            search.leaf_model.finished(root) if isinstance(search.leaf_model, LinearLeaf) else root
+        )

@@ -1,11 +1,11 @@
 """How the error on held-out rows depends on the penalty, and the choice of a size from that."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from itertools import accumulate, pairwise
 from math import inf, sqrt
 
-from ..arithmetic.stats import ROUNDING, dot, picker, weighted
+from ..arithmetic.stats import ROUNDING, dot, mean, picker, weighted
 from ..inputs.dataset import Dataset, Rows
 from ..model.losses import Loss
 from ..model.nodes import Leaf, Node, fold
@@ -20,6 +20,12 @@ from .validation import Fold
 
 Sums = tuple[float, float]
 """Some rows' errors, and the squares of those, each summed with the rows' shares of the weight."""
+
+NEARLY_AS_GOOD = 0.0125
+"""An error within this share of the least is as good for any use, and may need far fewer leaves."""
+
+NEIGHBOURS = (0.5, 0.7, 1.0, 1.4, 2.0)
+"""The multiples of a penalty whose errors are averaged to smooth the curve."""
 
 
 class Curve:
@@ -87,9 +93,9 @@ class Curve:
         errors, squares = (accumulate(changes) for changes in zip(*self.changes))
         table = []
         for subtree, error, square in zip(self.path, errors, squares):
-            mean = max(error, 0.0) / self.share_held_out
-            variance = max(square / self.share_held_out - mean * mean, 0.0)
-            table.append(Size(*subtree, mean, sqrt(variance / independent_rows)))
+            average = max(error, 0.0) / self.share_held_out
+            variance = max(square / self.share_held_out - average * average, 0.0)
+            table.append(Size(*subtree, average, sqrt(variance / independent_rows)))
         return table
 
     def pruned(self, root: Node, rows: Fold, step: int) -> Node:
@@ -99,8 +105,19 @@ class Curve:
         return with_penalty(root, self.penalties[step] * self.rate(root, rows)).node
 
 
-NEARLY_AS_GOOD = 0.0125
-"""An error within this share of the least is as good for any use, and may need far fewer leaves."""
+def smoothed(table: Sequence[Size], penalties: Sequence[float]) -> list[Size]:
+    """Return the table with each error averaged over nearby penalties.
+
+    A narrow dip in the curve is the luck of a few rows, and should not decide the size.
+    """
+
+    def error_at(penalty: float) -> float:
+        return table[bisect_left(table, -penalty, key=lambda size: -size.penalty)].cv_error
+
+    return [
+        size._replace(cv_error=mean([error_at(penalty * times) for times in NEIGHBOURS]))
+        for size, penalty in zip(table, penalties)
+    ]
 
 
 def chosen_step(table: Sequence[Size], pruning: str | None, loss: Loss) -> int:

@@ -45,7 +45,7 @@ def cuts_between(values: Floats, rows: Rows, min_rows: int) -> Cuts:
 
 
 class Sweep:
-    """Scores the cuts of a `sample`, to which the `leaf` model has given this `fit`.
+    """Scores the cuts of a `sample`, to which the `leaf_model` has given this `fit`.
 
     The search lends its `scratch` to one sweep at a time.
     """
@@ -53,18 +53,19 @@ class Sweep:
     exhaustive_levels = 5
     """Every subset of up to this many levels is tried. More are put in order of `rank`."""
 
-    def __init__(self, leaf: "LeafModel", sample: Sample, fit: Fit, scratch: Scratch) -> None:
-        self.leaf = leaf
+    def __init__(self, leaf_model: "LeafModel", sample: Sample, fit: Fit, scratch: Scratch) -> None:
+        self.leaf_model = leaf_model
         self.sample = sample
         self.fit = fit
         self.scratch = scratch
-        self.greatest_gain = fit.error
+        self.gain_ceiling = fit.error  # no cut can remove more than all of the error
         self.tolerance = ROUNDING * fit.error  # gains that are closer than this are tied
 
     def errors(self, rows: Rows, ends: Cuts) -> Floats:
         """Return the error of a leaf that is fitted to `rows[:end]`, for each end."""
         return [
-            self.leaf.fitted(Sample(self.sample.data, rows[:end], self.fit)).error for end in ends
+            self.leaf_model.fitted(Sample(self.sample.data, rows[:end], self.fit)).error
+            for end in ends
         ]
 
     def sides(self, rows: Rows, cuts: Cuts) -> dict[int, tuple[float, float]]:

@@ -15,17 +15,18 @@ from .growth import Limits, Watcher
 from .leaves.linear import LinearLeaf
 from .pruning import with_penalty
 from .settings import Settings
-from .sizing import Curve, chosen_step
+from .sizing import Curve, chosen_step, smoothed
 from .validation import FOLDS, Validation
 
-ENOUGH_ROWS, MOST_DEALS = 500, 4
+ENOUGH_ROWS, MOST_DEALS = 600, 4
 """A small table's size hangs on the luck of the folds. So they are dealt again, up to this many
 times, until about this many rows have been held out."""
 
-COARSE_LEAF = 5
-"""The least rows in a leaf that is tried first. On noisy data, smaller leaves chase outliers."""
+COARSE_LEAF, GROWTH = 5, 0.6
+"""On noisy data, tiny leaves take most of the time and only chase outliers. So the first attempt has
+5 rows or more in a leaf. Like the best bin of a histogram, that grows with the rows' cube root."""
 
-HELD_BACK = 1 / 3
+HELD_BACK = 1 / 4
 """Smaller leaves are tried if this share of the error is in leaves that were too small to split."""
 
 
@@ -86,6 +87,8 @@ class Attempt:
         for root, fold in zip(self.fold_roots, folds):
             self.curve.add(root, fold)
         self.table = self.curve.table(len(validation.bunches))
+        if settings.pruning == "auto":
+            self.table = smoothed(self.table, self.curve.penalties)
         self.least_error = min(size.cv_error for size in self.table)
         self.step = chosen_step(self.table, settings.pruning, loss)
         while self.step and self.table[self.step - 1].penalty <= (settings.ccp_alpha or 0.0):
@@ -133,8 +136,10 @@ def self_sized(validation: Validation, settings: Settings, watcher: Watcher | No
 
 def coarse_leaf(validation: Validation) -> int:
     """Return the least leaf size to try first."""
-    rows = len(validation.data.targets)
-    return max(min(COARSE_LEAF, rows // 20), round(rows ** (1 / 3) / 2.5))
+    data = validation.data
+    distinct = len(data.targets) if data.groups else len(validation.bunches)
+    rows = max(COARSE_LEAF, round(distinct ** (1 / 3) * GROWTH))
+    return round(rows * len(data.targets) / distinct)  # a row's copies count as one
 
 
 def cross_validated(

@@ -59,7 +59,7 @@ def test_a_stopping_rule_is_one_more_if():
 def test_a_candidate_knows_its_childrens_values():
     search = plain_search()
     sample = Sample.whole(search.data)
-    children = search.best_split(sample, search.leaf.fitted(sample)).children()
+    children = search.best_split(sample, search.leaf_model.fitted(sample)).children()
     assert [fit.value for _, fit in children] == pytest.approx([6.23667, 8.9125], abs=1e-5)
 
 

@@ -51,14 +51,14 @@ class MedianSweep(Sweep):
         return picker(ends)(errors)
 
     def rank(self, rows: Rows) -> float:
-        return self.leaf.fitted(Sample(self.sample.data, rows)).value
+        return self.leaf_model.fitted(Sample(self.sample.data, rows)).value
 
 
 class MedianLeaf(LeafModel):
     """Predicts the median of its targets."""
 
     loss = AbsoluteError()
-    sweep = MedianSweep
+    sweep_class = MedianSweep
 
     def fit(self, sample: Sample) -> Constant:
         ascending = Sample(sample.data, sorted(sample.rows))  # a dataset is in order of its targets

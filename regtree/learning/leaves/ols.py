@@ -82,7 +82,7 @@ class OlsSweep(Sweep):
 class OlsLeaf(LeafModel):
     """Predicts by ordinary least squares on the number columns. Dates and categories only split."""
 
-    sweep = OlsSweep
+    sweep_class = OlsSweep
     regressors: list[Regressor]
 
     def prepared(self, data: Dataset) -> "OlsLeaf":

@@ -28,6 +28,6 @@ def search_for(
             splitters.append(Splitter(data, feature, min_rows))
     if multiway:
         return MultiwaySearch(data, leaf, splitters)
-    if leaf.sweep is MeanSweep and not data.weights:
+    if leaf.sweep_class is MeanSweep and not data.weights:
         return ScreeningSearch(data, leaf, splitters)
     return Search(data, leaf, splitters)

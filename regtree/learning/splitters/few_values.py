@@ -47,4 +47,4 @@ class FewValuesSplitter(Splitter):
         last = len(rows) - self.min_rows
         cuts = [k for k in run_ends(self.values, rows) if self.min_rows <= k <= last]
         cut = sweep.best_among(rows, cuts, to_beat) if cuts else None
-        return cut and Candidate(cut.gain, rows, [cut.k], self, sweep)
+        return Candidate(cut.gain, rows, [cut.k], self, sweep) if cut else None

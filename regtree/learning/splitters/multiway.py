@@ -25,9 +25,9 @@ class VarianceSweep(Sweep):
     """Scores cuts by the drop in `sized_variance`, with the errors that the leaf's own sweep gives."""
 
     def __init__(self, inner: Sweep) -> None:
-        super().__init__(inner.leaf, inner.sample, inner.fit, inner.scratch)
+        super().__init__(inner.leaf_model, inner.sample, inner.fit, inner.scratch)
         self.inner = inner
-        self.greatest_gain = sized_variance(inner.fit.error, inner.fit.rows)
+        self.gain_ceiling = sized_variance(inner.fit.error, inner.fit.rows)
 
     def errors(self, rows: Rows, ends: Cuts) -> list[float]:
         return list(self.inner.errors(rows, ends))

@@ -174,7 +174,7 @@ class LinearSweep(Sweep):
 class LinearLeaf(LeafModel):
     """Predicts by a ridge regression. With `clamp=False`, it extrapolates without limit."""
 
-    sweep = LinearSweep
+    sweep_class = LinearSweep
     design: Design
 
     def __init__(self, clamp: bool = True) -> None:
