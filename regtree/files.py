@@ -4,7 +4,7 @@ import os
 import stat
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from typing import TextIO
+from typing import Literal, TextIO
 
 from .errors import RegtreeError
 
@@ -24,18 +24,36 @@ def reported(action: str, path: Path) -> Iterator[None]:
         ) from None
 
 
+def open_descriptor(path: Path) -> int | None:
+    """Return the descriptor that a path such as /dev/stdout or /dev/fd/3 stands for, if any."""
+    for number in (1, 2, os.path.basename(path)):
+        with suppress(OSError, ValueError, OverflowError):
+            if os.path.samestat(os.fstat(int(number)), os.stat(path)):
+                return int(number)
+    return None
+
+
+def text_writer(target: Path | int, mode: Literal["w", "x"]) -> TextIO:
+    """Open a file or a descriptor for UTF-8 text, whose line ends are written as they are."""
+    return open(target, mode, encoding="utf-8", errors="backslashreplace", newline="")
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[TextIO]:
-    """Open a new file that takes the place of `path` only once it is whole."""
+    """Open a new file that takes the place of `path` only once it is whole.
+
+    A device, a pipe, or a file that the shell has opened for us is written to, and not replaced.
+    """
     with reported("write", path):
-        if os.path.exists(path) and not os.path.isfile(path):  # a device or a pipe is not replaced
-            with open(path, "w", encoding="utf-8", errors="backslashreplace", newline="") as file:
+        descriptor = open_descriptor(path)
+        if descriptor is not None or (os.path.exists(path) and not os.path.isfile(path)):
+            with text_writer(path if descriptor is None else os.dup(descriptor), "w") as file:
                 yield file
             return
         real = os.path.realpath(path)
         draft = os.path.join(os.path.dirname(real), f".regtree-{os.urandom(6).hex()}")
         try:
-            with open(draft, "x", encoding="utf-8", errors="backslashreplace", newline="") as file:
+            with text_writer(draft, "x") as file:
                 if os.path.exists(real):
                     os.chmod(draft, stat.S_IMODE(os.stat(real).st_mode))
                 yield file

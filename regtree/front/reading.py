@@ -3,8 +3,8 @@
 from collections.abc import Collection, Sequence
 
 from ..files import Path
+from ..tables.format import Format
 from ..tables.table import Key, Table, table_for, training_table
-from ..tables.text import Format
 from .estimator import RegressionTree
 from .parameters import column_keys
 
@@ -17,6 +17,7 @@ def read_table(
     ignore: Sequence[Key] = (),
     categorical: Sequence[Key] = (),
     weights: Key | None = None,
+    groups: Key | None = None,
     like: RegressionTree | None = None,
     encoding: str | None = None,
     separator: str | None = None,
@@ -24,19 +25,37 @@ def read_table(
     decimal: str | None = None,
     date_format: str | None = None,
     skip_lines: Collection[int] = (),
-    missing: Collection[str] = (),
+    missing: Collection[str | float] = (),
+    time_format: str | None = None,
+    first_year: int | None = None,
+    coerce: bool = False,
+    pad_rows: bool = False,
+    keep_totals: bool = False,
 ) -> Table:
-    """Read a delimited text file, or standard input for "-". The target defaults to the last column.
+    """Read a delimited text file, or standard input for "-".
 
-    With `like`, the columns are read as that fitted tree reads them. docs/input-files.md has the
-    rest. Each option of the command that a message names is the parameter of the same name here.
+    The target defaults to the last column. With `like`, the columns are read as that fitted tree
+    reads them. docs/input-files.md has the rest.
 
     >>> table = read_table("examples/penguins.csv", "body_mass_g", features=["species", "year"])
     >>> table.X[0], table.y[0], table.notes
     ({'species': 'Adelie', 'year': 2007.0}, 3750.0, ('Dropped 2 rows without a target.',))
     """
-    form = Format(encoding, separator, header, decimal, date_format, skip_lines, missing)
+    form = Format(
+        encoding,
+        separator,
+        header,
+        decimal,
+        date_format,
+        skip_lines,
+        missing,
+        time_format,
+        first_year,
+        coerce,
+        pad_rows,
+        keep_totals,
+    )
     if like is not None:
-        return table_for(path, form, like.model_, target)
+        return table_for(path, form, like.model_, target, weights, groups)
     chosen, ignored, categories = map(column_keys, (features, ignore, categorical))
-    return training_table(path, form, target, chosen, ignored, categories, weights)
+    return training_table(path, form, target, chosen, ignored, categories, weights, groups=groups)

@@ -1,23 +1,44 @@
 """From the user's values to floats: what kind a column is, and each cell's number.
 
-A time with a zone is moved to UTC; one without is taken as it is.
+A date with a zone is moved to UTC; one without is taken as it is.
 """
 
-import re
 from collections.abc import Sequence
-from datetime import date, datetime, timedelta
-from math import isfinite, isinf
+from contextlib import suppress
+from datetime import date, datetime, time, timedelta
+from math import isfinite, isinf, isnan
+from types import NoneType
 from typing import Any
 
 from ..arithmetic.stats import Floats, all_finite
 from ..errors import MAX_LEVELS, RegtreeError
-from ..model.schema import DAY, MISSING, UNSEEN, Feature
+from ..model.schema import DAY, MISSING, SECONDS, UNSEEN, Feature, Reading
+from .dates import from_iso
+from .kinds import are_most, is_value, kind_of, mostly, sample_of
+
+Cells = Sequence[Any]
+"""One column as the user gave it, such as [39.1, None, 40.3]."""
+
+Plain = float | int | str | date | timedelta | None
+
+ABSENT = object()
+"""Stands where a row lacks a name that other rows have."""
 
 EPOCH = date(1970, 1, 1).toordinal()
-ISO = (
-    r"(\d{4})-(\d\d)-(\d\d)"
-    r"(?:[T ](\d\d):(\d\d)(?::(\d\d)(?:[.,]\d+)?)? ?(?:Z|UTC|([+-])(\d\d):?(\d\d)?)?)?"
-)
+
+MISSING_TYPES = ("NoneType", "NAType", "NaTType", "JsNull")
+"""The missing values of Python, pandas and Pyodide, by name so that nothing need be imported."""
+
+UNREADABLE = (TypeError, ValueError, OverflowError)
+
+FEW_LABELS = 20
+"""Up to this many texts like "3 rooms" may be meant as labels. More of them are measurements."""
+
+EXPECTED = {
+    "number": "a finite number",
+    "date": "a date or ISO text such as '2012-03-10'",
+    "category": "text or a number",
+}
 
 
 def seconds(moment: date) -> float:
@@ -33,59 +54,39 @@ def seconds(moment: date) -> float:
     return float(total)
 
 
-def from_iso(text: str) -> datetime | None:
-    """Return the moment that ISO 8601 text names, or None if it is not such a date.
-
-    >>> from_iso("2012-03-10T08:30+01:00")
-    datetime.datetime(2012, 3, 10, 7, 30)
-    """
-    if not (match := re.fullmatch(ISO, text.strip())):
-        return None
-    sign = match[7]
-    year, month, day, hour, minute, second, _, hours, minutes = (
-        0 if part in (None, "+", "-") else int(part) for part in match.groups()
-    )
-    try:
-        offset = timedelta(hours=hours, minutes=minutes) * (-1 if sign == "-" else 1)
-        return datetime(year, month, day, hour, minute, second) - offset
-    except (ValueError, OverflowError):
-        return None
-
-
-Cells = Sequence[Any]
-"""One column as the user gave it, such as [39.1, None, 40.3]."""
-
-ABSENT = object()
-"""Stands where a dict lacks a key that other rows have."""
-
-Plain = float | int | str | date | None
+def from_numpy(array: Any) -> Any:
+    """Return a NumPy array or scalar as Python's own values. What is masked becomes None."""
+    if array.dtype.kind in "Mm":  # Python has no nanoseconds, and would get bare integers
+        array = array.astype(f"{array.dtype.kind}8[us]")
+    return array.tolist()
 
 
 def plain(value: Any) -> Plain:
-    """Return a cell as a built-in number, text or date, or None if it is missing.
+    """Return a cell as a built-in number, text, date or duration, or None if it is missing.
 
     >>> plain(float("nan")), plain(" "), plain(2)
     (None, None, 2)
     """
+    if hasattr(value, "as_py"):  # an Arrow scalar
+        value = value.as_py()
+    elif getattr(value, "shape", None) == ():
+        value = from_numpy(value)
     if isinstance(value, str):
         return str.__str__(value) if value.strip(" ") else None
-    kind = type(value).__name__
-    if kind == "datetime64":
-        value = value.astype("datetime64[us]")
-    if getattr(value, "shape", None) == ():  # a NumPy scalar
-        value = value.item()
-    if value is None or kind in ("NAType", "NaTType"):
+    type_name = type(value).__name__
+    if type_name in MISSING_TYPES:
         return None
-    if isinstance(value, (int, date)):
+    if isinstance(value, (int, date, timedelta)):
         return value
-    if (
-        hasattr(value, "__float__")
-        and not isinstance(value, complex)
-        and not hasattr(value, "shape")
-    ):
-        number = float(value)
-        return number if number == number else None
-    raise TypeError
+    if isinstance(value, time):
+        return datetime.combine(date.min, value, tzinfo=None) - datetime.min
+    if type_name == "Period":
+        return plain(value.start_time)
+    if type_name == "Interval":  # a bin of pandas.cut
+        return str(value)
+    if not hasattr(value, "__float__") or hasattr(value, "shape"):
+        raise TypeError
+    return None if isnan(value) else float(value)
 
 
 def label(value: Plain) -> str:
@@ -94,8 +95,8 @@ def label(value: Plain) -> str:
     >>> label(12.0), label("Dream")
     ('12', 'Dream')
     """
-    if isinstance(value, float) and value.is_integer() and abs(value) < 1e16:
-        return str(int(value))
+    if isinstance(value, float):
+        return str(value + 0.0).removesuffix(".0")  # -0.0 + 0.0 is 0.0
     return str(value)
 
 
@@ -113,19 +114,16 @@ def encoded(feature: Feature, value: Any, row: int) -> float:
                 return seconds(moment)
         elif isinstance(cell, (int, float)) and isfinite(cell):
             return float(cell)
-    except (TypeError, ValueError, OverflowError):
+        elif isinstance(cell, timedelta) and feature.reading.unit == SECONDS:
+            return cell / timedelta(seconds=1)
+    except UNREADABLE:
         pass
     if value is ABSENT:
         raise RegtreeError(
             f"Row {row} has no column {feature.name!r}. Add it, with None if it is unknown."
         )
-    wanted = {
-        "number": "a finite number",
-        "date": "a date or ISO text such as '2012-03-10'",
-        "category": "text or a number",
-    }
     raise RegtreeError(
-        f"Row {row}, column {feature.name!r}: expected {wanted[feature.kind]}, but found "
+        f"Row {row}, column {feature.name!r}: expected {EXPECTED[feature.kind]}, but found "
         f"{value!r:.60}. Correct it, or use None where the value is missing."
     )
 
@@ -134,19 +132,18 @@ def level_code(feature: Feature, cell: Plain) -> float:
     """Return the code of a level. Where levels are numbers, any spelling of the number will do."""
     code = feature.code(label(cell))
     if code == UNSEEN and feature.coded and isinstance(cell, (str, bool)):
-        try:
+        with suppress(ValueError):
             return feature.code(label(float(cell)))
-        except ValueError:
-            pass
     return code
 
 
-def as_floats(values: Cells, types: set[type]) -> Floats | None:
+def as_floats(values: Cells) -> Floats | None:
     """Return a column of plain numbers and gaps without a look at each cell; otherwise None."""
-    if not types <= {float, int, bool, type(None)}:
+    types = set(map(type, values))
+    if not types <= {float, int, bool, NoneType}:
         return None
     try:
-        if type(None) in types:
+        if NoneType in types:
             values = [MISSING if value is None else float(value) for value in values]
         elif types != {float}:
             values = list(map(float, values))
@@ -155,91 +152,103 @@ def as_floats(values: Cells, types: set[type]) -> Floats | None:
     return values if isfinite(sum(values)) or not any(map(isinf, values)) else None
 
 
+def is_text(values: Cells) -> bool:
+    """Tell whether a column has only text and gaps, so that equal cells can be read just once."""
+    return set(map(type, values)) <= {str, NoneType}
+
+
 def encoded_column(feature: Feature, values: Cells) -> Floats:
     """Return the floats that stand for a column of this feature."""
-    types = set(map(type, values))
-    if feature.kind == "number" and (floats := as_floats(values, types)) is not None:
+    if feature.kind == "number" and (floats := as_floats(values)) is not None:
         return floats
-    if not types <= {str, type(None)}:
+    if not is_text(values):
         return [encoded(feature, value, row) for row, value in enumerate(values)]
     known: dict[str, float] = {}
-    return [
-        known[value] if value in known else known.setdefault(value, encoded(feature, value, row))
-        for row, value in enumerate(values)
-    ]
+    for row, value in enumerate(values):
+        if value not in known:
+            known[value] = encoded(feature, value, row)
+    return [known[value] for value in values]
 
 
-def learnt_column(
-    name: str, values: Cells, categorical: bool, spelling: str = ""
-) -> tuple[Feature, Floats]:
-    """Return the feature that a training column is, and its floats."""
-    types = set(map(type, values))
-    if not categorical and (floats := as_floats(values, types)) is not None:
-        return Feature(name, spelling=spelling), floats
+def distinct_cells(values: Cells) -> list[Plain]:
+    """Return a column's different values, without the missing ones."""
     cells: dict[tuple[type, Plain], None] = {}  # True and 1 are equal, but are different labels
-    for value in dict.fromkeys(values) if types <= {str, type(None)} else values:
+    for value in dict.fromkeys(values) if is_text(values) else values:
         try:
-            if (cell := plain(value)) is not None:
-                cells[type(cell), cell] = None
-        except (TypeError, ValueError, OverflowError):
+            cell = plain(value)
+        except UNREADABLE:
             continue  # `encoded` reports it, with its row
-    feature = feature_of(name, [cell for _, cell in cells], categorical, spelling)
-    if feature is None:
-        row, word = next(
-            (row, value)
-            for row, value in enumerate(values)
-            if isinstance(value, str) and plain(value)
-        )
+        cells[type(cell), cell] = None
+    return [cell for _, cell in cells if cell is not None]
+
+
+def learnt_column(name: str, values: Cells, reading: Reading) -> tuple[Feature, Floats]:
+    """Return the feature that a training column is, by what it holds, and its floats."""
+    if (floats := as_floats(values)) is not None:
+        return Feature(name, reading=reading), floats
+    cells = distinct_cells(values)
+    words = [cell for cell in cells if isinstance(cell, str)]
+    if mostly(is_moment, cells):
+        feature = Feature(name, "date", reading=reading)
+    elif not words:
+        if any(isinstance(cell, timedelta) for cell in cells):
+            reading = Reading(unit=SECONDS)
+        feature = Feature(name, reading=reading)
+    elif len(words) == len(cells) and not are_quantities(words):
+        return learnt_category(name, values, reading)
+    else:
+        row = next(row for row, v in enumerate(values) if isinstance(v, str) and v.strip(" "))
         raise RegtreeError(
-            f"Row {row}, column {name!r}: found the text {word!r:.60} in a column of numbers or "
-            f"dates. Convert it, use None where a value is missing, or pass categorical=[{name!r}]."
+            f"Row {row}, column {name!r}: found the text {str(values[row])!r:.60} in a column of "
+            "numbers or dates. Convert it, as with float(), and use None where a value is missing; "
+            f"read_table does that for a file. If these are labels, pass categorical=[{name!r}]."
         )
     return feature, encoded_column(feature, values)
 
 
-def feature_of(name: str, cells: list[Plain], categorical: bool, spelling: str) -> Feature | None:
-    """Return the feature that has these distinct values, or None if they mix text with others."""
-    words = [cell for cell in cells if isinstance(cell, str)]
-    if not categorical:
-        dates = sum(isinstance(cell, date) for cell in cells)
-        dates += sum(word[:1].isdigit() and from_iso(word) is not None for word in words)
-        if dates > len(cells) / 2:
-            return Feature(name, "date", spelling=spelling)
-        if not words:
-            return Feature(name, spelling=spelling)
-        if len(words) < len(cells) or are_measurements(words):
-            return None
-    coded = all(
-        isinstance(c, (int, float)) and type(c) is not bool and abs(c) < 1e308 for c in cells
-    )
-    levels = sorted(
-        set(map(label, cells)), key=(lambda text: (float(text), text)) if coded else None
-    )
+def is_moment(cell: Plain) -> bool:
+    """Tell whether a cell is a date, or ISO text for one."""
+    if isinstance(cell, str):
+        return cell[0].isdigit() and from_iso(cell) is not None
+    return isinstance(cell, date)
+
+
+def are_quantities(words: list[str]) -> bool:
+    """Tell whether different texts are numbers or dates that have not been converted."""
+    sample = sample_of(words)
+    if len(sample) > FEW_LABELS:
+        return kind_of(sample) != "category"
+    return are_most(list(filter(is_value, sample)), sample)
+
+
+def learnt_category(name: str, values: Cells, reading: Reading) -> tuple[Feature, Floats]:
+    """Return the category that has a training column's labels as its levels, and its floats."""
+    cells = distinct_cells(values)
+    levels = sorted(set(map(label, cells)))
     if len(levels) > MAX_LEVELS:
         raise RegtreeError(f"Column {name!r} has over {MAX_LEVELS:,} levels. Leave it out.")
-    return Feature(name, "category", tuple(levels), coded and bool(levels), spelling)
-
-
-def are_measurements(words: list[str]) -> bool:
-    """Tell whether the text is many different decimals, as `csv` gives them before conversion."""
-    decimals = sum("." in word and word.lstrip("-").replace(".", "", 1).isdigit() for word in words)
-    return decimals > max(20, len(words) / 2)
+    coded = bool(cells) and bool not in map(type, cells) and as_floats(cells) is not None
+    if coded:
+        levels.sort(key=float)
+    feature = Feature(name, "category", tuple(levels), coded, reading)
+    return feature, encoded_column(feature, values)
 
 
 def finite_column(name: str, values: Cells) -> Floats:
     """Return a column that must have a finite number in every row: the targets or the weights."""
-    floats = as_floats(values, set(map(type, values)))
+    floats = as_floats(values)
     if floats is not None and all_finite(floats):
         return floats
     checked = []
     for row, value in enumerate(values):
         try:
-            checked.append(encoded(Feature(name), value, row))
+            number = encoded(Feature(name), value, row)
         except RegtreeError:
-            checked.append(MISSING)
-        if checked[-1] != checked[-1]:
+            number = MISSING
+        if isnan(number):
             raise RegtreeError(
                 f"Row {row}: {name} must be a finite number, not text, NaN or infinity, but is "
-                f"{value!r:.60}. Correct it, or drop the row."
+                f"{value!r:.60}. Convert or correct it, or drop the row."
             )
+        checked.append(number)
     return checked

@@ -2,23 +2,31 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from itertools import compress
 from math import isfinite
 from operator import index
-from typing import Any
+from typing import Any, TypeVar
 
 from ..arithmetic.stats import Floats, Weights
 from ..errors import RegtreeError, suggestion
-from ..model.schema import Row
+from ..model.schema import Reading, Row
 from ..model.tree import Tree
-from .cells import Cells, encoded, encoded_column, finite_column, learnt_column
+from .cells import encoded, encoded_column, finite_column, learnt_category, learnt_column
 from .dataset import Dataset
-from .frame import Frame, as_frame, as_list, check_unique
+from .frame import Frame, as_frame, as_list, check_unique, has, named_cells
+
+T = TypeVar("T")
 
 
-class Targets(list[float]):
-    """A list of targets that knows its column's name."""
+class NamedList(list[T]):
+    """A column's values, with its name."""
 
-    name = "y"
+    def __init__(self, values: Iterable[T] = (), name: str = "y") -> None:
+        super().__init__(values)
+        self.name = name
+
+
+Targets = NamedList[float]
 
 
 def position(name: str, names: Sequence[str]) -> int | None:
@@ -43,13 +51,13 @@ def column_named(key: str | int, names: Sequence[str]) -> int:
 
 
 def columns_named(keys: Iterable[str | int], names: Sequence[str]) -> list[int]:
-    """Return the places of several columns. Text that is no one's name may list some, with commas."""
+    """Return the places of several columns. Text that is no name may list some, with commas."""
     places = []
     for key in keys:
-        is_list = isinstance(key, str) and position(key, names) is None
-        places += [
-            column_named(part, names) for part in (str(key).split(",") if is_list else [key])
-        ]
+        if isinstance(key, str) and position(key, names) is None:
+            places += [column_named(part, names) for part in key.split(",")]
+        else:
+            places.append(column_named(key, names))
     return list(dict.fromkeys(places))
 
 
@@ -57,9 +65,8 @@ def numbers(values: Any, what: str, rows: int) -> Floats:
     """Return the targets or the weights: one finite number for each row, flat or as one column."""
     if values is None:
         raise RegtreeError(f"This requires {what} to be passed, but the target {what} is None.")
-    cells = (
-        [] if hasattr(values, "columns") or isinstance(values, Mapping) else as_list(values, what)
-    )
+    is_table = has(values, "columns") or isinstance(values, Mapping)
+    cells = [] if is_table else as_list(values, what)
     if not cells or isinstance(cells[0], (list, tuple)):
         columns = as_frame(cells or values).cells or [[]]
         if len(columns) > 1:
@@ -91,70 +98,71 @@ def training_frame(X: Any, feature_names: Iterable[str] | None = None) -> Frame:
     frame = as_frame(X)
     if not frame.cells and (rows := len(X) if hasattr(X, "__len__") else 0):
         raise RegtreeError(
-            f"X has 0 feature(s) (shape=({rows}, 0)) while a minimum of 1 is required. Add a column."
+            f"X has 0 feature(s) (shape=({rows}, 0)) while a minimum of 1 is required. Add one."
         )
     if not len(frame):
         raise RegtreeError("X has no rows. A tree needs at least one.")
     if feature_names is not None:
-        names = list(map(str, as_list(feature_names, "feature_names")))
-        if len(names) != len(frame.names):
-            raise RegtreeError(
-                f"X has {len(frame.names)} columns, but feature_names has {len(names)}."
-            )
-        new = dict(zip(frame.names, names))
-        if frame.named and set(names) == set(
-            frame.names
-        ):  # the same columns, in the order asked for
-            return replace(
-                frame, names=names, cells=[frame.cells[frame.names.index(n)] for n in names]
-            )
-        spellings = {new[name]: spelling for name, spelling in frame.spellings.items()}
-        frame = Frame(
-            names, frame.cells, True, frozenset(new[n] for n in frame.categories), spellings
-        )
+        frame = renamed(frame, list(map(str, as_list(feature_names, "feature_names"))))
     check_unique(frame.names)
     return frame
+
+
+def renamed(frame: Frame, names: list[str]) -> Frame:
+    """Return a frame with these names. If it has them already, they give the columns' order."""
+    if len(names) != len(frame.names):
+        raise RegtreeError(f"X has {len(frame.names)} columns, but feature_names has {len(names)}.")
+    if frame.named and set(names) == set(frame.names):
+        columns = dict(zip(frame.names, frame.cells))
+        return replace(frame, names=names, cells=[columns[name] for name in names])
+    new = dict(zip(frame.names, names))
+    categories = frozenset(new[name] for name in frame.categories)
+    readings = {new[name]: reading for name, reading in frame.readings.items()}
+    return Frame(names, frame.cells, True, categories, readings)
 
 
 def training_data(
     frame: Frame, y: Any, sample_weight: Any, categorical: Iterable[str | int]
 ) -> Dataset:
-    """Return the dataset to learn from. Rows of weight 0 are dropped before anything is learnt."""
-    targets, weights = numbers(y, "y", len(frame)), checked_weights(sample_weight, len(frame))
-    categories = {
-        frame.names[column_named(key, frame.names)] for key in categorical
-    } | frame.categories
-    if weights is not None and min(weights) == 0:
-        kept = [row for row, weight in enumerate(weights) if weight]
-        frame, targets, weights = (
-            frame.subset(kept),
-            [targets[r] for r in kept],
-            [weights[r] for r in kept],
-        )
-    if weights is not None and min(weights) == max(weights) == 1:
+    """Return the dataset to learn from. Nothing is learnt from a row of weight 0."""
+    targets = numbers(y, "y", len(frame))
+    weights = checked_weights(sample_weight, len(frame))
+    categories = {frame.names[column_named(key, frame.names)] for key in categorical}
+    categories |= frame.categories
+    has_zeros = weights is not None and min(weights) == 0
+    features, columns = [], []
+    for name, cells in zip(frame.names, frame.cells):
+        if weights and has_zeros:  # blanked now and dropped later, so that errors count rows right
+            cells = [cell if weight else None for cell, weight in zip(cells, weights)]
+        learnt = learnt_category if name in categories else learnt_column
+        feature, column = learnt(name, cells, frame.readings.get(name, Reading()))
+        features.append(feature)
+        columns.append(column)
+    if weights and has_zeros:
+        columns = [list(compress(column, weights)) for column in columns]
+        targets = list(compress(targets, weights))
+        weights = list(filter(None, weights))
+    if weights and min(weights) == max(weights) == 1:
         weights = None
-    learnt = [
-        learnt_column(name, cells, name in categories, frame.spellings.get(name, ""))
-        for name, cells in zip(frame.names, frame.cells)
-    ]
-    return Dataset(tuple(f for f, _ in learnt), [column for _, column in learnt], targets, weights)
+    return Dataset(tuple(features), columns, targets, weights)
 
 
 def matched(tree: Tree, names: Sequence[str], named: bool) -> list[int]:
     """Return where each of the tree's features is among these columns."""
     features, width = tree.features, len(names)
     if named:
-        places = (
-            {name: place for place, name in enumerate(names)} if len(set(names)) == width else {}
-        )
+        places = {name: place for place, name in enumerate(names)}
+        if len(places) < width:
+            places = {}  # `position` refuses a name that the tree needs and two columns have
         found = [places[f.name] if f.name in places else position(f.name, names) for f in features]
         if None not in found:
             return [place for place in found if place is not None]
         if tree.named:
             name = features[found.index(None)].name
             others = [other for place, other in enumerate(names) if place not in found]
-            hint = suggestion(name, others) if others else ""
-            hint = hint if hint.startswith("Did") else "Add it, with empty cells if it is unknown."
+            hint = suggestion(name, others)
+            if not hint.startswith("Did you mean"):
+                hint = "Add it, with empty cells if it is unknown."
             raise RegtreeError(f"The tree needs the column {name!r}, which is absent. {hint}")
     if width != len(features):
         raise RegtreeError(
@@ -165,7 +173,7 @@ def matched(tree: Tree, names: Sequence[str], named: bool) -> list[int]:
 
 
 def is_ready(rows: Sequence[Any], width: int) -> bool:
-    """Tell whether rows are already lists of so many finite Python numbers, in three quick passes."""
+    """Tell, in three quick passes, whether rows are lists of so many finite Python numbers."""
     try:
         if set(map(type, rows)) <= {list, tuple} and set(map(len, rows)) == {width}:
             total = sum(map(sum, rows), 0.0)
@@ -177,7 +185,7 @@ def is_ready(rows: Sequence[Any], width: int) -> bool:
 
 def prediction_rows(tree: Tree, X: Any) -> Sequence[Row]:
     """Return the rows of X as floats, in the order of the tree's features."""
-    if getattr(X, "ndim", 0) == 2 and not hasattr(X, "columns") and len(X) and hasattr(X, "tolist"):
+    if has(X, "tolist") and getattr(X, "ndim", 0) == 2 and len(X):
         X = as_list(X, "X")
     if type(X) is list and tree.plain_width and is_ready(X, tree.plain_width):
         return X
@@ -185,25 +193,20 @@ def prediction_rows(tree: Tree, X: Any) -> Sequence[Row]:
     if not len(frame) and not frame.cells and not (hasattr(X, "__len__") and len(X)):
         return []
     places = matched(tree, frame.names, frame.named)
-    return list(
-        zip(*(encoded_column(f, frame.cells[place]) for f, place in zip(tree.features, places)))
-    )
+    columns = [encoded_column(f, frame.cells[place]) for f, place in zip(tree.features, places)]
+    return list(zip(*columns))
 
 
 def prediction_row(tree: Tree, row: Any) -> Row:
-    """Return one row as floats: a list, a tuple, a dict, or a row of an array or a frame."""
-    cells: Cells
-    if hasattr(row, "keys") and any(isinstance(key, str) for key in row.keys()):  # noqa: SIM118
-        try:
-            cells = [row[feature.name] for feature in tree.features]
-        except KeyError:
-            keys = list(row.keys())
-            cells = [row[keys[place]] for place in matched(tree, list(map(str, keys)), True)]
-    elif isinstance(row, Mapping):
-        return prediction_rows(tree, [row])[0]
-    else:
+    """Return one row as floats. If its cells have names, they are matched by name."""
+    record = named_cells(row.to_py() if has(row, "to_py") else row)
+    if record is None:
         cells = as_list(row, "The row")
         matched(tree, [""] * len(cells), False)
+    elif all(feature.name in record for feature in tree.features):
+        cells = [record[feature.name] for feature in tree.features]
+    else:
+        return prediction_rows(tree, [record])[0]
     return [encoded(feature, cell, 0) for feature, cell in zip(tree.features, cells)]
 
 

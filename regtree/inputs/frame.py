@@ -1,13 +1,17 @@
-"""One shape for every kind of X: lists, tuples, dicts, NumPy, pandas and Polars, by duck typing."""
+"""One shape for every kind of X: rows, dicts, arrays, data frames and tables, by duck typing."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, field, replace
 from typing import Any, overload
 
 from ..arithmetic.stats import picker
 from ..errors import MAX_COLUMNS, RegtreeError
-from .cells import ABSENT, Cells
+from ..model.schema import Reading
+from .cells import ABSENT, Cells, from_numpy
+
+CATEGORY_TYPES = ("categ", "enum", "dictionary")
+"""How pandas, Polars and Arrow start the name of a column type that holds labels."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -15,7 +19,7 @@ class Frame(Sequence[dict[str, Any]]):
     """Columns of cells with their names. Indexing gives a row as a dict; slicing gives a frame.
 
     If the names were made up, `named` is false. `categories` names the columns that are categories
-    whatever they hold, and `spellings` says how a file wrote its numbers and dates.
+    whatever they hold, and `readings` says how each was read from a file.
 
     >>> Frame(["a", "b"], [[1, 2], ["x", "y"]])[1]
     {'a': 2, 'b': 'y'}
@@ -25,7 +29,7 @@ class Frame(Sequence[dict[str, Any]]):
     cells: list[Cells]
     named: bool = True
     categories: frozenset[str] = frozenset()
-    spellings: Mapping[str, str] = field(default_factory=dict)
+    readings: Mapping[str, Reading] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.cells[0]) if self.cells else 0
@@ -54,55 +58,83 @@ def default_names(count: int) -> list[str]:
     return [f"Feature{position}" for position in range(count)]
 
 
+def has(value: Any, attribute: str) -> bool:
+    """Tell whether a value's type has an attribute. A pandas object has one for each label too."""
+    return hasattr(type(value), attribute)
+
+
 def as_list(values: Any, what: str) -> Cells:
     """Return any one-dimensional collection as a sequence of Python's own values."""
     if type(values) in (list, tuple):
         return values  # type: ignore[no-any-return]
-    if hasattr(values, "to_list"):
-        return list(values.to_list())
+    for method in ("to_list", "to_pylist"):  # pandas and Polars; Arrow
+        if has(values, method):
+            return list(getattr(values, method)())
     if hasattr(values, "__array__"):
-        array = values if hasattr(values, "tolist") else values.__array__()
+        array = values if hasattr(values, "astype") else values.__array__()
         if array.dtype.kind == "c":
             raise RegtreeError(f"Complex data not supported: give {what} as real numbers.")
         if array.ndim:
-            return list(
-                (array.astype("datetime64[us]") if array.dtype.kind == "M" else array).tolist()
-            )
-    elif isinstance(values, Iterable) and not isinstance(
-        values, (str, bytes, Mapping, set, frozenset)
-    ):
+            return list(from_numpy(array))
+    elif isinstance(values, Iterable) and not isinstance(values, (str, bytes, Mapping, Set)):
         return list(values)
     raise RegtreeError(f"{what} must be a list or an array, but is {values!r:.60}.")
+
+
+def field_names(value: Any) -> list[Any] | None:
+    """Return the names of a row's cells or a table's columns, or None if they have none."""
+    if has(value, "keys"):  # a dict, a sqlite3.Row, a pandas row or frame
+        return list(value.keys())
+    for attribute in ("_fields", "column_names", "columns"):  # a named tuple; Arrow; Polars
+        if has(value, attribute):
+            return list(getattr(value, attribute))
+    names = getattr(getattr(value, "dtype", None), "names", None)  # NumPy records
+    return list(names) if names else None
+
+
+def named_cells(row: Any) -> Mapping[Any, Any] | None:
+    """Return a row's cells by name, or None if they have no names."""
+    if isinstance(row, Mapping):
+        return row
+    names = field_names(row)
+    if names is None:
+        return None
+    check_unique(names)
+    return dict(zip(names, row))
 
 
 def as_frame(X: Any) -> Frame:
     """Return X as columns. Only its shape is checked here."""
     if isinstance(X, Frame):
         return X
-    if hasattr(X, "toarray"):
-        raise RegtreeError("X is a sparse matrix, which is not supported. Pass X.toarray().")
-    if hasattr(X, "columns") and hasattr(X, "dtypes"):
-        names = list(X.columns)
-        series = (
-            [X.iloc[:, j] for j in range(len(names))] if hasattr(X, "iloc") else X.get_columns()
-        )
-        kinds = [str(column.dtype).lower() for column in series]
-        categories = {
-            str(name) for name, kind in zip(names, kinds) if kind.startswith(("categ", "enum"))
-        }
-        return from_columns(names, series, frozenset(categories))
-    if isinstance(X, Mapping):
-        return from_columns(list(X), list(X.values()))
-    if getattr(getattr(X, "dtype", None), "names", None):  # a NumPy record array
-        return from_columns(X.dtype.names, [X[name] for name in X.dtype.names])
+    if has(X, "to_py"):  # JavaScript data in Pyodide
+        X = X.to_py()
+    for kind, method in (("sparse", "toarray"), ("lazy", "collect"), ("a query", "fetchdf")):
+        if has(X, method):
+            raise RegtreeError(f"X is {kind}, which is not supported. Pass X.{method}().")
+    if has(X, "iloc") and X.ndim == 2:  # by position, since pandas lets columns share a name
+        return from_columns(list(X), [column for _, column in X.items()])
     if getattr(X, "ndim", None) == 2:
         return from_columns(range(X.shape[1]), as_list(X.T, "X"))
-    rows = as_list(X, "X")
-    if rows and all(isinstance(row, Mapping) for row in rows):
-        names = list(dict.fromkeys(name for row in rows for name in row))
-        check_width(len(names))
-        return from_columns(names, [[row.get(name, ABSENT) for row in rows] for name in names])
+    if not has(X, "iloc") and (names := field_names(X)) is not None:
+        check_unique(names)
+        return from_columns(names, list(X) if isinstance(X, tuple) else [X[n] for n in names])
+    frame = from_rows(as_list(X, "X"))
+    if has(X, "fetchall") and frame.cells and (columns := getattr(X, "description", None)):
+        return from_columns([column[0] for column in columns], frame.cells)  # a database cursor
+    return frame
+
+
+def from_rows(rows: Cells) -> Frame:
+    """Return a frame of these rows. If they have names, their cells are matched by name."""
     if not set(map(type, rows)) <= {list, tuple}:
+        records = [record for record in map(named_cells, rows) if record is not None]
+        if len(records) == len(rows):
+            names = list(dict.fromkeys(name for record in records for name in record))
+            check_width(len(names))
+            return from_columns(names, [[r.get(name, ABSENT) for r in records] for name in names])
+        if records:
+            raise RegtreeError("Only some rows of X have names. Give every row the same form.")
         rows = [listed_row(row, number) for number, row in enumerate(rows)]
     check_lengths(
         rows, "Row {0} of X has {1} values, but row 0 has {2}. Give every row the same number."
@@ -136,21 +168,23 @@ def check_width(count: int) -> None:
         raise RegtreeError(f"There are {count:,} columns, and the limit is {MAX_COLUMNS:,}.")
 
 
-def from_columns(
-    keys: Sequence[Any], columns: Sequence[Any], categories: frozenset[str] = frozenset()
-) -> Frame:
+def from_columns(keys: Sequence[Any], columns: Sequence[Any]) -> Frame:
     """Return a frame of these columns. Keys that only count 0, 1, 2... are not names."""
     check_width(len(keys))
     cells = [as_list(column, f"Column {key!r}") for key, column in zip(keys, columns)]
     check_lengths(
         cells, "Column {0} of X has {1} values, but column 0 has {2}. Make them equally long."
     )
-    names = list(map(str, keys))
-    if list(keys) != list(range(len(keys))):
-        return Frame(names, cells, True, categories)
-    return Frame(
-        default_names(len(keys)), cells, False, frozenset(f"Feature{key}" for key in categories)
-    )
+    named = list(keys) != list(range(len(keys)))
+    names = list(map(str, keys)) if named else default_names(len(keys))
+    categories = frozenset(name for name, column in zip(names, columns) if is_category(column))
+    return Frame(names, cells, named, categories)
+
+
+def is_category(column: Any) -> bool:
+    """Tell whether a column's own type says that it holds labels."""
+    column_type = getattr(column, "dtype", getattr(column, "type", ""))
+    return str(column_type).lower().startswith(CATEGORY_TYPES)
 
 
 def check_unique(names: Sequence[str]) -> None:

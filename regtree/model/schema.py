@@ -6,9 +6,9 @@ among the levels. A missing value of any kind is NaN.
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Literal
+from typing import Literal, NamedTuple
 
 Row = Sequence[float]
 """One value for each feature, such as [39.1, 2.0, nan]."""
@@ -20,6 +20,9 @@ UNSEEN = -1.0
 """The code of a label that is none of the levels."""
 
 DAY = 86_400
+
+SECONDS = "h:mm:ss"
+"""The unit of a column of durations or times of day, which are held as numbers of seconds."""
 
 TRUTHS = {"false": "0", "true": "1"}
 """How a database may hold a category that has only these levels."""
@@ -34,19 +37,34 @@ def folded(label: str) -> str:
     return label.strip(" ").lower()
 
 
+class Reading(NamedTuple):
+    """How a column of the training file was read, so that later files are read alike.
+
+    `spelling` is how it wrote numbers or dates, such as "1.234,5" or "day first", if its cells
+    showed that. `unit` is what stood beside each number. The rest are the user's options.
+    """
+
+    spelling: str = ""
+    unit: str = ""
+    missing: tuple[str, ...] = ()
+    decimal: str = ""
+    coerce: bool = False
+    first_year: int | None = None
+
+
 @dataclass(frozen=True)
 class Feature:
     """One column.
 
-    `coded` marks a category whose labels are all numbers, like months 1 to 12. `spelling` is how
-    the training file wrote its numbers or dates, such as "1.234,5", where that was not plain.
+    `coded` marks a category whose labels are all numbers, like months 1 to 12. The `reading` is
+    left out of comparisons, because the same values make the same tree however they were written.
     """
 
     name: str
     kind: Kind = "number"
     levels: tuple[str, ...] = ()
     coded: bool = False
-    spelling: str = ""
+    reading: Reading = field(default=Reading(), compare=False)
 
     @cached_property
     def codes(self) -> dict[str, float]:

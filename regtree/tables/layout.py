@@ -2,237 +2,265 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from itertools import chain, islice
 
 from ..errors import RegtreeError
+from ..files import Path
 from ..inputs.frame import check_width, default_names
-from .records import Record, evened, filled_width, is_comment, parsed
-from .spellings import MISSING_VALUES, is_value
+from ..inputs.kinds import MISSING_VALUES, written_as
+from ..model.schema import UNSEEN, Features, folded
+from .format import Format
+from .records import Record, evened, filled_width, is_remark, open_lines, parsed
 
-YEAR = r"(19|20)[0-9][0-9]"
+Rows = list[list[str]]
+
 LOOKAHEAD = 100
 """How many lines are looked at to find the layout."""
 
+TELLING_ROWS = 8
+"""How many rows are enough to tell a column of values from one of words."""
+
 SEPARATORS = {"\t": 1.3, ";": 1.3, "|": 1.3, ",": 1.0, " ": 0.7}
 """How much each counts. A comma can also be a decimal mark, and a space part of a label."""
+
+SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "space": " "}
+ARFF = r"(?i)(\s*%.*\n)*\s*@relation\s|(\s*%.*\n){50}"
+"""How Weka's files start: with a declaration, perhaps after a long description."""
+
+YEAR = r"(19|20)[0-9][0-9]"
 
 
 @dataclass(frozen=True)
 class Layout:
     """The column names, whether the file gave them, and the rows still to be read.
 
-    `decimal` is the decimal mark that some number in the first rows surely has. Failing that,
-    semicolons suggest a comma.
+    `decimal` is the decimal mark that some number in the first rows surely has, if one has.
+    `first_row` is the row of a spreadsheet on which the data starts.
     """
 
     names: list[str]
     named: bool
+    separator: str
     decimal: str
+    first_row: int
     records: Iterator[Record]
 
 
-def layout(
-    lines: Iterator[str],
-    separator: str | None,
-    header: bool | None,
-    known: Collection[str],
-    least_width: int = 0,
-) -> Layout:
-    """Return the layout. `known` are names that a header is likely to have."""
+@contextmanager
+def opened(
+    path: Path, form: Format, known: Collection[str], features: Features = ()
+) -> Iterator[Layout]:
+    """Open a file. `known` are names that a header may have, and `features` a fitted tree's."""
+    with open_lines(path, form) as lines:
+        separator, records = split(lines, form, features)
+        ahead = first_records(records, separator)
+        line, row, first = ahead[0]
+        below = [cells for _, _, cells in ahead[1:] if not is_remark(cells)]
+        header = is_header(first, below, known, features) if form.header is None else form.header
+        if header is None:
+            raise RegtreeError(
+                f"Line {line} could be names or values. Use {form.option('header', True)} or "
+                f"{form.option('header', False)} to say which, or {form.skipping(line)} if neither."
+            )
+        width = max(1, *map(filled_width, [first, *below]))
+        if not header:
+            width = max(width, len(features))
+        if header or not form.pad_rows:
+            width = min(width, len(first))
+        names = default_names(width)
+        decimal = decimal_mark([first, *below])
+        if header:
+            names = header_names(first[:width], below, separator, line)
+            row += 1
+            del ahead[0]
+        rest = evened(chain(ahead, records), len(names), form)
+        yield Layout(names, header, separator, decimal, row, rest)
+
+
+def split(lines: Iterator[str], form: Format, features: Features) -> tuple[str, Iterator[Record]]:
+    """Return the separator, and the records that it cuts the lines into."""
     head = list(islice(lines, LOOKAHEAD))
+    if re.match(ARFF, "".join(head)):
+        raise RegtreeError(
+            "This is a Weka ARFF file. Save it as CSV, as Weka can, or put a row of the column "
+            "names in place of all the lines down to @data."
+        )
+    separator = SEPARATOR_NAMES.get(form.separator or "", form.separator)
     if head and (hint := re.fullmatch(r'"?sep=(.)"?\1*\s*', head[0])):
-        head[0], separator = "\n", separator or hint[1]
-    separator = {"tab": "\t", "\\t": "\t", "space": " "}.get(
-        separator or "", separator
-    ) or best_separator(head)
+        head[0] = "\n"
+        separator = separator or hint[1]
+    if not separator:
+        separator = "\t" if is_lone_feature(head, features) else best_separator(head)
     if len(separator) != 1 or separator in '"\r\n':
         raise RegtreeError(f"The separator must be one character, tab or space, not {separator!r}.")
-    # A remark may hold a stray quote, which would run on into the table.
-    head = [
-        line.replace('"', "") if line.startswith("# ") and line.count('"') % 2 else line
-        for line in head
-    ]
-    records = parsed(chain(head, lines), separator)
-    ahead = [(line, [cell.strip() for cell in cells]) for line, cells in islice(records, LOOKAHEAD)]
-    check_width(max((filled_width(cells) for _, cells in ahead), default=0))
-    if any(len(cells) > 1 for _, cells in ahead):
-        ahead = [(line, cells) for line, cells in ahead if any(cells)]
-    if not any(any(cells) for _, cells in ahead):
-        raise RegtreeError("The file is empty. It needs a row of values for each case.")
-    if separator == " ":  # NumPy writes its header as a remark
-        ahead = [
-            (line, [f"# {cells[1]}", *cells[2:]] if cells[0] == "#" and cells[1:] else cells)
-            for line, cells in ahead
-        ]
-    ahead = ahead[table_start(ahead) :]
-    (line, first), below = ahead[0], [cells for _, cells in ahead[1:] if not is_comment(cells[0])]
-    if header is None:
-        header = is_header(first, below, {name.strip().casefold() for name in known}, line)
-    width = min(max(1, least_width * (not header), *map(filled_width, [first, *below])), len(first))
-    names = header_names(first[:width], below, separator, line) if header else default_names(width)
-    return Layout(
-        names,
-        header,
-        decimal_mark([first, *below]) or "," * (separator == ";"),
-        evened(chain(ahead[header:], records), len(names)),
+    for place, line in enumerate(head):
+        if line.startswith("# ") and line.count('"') % 2:  # it would run on into the table
+            head[place] = line.replace('"', "")
+    return separator, parsed(chain(head, lines), separator)
+
+
+def is_lone_feature(lines: list[str], features: Features) -> bool:
+    """Tell whether a tree has one feature, and a whole line is its name or one of its values."""
+    if len(features) != 1:
+        return False
+    feature = features[0]
+    way = "date" if feature.kind == "date" else feature.reading.unit or None
+    return any(
+        folded(line) == folded(feature.name)
+        or feature.code(line) != UNSEEN
+        or written_as(line) == way
+        for line in map(str.strip, lines)
     )
-
-
-def decimal_mark(rows: list[list[str]]) -> str:
-    """Return "," or "." if a cell is a number in which that can only be the decimal mark."""
-    cells = [cell for row in rows for cell in row]
-    for mark, other in ",.", ".,":
-        if any(
-            re.fullmatch(rf"-?([\d{other}]*\d[{mark}](\d\d?|\d{{4,}})|0[{mark}]\d+)", cell)
-            for cell in cells
-            if mark in cell
-        ):
-            return mark
-    return ""
 
 
 def best_separator(lines: list[str]) -> str:
     """Return the separator that cuts the most lines into one same number of readable cells."""
-    lines = [line for line in lines if not is_comment(line)] or lines
+    lines = [line for line in lines if not line.startswith("# ")] or lines
+    return max(SEPARATORS, key=lambda separator: merit(separator, lines))
 
-    def merit(separator: str) -> float:
-        rows: list[list[str]] = []
-        with suppress(
-            RegtreeError
-        ):  # the wrong separator, or a quoted cell that runs past the lines in hand
-            rows += (cells for _, cells in parsed(lines, separator))
-        tally = Counter(len(row) for row in rows if len(row) > 1)
-        width = max(tally, key=lambda width: (tally[width], width), default=0)
-        if not width or (
-            separator in ", " and len(rows[0]) == 1 and is_one_column(rows, separator)
-        ):
+
+def merit(separator: str, lines: list[str]) -> float:
+    """Return how much speaks for a separator."""
+    rows: Rows = []
+    with suppress(RegtreeError):  # the wrong separator, or a quoted cell that runs past these lines
+        rows += (cells for _, _, cells in parsed(lines, separator))
+    tally = Counter(len(row) for row in rows if len(row) > 1)
+    if not tally:
+        return 0.0
+    if separator in ", " and len(rows[0]) == 1:  # under a lone name, 1,5 may be one number
+        if all(len(row) == 1 or written_as(separator.join(row)) for row in rows[1:]):
             return 0.0
-        cells = [cell.strip() for row in rows if len(row) == width for cell in row]
-        readable = any(map(is_value, cells[-200:]))
-        return (
-            SEPARATORS[separator]
-            * tally[width]
-            * (1.0 if readable else 0.0 if separator == " " else 0.5)
-        )
-
-    merits = {separator: merit(separator) for separator in SEPARATORS}
-    return max(merits, key=merits.__getitem__)
+    count, width = max((count, width) for width, count in tally.items())
+    cells = [cell.strip() for row in rows if len(row) == width for cell in row]
+    if any(map(written_as, cells[-2 * LOOKAHEAD :])):
+        return SEPARATORS[separator] * count
+    return 0.0 if separator == " " else SEPARATORS[separator] * count / 2
 
 
-def is_one_column(rows: list[list[str]], separator: str) -> bool:
-    """Tell whether rows under a lone name are each one number or date, such as 1,5."""
-    return all(len(row) == 1 or is_value(separator.join(row)) for row in rows[1:])
+def first_records(records: Iterator[Record], separator: str) -> list[Record]:
+    """Return the first records of the table, without any titles and remarks above it."""
+    ahead = list(islice(records, LOOKAHEAD))
+    if not any("".join(cells).strip() for _, _, cells in ahead):
+        raise RegtreeError("The file is empty. It needs a row of values for each case.")
+    check_width(max(filled_width(cells) for _, _, cells in ahead))
+    if any(len(cells) > 1 for _, _, cells in ahead):
+        ahead = [(line, row, cells) for line, row, cells in ahead if cells != [""]]
+    for _, _, cells in ahead:
+        if separator == " " and cells[0] == "#":  # NumPy writes its header as a remark
+            cells[:2] = [" ".join(cells[:2])]
+    return ahead[table_start(ahead) :]
 
 
-def is_word(cell: str) -> bool:
-    """Tell whether a cell is neither a number, a date nor missing."""
-    return cell.lower() not in MISSING_VALUES and not is_value(cell)
+def decimal_mark(rows: Rows) -> str:
+    """Return "," or "." if a cell is a number in which that can only be the decimal mark."""
+    cells = "\n".join(chain(*rows))
+    for mark, other in ",.", ".,":
+        sure = rf"(?m)^-?([\d{other}]*\d[{mark}](\d\d?|\d{{4,}})|0[{mark}]\d+) *$"
+        if mark in cells and re.search(sure, cells):
+            return mark
+    return ""
 
 
-def value_columns(rows: Sequence[list[str]], width: int) -> list[int]:
-    """Return the columns that have more numbers and dates than words, in the last of these rows."""
-    columns = [[row[place] for row in rows[-8:] if place < len(row)] for place in range(width)]
-    return [
-        place
-        for place, cells in enumerate(columns)
-        if sum(map(is_value, cells)) > sum(map(is_word, cells))
-    ]
+def value_columns(rows: Rows) -> dict[int, str]:
+    """Return how each column is written, for those that have more values than words."""
+    ways: dict[int, Counter[str]] = {}
+    for cells in rows:
+        for place, cell in enumerate(map(str.strip, cells)):
+            if cell.lower() not in MISSING_VALUES:
+                ways.setdefault(place, Counter())[written_as(cell)] += 1
+    return {
+        place: max(filter(None, counts), key=counts.__getitem__)
+        for place, counts in ways.items()
+        if 2 * counts[""] < counts.total()
+    }
 
 
 def table_start(records: list[Record]) -> int:
     """Return how many titles and remarks stand above the table.
 
     The table starts at its header: the first row, above any values, that is about as full as the
-    rows below. Of two such rows, the first is a title if it is a remark or a blank line follows it.
+    rows below. Of two such rows, the first is a title if it starts with # or a blank line follows.
     """
-    rows = [cells for _, cells in records]
-    body = [cells for cells in rows[len(rows) // 2 :] if not is_comment(cells[0])] or rows[-1:]
+    rows = [list(map(str.strip, cells)) for _, _, cells in records]
+    lower_half = rows[len(rows) // 2 :]
+    body = [cells for cells in lower_half if not is_remark(cells)] or lower_half
     width = Counter(map(len, reversed(body))).most_common(1)[0][0]
-    used = sum(any(cells[place : place + 1] != [""] for cells in body) for place in range(width))
-    numeric = value_columns(body, width)
+    used = len({place for cells in body for place, cell in enumerate(cells[:width]) if cell})
+    columns = value_columns(body[-TELLING_ROWS:])
     start = None
     for place, cells in enumerate(rows):
-        if len(cells) < max(width - 1, min(width, 2)) or filled_width(cells) > width:
+        if len(cells) < max(width - 1, min(width, 2)) or filled_width(cells) > max(map(len, body)):
             continue
-        filled, values = (
-            sum(map(bool, cells)),
-            sum(is_value(cells[j]) for j in numeric if j < len(cells)),
-        )
-        is_full = 2 * filled > used or (
-            not cells[0] and filled == used - 1
-        )  # pandas leaves its index unnamed
-        if (
-            2 * values > len(numeric)
-            and not is_comment(cells[0])
-            and (2 * filled > used or start is not None)
-        ):
+        filled = len(list(filter(None, cells)))
+        values = [j for j, cell in enumerate(cells) if j in columns and written_as(cell)]
+        is_data = 2 * len(values) > len(columns) and (is_remark(body[0]) or not is_remark(cells))
+        if is_data and (2 * filled > used or start is not None):
+            if start is None and cells[0].startswith("#"):
+                start = place
             break
-        after_gap = numeric and start == place - 1 and records[place][0] > records[place - 1][0] + 1
-        if is_full and (start is None or is_comment(rows[start][0]) or after_gap):
-            start = place
+        lacks_only_index = not cells[0] and filled == used - 1  # pandas leaves that unnamed
+        after_gap = columns and start == place - 1 and records[place][0] > records[start][0] + 1
+        if 2 * filled > used or lacks_only_index:
+            if start is None or rows[start][0].startswith("#") or after_gap:
+                start = place
     if start is not None:
         return start
-    is_title = [
-        is_comment(cells[0]) or (len(cells) == 1 < width and not is_value(cells[0]))
-        for cells in rows
-    ]
-    return is_title.index(False) if False in is_title else 0
+    return next((place for place, cells in enumerate(rows) if not is_title(cells, width)), 0)
 
 
-def is_header(first: list[str], below: list[list[str]], known: set[str], line: int) -> bool:
-    """Tell whether the first row names the columns: it has words above columns of values."""
-    numeric = value_columns(below[:8], len(first))
-    words, values = (
-        sum(is_word(first[j]) for j in numeric),
-        [cell for cell in first if is_value(cell)],
-    )
-    numbered = are_numbered(first, values, below[:8])
-    if any(is_word(cell) and cell.casefold() in known for cell in first) or (
-        numbered and len(first) > 2
-    ):
+def is_title(cells: list[str], width: int) -> bool:
+    """Tell whether a row above a table of this width is a remark, or one cell of words."""
+    return is_remark(cells) or (len(cells) == 1 < width and not written_as(cells[0]))
+
+
+def is_header(
+    first: list[str], below: Rows, known: Collection[str], features: Features
+) -> bool | None:
+    """Tell whether the first row is unlike the values below it, and so names them, or else None."""
+    first = list(map(str.strip, first))
+    columns = value_columns(below[:TELLING_ROWS])
+    values, words = [], []
+    for place, cell in enumerate(first):
+        if written_as(cell) == columns.get(place, "number"):
+            values.append(cell)
+        elif place in columns and cell.lower() not in MISSING_VALUES:
+            words.append(cell)
+    if any(not written_as(cell) for cell in {*map(folded, first)} & {*map(folded, known)}):
         return True
-    if numbered or 0 < words <= len(values):
-        raise RegtreeError(
-            f"Line {line} could be names or values. "
-            f"Say what it is with --header or --no-header, or leave it out with --skip-lines {line}."
-        )
+    if are_numbered(first, values, below[:TELLING_ROWS]):
+        return True if len(first) > 2 else None
+    if 0 < len(words) <= len(values):
+        return None
     if words or values:
         return bool(words)
-    return not numeric and not any(
-        cell and cell in row[j : j + 1] for row in below for j, cell in enumerate(first)
-    )
+    has_level = any(feature.code(cell) != UNSEEN for feature, cell in zip(features, first))
+    recurs = any(name and name == cell.strip() for row in below for name, cell in zip(first, row))
+    return not (columns or has_level or recurs)
 
 
-def are_numbered(first: list[str], values: list[str], below: list[list[str]]) -> bool:
-    """Tell whether a row's values are names that count: 0, 1, 2 or years, above numbers unlike them."""
+def are_numbered(first: list[str], values: list[str], below: Rows) -> bool:
+    """Tell whether a row's values are names that count, from 0 or a year, above unlike numbers."""
     if len(values) < 2 or len(below) < 2 or not re.fullmatch(YEAR + "|0", values[0]):
         return False
-    columns = [cells for name, *cells in zip(first, *below) if name in values]
+    columns = [list(map(str.strip, cells)) for name, *cells in zip(first, *below) if name in values]
     if values != [str(int(values[0]) + step) for step in range(len(values))]:
         return False
     if values[0] != "0":
-        return not any(re.fullmatch(YEAR, cell) for cells in columns for cell in cells)
-    unlike = [all("." in cell or len(cell) > 1 for cell in cells) for cells in columns]
-    return sum(unlike) >= max(2, len(unlike) / 2)
+        return not any(re.fullmatch(YEAR, cell) for cell in chain(*columns))
+    unlike = [cells for cells in columns if min(map(len, cells)) > 1]
+    return len(unlike) >= max(2, len(columns) / 2)
 
 
-def header_names(names: list[str], below: list[list[str]], separator: str, line: int) -> list[str]:
+def header_names(names: list[str], below: Rows, separator: str, line: int) -> list[str]:
     """Return the names in a header row. A column without one has the empty name."""
-    names = (
-        [names[0].removeprefix("# ") if " of " not in names[0] else names[0], *names[1:]]
-        if names
-        else names
-    )
-    labels = [cells[0] for cells in below]
-    counts = labels == [str(number) for number in range(1, len(below) + 1)]
-    if (
-        below
-        and all(len(cells) == len(names) + 1 for cells in below)
-        and any(cells[-1] for cells in below)
-    ):
+    names = list(map(str.strip, names))
+    names[0] = re.sub("^# (?!of )", "", names[0])
+    if {len(cells) for cells in below} == {len(names) + 1} and any(row[-1] for row in below):
+        labels = [cells[0] for cells in below]
+        counts = labels == [str(number) for number in range(1, len(below) + 1)]
         if counts or (separator != "," and len(set(labels)) == len(labels)):
             names = ["", *names]  # R's write.table puts nothing above its row names
     for name, count in Counter(filter(None, names)).items():

@@ -1,8 +1,7 @@
-"""From a file to records: rows of text, each with its line number."""
+"""From a file to records: rows of text, each with its place in the file."""
 
 import csv
 import io
-import os
 import re
 import sys
 from collections.abc import Iterable, Iterator
@@ -10,79 +9,104 @@ from contextlib import contextmanager
 
 from ..errors import RegtreeError
 from ..files import Path, reported
+from .format import Format
 
-Record = tuple[int, list[str]]
-"""The line on which a row starts, and its cells."""
+Record = tuple[int, int, list[str]]
+"""The line on which a row starts; its row in a spreadsheet, where a cell may have several lines;
+and its cells."""
 
 MAX_LINE = 2**24
-WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
 @contextmanager
-def open_lines(path: Path, encoding: str | None) -> Iterator[Iterator[str]]:
+def open_lines(path: Path, form: Format) -> Iterator[Iterator[str]]:
     """Open a text file, or standard input for "-"."""
+    if path == "-" and sys.stdin is None:
+        raise RegtreeError("Standard input is closed. Name a file to read.")
     with reported("read", path):
         binary = open(sys.stdin.fileno() if path == "-" else path, "rb", closefd=path != "-")  # noqa: SIM115
     with binary:
-        if binary.peek(4)[:4] in WORKBOOKS:
-            raise RegtreeError(
-                f"{os.fspath(path)!r} is a workbook or an archive, not text. Save the sheet as CSV."
-            )
         try:
-            text = io.TextIOWrapper(binary, encoding or "utf-8", "surrogateescape", newline="")
+            text = io.TextIOWrapper(binary, form.encoding or "utf-8", "surrogateescape", newline="")
         except LookupError:
-            raise RegtreeError(
-                f"There is no encoding {encoding!r}. Try --encoding cp1252 or utf-16."
-            ) from None
-        yield checked_lines(text)
+            raise RegtreeError(f"There is no encoding {form.encoding!r}. Check its name.") from None
+        yield checked_lines(text, form)
 
 
-def checked_lines(text: io.TextIOWrapper) -> Iterator[str]:
-    """Yield the lines, unless they show that the file is in another encoding or is not a table."""
-    number, readline = 0, text.readline
+def checked_lines(text: io.TextIOWrapper, form: Format) -> Iterator[str]:
+    """Yield the lines, unless they are not text in this encoding. A skipped line is blank."""
+    skipped = set(form.skip_lines)
+    number = 0
     try:
-        while line := readline(MAX_LINE):
-            number += 1
+        while line := text.readline(MAX_LINE):
             if "\0" in line or (not line.isascii() and re.search("[\udc80-\udcff]", line)):
-                break
+                raise UnicodeError
+            number += 1
             if len(line) == MAX_LINE:
-                raise RegtreeError(
-                    f"Line {number} is longer than the limit of {MAX_LINE:,} characters."
-                )
-            yield line.lstrip("\ufeff") if number == 1 else line
-        else:
-            return
+                raise RegtreeError(f"Line {number} is over the limit of {MAX_LINE:,} characters.")
+            yield "\n" if number in skipped else line.lstrip("\ufeff")
     except UnicodeError:
-        number += 1
-    raise RegtreeError(
-        f"Line {number} is not {text.encoding} text. Name the file's encoding, such as --encoding cp1252 "
-        "or --encoding utf-16, or save it as CSV UTF-8."
-    )
+        raise RegtreeError(
+            f"Line {number + 1} is not {text.encoding} text. If the file is compressed, as by gzip "
+            "or zip, unpack it. If it is a workbook, save the sheet as CSV UTF-8. If it is text, "
+            f"name its encoding with {form.option('encoding')} (such as utf-16, cp1252 for Western "
+            "Europe, cp1251 for Cyrillic, gbk for Chinese or shift_jis for Japanese)."
+        ) from None
 
 
 def parsed(lines: Iterable[str], separator: str) -> Iterator[Record]:
     """Yield the records that are not blank. `""` alone is how pandas writes one missing value."""
-    if separator == " ":
-        lines = (line.replace("\t", " ").strip() + "\n" for line in lines)
-    else:  # strict quoting finds a quote that is never closed, but allows no space after one
-        padding = rf'" +(?={re.escape(separator)}|\r?$)'
-        lines = (re.sub(padding, '"', line) if '" ' in line else line for line in lines)
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
-    line = 1
+    start = 1
+
+    def tidied() -> Iterator[str]:
+        for number, line in enumerate(lines, 1):
+            if separator == " ":
+                yield line.replace("\t", " ").strip() + "\n"
+            elif '" ' not in line:
+                yield line
+            elif number == start:
+                yield unpadded(line, separator)
+            else:  # this line goes on with a quoted cell
+                yield unpadded('"' + line, separator).removeprefix('"')
+
+    reader = csv.reader(tidied(), delimiter=separator, skipinitialspace=True, strict=True)
     try:
-        for cells in reader:
+        for row, cells in enumerate(reader, 1):
+            if reader.line_num > start and has_ditto_marks(cells, separator):
+                raise csv.Error("a lone quote joins this row to the next")
+            if separator == "|":  # spaces only line up such columns
+                cells = list(map(str.strip, cells))
             if (cells and cells[0].strip()) or "".join(cells).strip() or cells == [""]:
-                yield line, cells
-            line = reader.line_num + 1
+                yield start, row, cells
+            start = reader.line_num + 1
     except csv.Error as error:
         raise RegtreeError(
-            f'Line {line}: {error}. Close the quote ("), and double any quote inside a quoted cell.'
+            f'Line {start}: {error}. If the quote (") is a ditto mark, write out the value. '
+            "Otherwise close the quote, and double any quote inside a quoted cell."
         ) from None
 
 
-def is_comment(text: str) -> bool:
-    """Tell whether a line starts a remark, and not a column named `#` or a spreadsheet's error."""
-    return re.match(r"#(?![,;\t|]|[A-Z/0]+[!?]|N/A)", text) is not None
+def unpadded(line: str, separator: str) -> str:
+    """Remove spaces after quoted cells. Strict `csv` finds unclosed quotes, but forbids those."""
+    mark = re.escape(separator)
+    quoted_cell = rf'(?:^|{mark}) *"[^"]*(?:""[^"]*)*"?'
+    return re.sub(rf"({quoted_cell})(?: +(?={mark}|\r?$))?", r"\1", line)
+
+
+def has_ditto_marks(cells: list[str], separator: str) -> bool:
+    """Tell whether two quotes that each stand alone have made one cell of a whole row's worth."""
+    return any(
+        re.search(f"^ *{re.escape(separator)}|{re.escape(separator)} *$", cell)
+        for cell in cells
+        if re.search("[\r\n]", cell) and cell.count(separator) >= len(cells) - 1
+    )
+
+
+def is_remark(cells: list[str]) -> bool:
+    """Tell whether a row is a remark, and not a value such as #ff0000 or a column named #."""
+    if len(cells) == 1:
+        return cells[0].startswith("#")
+    return cells[0].startswith(("# ", "##"))
 
 
 def filled_width(cells: list[str]) -> int:
@@ -90,16 +114,29 @@ def filled_width(cells: list[str]) -> int:
     return next((place for place in range(len(cells), 0, -1) if cells[place - 1].strip()), 0)
 
 
-def evened(records: Iterable[Record], width: int) -> Iterator[Record]:
-    """Yield records of this many cells. A row may have empty cells to spare, but none too few."""
-    for line, cells in records:
+def evened(records: Iterable[Record], width: int, form: Format) -> Iterator[Record]:
+    """Yield records of this many cells. A row may have empty cells to spare."""
+    for record in records:
+        line, _, cells = record
         if len(cells) != width:
-            if len(cells) < width or filled_width(cells) > width:
-                if is_comment(cells[0]) or cells == [""]:
-                    continue
+            fits = filled_width(cells) <= width
+            if cells == [""] or (is_remark(cells) and not (fits and len(cells) > width)):
+                continue
+            if not fits or (len(cells) < width and not form.pad_rows):
                 raise RegtreeError(
-                    f"Line {line} has {len(cells)} cells, but the table has {width} columns. Put quotes around "
-                    f"a cell that holds the separator, name the --separator, or use --skip-lines {line}."
+                    f"Line {line} has {len(cells)} cells, but the table has {width} columns. "
+                    + uneven_row_advice(line, fits, form)
                 )
-            del cells[width:]
-        yield line, cells
+            cells[:] = (cells + [""] * width)[:width]
+        yield record
+
+
+def uneven_row_advice(line: int, is_short: bool, form: Format) -> str:
+    """Return what to do about a row with too few or too many cells."""
+    if is_short:
+        first = f"Use {form.option('pad_rows', True)} if rows leave out their last empty cells"
+    else:
+        first = (
+            f"Put quotes around a cell that holds the separator, check {form.option('separator')}"
+        )
+    return f"{first}, or use {form.skipping(line)} to leave the line out."

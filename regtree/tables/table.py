@@ -1,33 +1,57 @@
-"""Reading a table: to train on, by what the file holds; for a fitted tree, by the tree's own columns."""
+"""Reading a table: to train on, by what the file holds; for a fitted tree, by its own columns."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import chain
+from typing import Any, NamedTuple
 
 from ..errors import RegtreeError
 from ..files import Path
 from ..inputs.cells import Cells
-from ..inputs.checks import column_named, columns_named, matched, position
+from ..inputs.checks import NamedList, column_named, columns_named, matched, position
 from ..inputs.frame import Frame, check_unique
-from ..model.schema import Feature, folded
+from ..inputs.kinds import written_as
+from ..inputs.numerals import is_symbol
+from ..model.schema import SECONDS, Feature, Reading, folded
 from ..model.tree import Tree
 from .columns import Column
-from .layout import Layout
-from .spellings import is_value
-from .text import Format, Text, check_totals, chunks
+from .format import Format
+from .layout import Layout, opened
+from .text import Text, chunks, column_names, described
+from .totals import totals_rows
+from .values import ValueReader
 
 Key = str | int
 """A column's name, or its position from 0."""
 
-ROW_NUMBER_NAMES = r"|Unnamed: 0(\.\d)?|\.\.\.1|rownames"
-COUNTER_NAMES = ("X", "index")
-"""These are row numbers only as the first column, and if they count from 0 or 1."""
+ROW_NUMBER_NAMES = r"Unnamed: 0(\.\d)?|\.\.\.1|rownames"
+COUNTER_NAMES = ("", "X", "index")
+LEAST_COUNTER_ROWS = 20
+"""A column with such a name holds row numbers only if it counts, and further than this."""
+
+LEAST_IDENTIFIERS = 10
+IDENTIFIER_SHARE = 0.9
+"""Text with this many values, this share of them different, names rows and does not group them."""
+
+
+class Role(NamedTuple):
+    """A part that a column can play beside the features and the target."""
+
+    is_number: bool
+    allows: Callable[[Any], bool]
+    problem: str
+
+
+ROLES = {
+    "weights": Role(True, lambda w: w >= 0, "is no weight. Give every row a number of 0 or more."),
+    "groups": Role(False, lambda _: True, "is no group. Give every row the label of its group."),
+}
+"""Each is a field of `Table` and an option of the same name. No row may lack its value."""
 
 
 @dataclass(frozen=True)
 class Table:
-    """Features `X`, targets `y` and perhaps `weights`, with `notes` on what was left out and why."""
+    """Features `X`, targets `y`, any columns with `ROLES`, and `notes` on what was done and why."""
 
     X: Frame
     y: list[float] = field(repr=False)
@@ -35,6 +59,9 @@ class Table:
     weights: list[float] | None = field(default=None, repr=False)
     notes: tuple[str, ...] = ()
     kept: Sequence[int] | None = field(default=None, repr=False)
+    groups: list[str | float] | None = field(default=None, repr=False)
+    lines: Sequence[int] = field(default=(), repr=False, compare=False)
+    """The line of the file on which each row starts."""
 
     def row(self, number: int) -> object:
         """Return a row by its number in the file, counting from 1 and counting dropped rows."""
@@ -51,6 +78,93 @@ class Table:
         return list(self.X.names)
 
 
+class TableReader:
+    """Turns a whole file's columns into a `Table`. It starts with the target, which drops rows.
+
+    `reading` has the options that a fitted tree remembers.
+    """
+
+    def __init__(self, text: Text, target: int, reading: Reading) -> None:
+        self.text, self.form = text, text.form
+        self.reading = self.form.added_to(reading)
+        self.notes: list[str] = []
+        values = self.numbers(text.column(target), "target")
+        self.y = NamedList([value for value in values if value is not None], text.names[target])
+        if not self.y:
+            raise RegtreeError(
+                f"No row has a value in the column {self.y.name!r}. "
+                f"Use {self.form.option('target')} to choose another."
+            )
+        if dropped := len(values) - len(self.y):
+            text.keep([row for row, value in enumerate(values) if value is not None])
+            rows = "row" if dropped == 1 else "rows"
+            self.notes.insert(0, f"Dropped {dropped:,} {rows} without a target.")
+
+    def values(self, column: Column, feature: Feature, advice: str = "") -> tuple[Cells, Reading]:
+        """Return a column's numbers or dates, and how they were read."""
+        reader = ValueReader(feature, self.form, self.text.layout, advice)
+        values = reader.read(column)
+        self.notes += coercion_notes({column.name: reader})
+        return values, reader.reading._replace(spelling=reader.spelling)
+
+    def numbers(self, column: Column, role: str) -> Cells:
+        """Return a column that must hold numbers."""
+        feature = described(column, self.form, self.reading)
+        if feature.kind != "number":
+            column.refuse(
+                min(column.present(), key=lambda cell: written_as(cell.strip()) == "number"),
+                f"is not a number, so this column cannot be the {role}. "
+                f"Use {self.form.option(role)} to choose another.",
+            )
+        return self.values(column, feature)[0]
+
+    def feature(self, column: Column, feature: Feature) -> tuple[Cells, Reading]:
+        """Return the cells of a column to learn from, and how they were read."""
+        if feature.kind == "category":
+            labels = column.labels(self.reading.missing)
+            self.notes += case_notes(column.name, labels)
+            return labels, self.reading
+        as_labels = self.form.option("categorical", [column.name])
+        ignored = self.form.option("ignore", [column.name])
+        advice = f" Add {as_labels} if the column holds labels, or {ignored} if it is no feature."
+        if not is_symbol(unit := feature.reading.unit):
+            what = "seconds" if unit == SECONDS else f"numbers, without the unit {unit!r}"
+            self.notes.append(f"Read {column.name!r} as {what}. {as_labels} keeps it as labels.")
+        return self.values(column, feature, advice)
+
+    def role_column(self, name: str, place: int) -> NamedList[Any]:
+        """Return the column that plays one of the `ROLES`."""
+        column, role = self.text.column(place), ROLES[name]
+        values = (
+            self.numbers(column, name) if role.is_number else column.labels(self.reading.missing)
+        )
+        for cell, value in zip(column.cells, values):
+            if value is None or not role.allows(value):
+                column.refuse(cell, role.problem)
+        return NamedList(values, column.name)
+
+    def table(self, X: Frame, roles: Mapping[str, int], unused: Sequence[Cells] = ()) -> Table:
+        """Return the table, unless it has rows of totals. `unused` columns help to find those."""
+        text, form = self.text, self.form
+        if not form.keep_totals and (rows := totals_rows(self.y, [*X.cells, *unused])):
+            lines = [text.lines[row] for row in rows]
+            raise RegtreeError(
+                f"Line {lines[0]} adds up or averages other rows, as a row of totals does. Use "
+                f"{form.skipping(*lines)} to leave such rows out, "
+                f"or {form.option('keep_totals', True)} if they are data."
+            )
+        columns: dict[str, Any] = {name: self.role_column(name, roles[name]) for name in roles}
+        notes = tuple(self.notes)
+        return Table(
+            X, self.y, self.y.name, notes=notes, kept=text.kept, lines=text.lines, **columns
+        )
+
+
+def role_places(names: Sequence[str], **keys: Key | None) -> dict[str, int]:
+    """Return the places of the columns that were given a role."""
+    return {role: column_named(key, names) for role, key in keys.items() if key is not None}
+
+
 def training_table(
     path: Path,
     form: Format,
@@ -60,104 +174,73 @@ def training_table(
     categorical: Sequence[Key] = (),
     weights: Key | None = None,
     on_rows: Callable[[int], None] | None = None,
+    groups: Key | None = None,
 ) -> Table:
     """Return a file's features and targets. The target is the last column unless it is named."""
-    with form.open(
-        path, [key for key in (target, weights, *features) if isinstance(key, str)]
-    ) as found:
-        text = Text(found, on_rows)
-    ignored, categories, chosen = (
-        columns_named(keys, text.names) for keys in (ignore, categorical, features)
-    )
-    weight = None if weights is None else column_named(weights, text.names)
-    free = [place for place in range(len(text.names)) if place not in (*ignored, weight)]
-    aim = column_named(target, text.names) if target is not None else (free or [0])[-1]
+    known = [key for key in (target, weights, groups, *features) if isinstance(key, str)]
+    with opened(path, form, known) as layout:
+        text = Text(layout, form, on_rows)
+    chosen = columns_named(features, text.names)
+    categories = columns_named(categorical, text.names)
+    roles = role_places(text.names, weights=weights, groups=groups)
+    taken = {*columns_named(ignore, text.names), *roles.values()}
+    free = [place for place in range(len(text.names)) if place not in taken]
+    aim = max(free, default=0) if target is None else column_named(target, text.names)
     if aim in chosen:
-        raise RegtreeError(
-            f"{text.names[aim]!r} is the target, so it cannot be one of the --features too."
-        )
-    y, notes = text.targets(aim, form, found)
-    check_totals(
-        text,
-        y,
-        [place for place in range(len(text.names)) if place != aim and place not in categories],
-    )
-    cells: dict[int, Cells] = {}
-    spellings, labelled = {}, set()
+        raise RegtreeError(f"{text.names[aim]!r} is the target, so it cannot be a feature too.")
+    reader = TableReader(text, aim, Reading())
+    names, cells, readings, labelled, unused = [], [], {}, set(), []
     for place in chosen or free:
-        if place == aim or place not in free:
+        if place == aim or place in taken:
             continue
         column = text.column(place)
-        kind = "category" if place in categories else form.kind(column)
+        if place in categories:
+            feature = Feature(column.name, "category")
+        else:
+            feature = described(column, form, Reading())
         if (
             not chosen
             and place not in categories
-            and (reason := useless(column, kind, found, place))
+            and (why := useless(column, feature, layout, place))
         ):
-            notes += [f"Left out {column.name!r}: {reason}. --features can bring it back."] * bool(
-                column.present()
-            )
-        elif kind == "category":
-            cells[place] = column.labels()
+            if column.present():
+                back = form.option("features")
+                reader.notes.append(f"Left out {column.name!r}: {why}. {back} can bring it back.")
+            if feature.kind == "category":
+                unused.append(column.labels(()))
+            continue
+        values, readings[column.name] = reader.feature(column, feature)
+        names.append(column.name)
+        cells.append(values)
+        if feature.kind == "category":
             labelled.add(column.name)
-            notes += case_notes(column.name, cells[place])
-        else:
-            cells[place], spellings[column.name] = form.values(column, kind, found)
-    if not cells:
-        raise RegtreeError(
-            " ".join(["The table has no feature to learn from. Check the --separator.", *notes])
-        )
-    X = Frame(
-        [text.names[place] for place in cells],
-        list(cells.values()),
-        found.named,
-        frozenset(labelled),
-        spellings,
-    )
-    check_unique(X.names)
-    return Table(
-        X,
-        y,
-        y.name,
-        None if weight is None else weights_of(text, weight, form, found),
-        tuple(notes),
-        text.kept,
+    if not names:
+        problem = f"The table has no feature to learn from. Is {form.option('separator')} needed?"
+        raise RegtreeError(" ".join([problem, *reader.notes]))
+    check_unique(names)
+    return reader.table(
+        Frame(names, cells, layout.named, frozenset(labelled), readings), roles, unused
     )
 
 
-def weights_of(text: Text, place: int, form: Format, found: Layout) -> list[float]:
-    """Return the weights, each of which must be 0 or more."""
-    weights = text.numbers(place, form, found, "weights")
-    for row, weight in enumerate(weights):
-        if weight is None or weight < 0:
-            column = text.column(place)
-            column.refuse(
-                column.cells[row].strip(), "is not a weight. Give every row a number of 0 or more."
-            )
-    return [weight or 0.0 for weight in weights]
-
-
-def useless(column: Column, kind: str, found: Layout, place: int) -> str | None:
+def useless(column: Column, feature: Feature, layout: Layout, place: int) -> str | None:
     """Return why a column should not be a feature, if it should not."""
-    name = found.names[place]
-    if re.fullmatch(ROW_NUMBER_NAMES, name) or (name in COUNTER_NAMES and place == 0):
-        distinct = column.present()
-        if not distinct:
+    name = layout.names[place]
+    if feature.kind == "category":
+        distinct = set(column.present())
+        filled = len(list(filter(distinct.__contains__, column.cells)))
+        if filled >= LEAST_IDENTIFIERS and len(distinct) >= IDENTIFIER_SHARE * filled:
+            return "nearly every value is different"
+    elif re.fullmatch(ROW_NUMBER_NAMES, name) or not name or (name in COUNTER_NAMES and place == 0):
+        numbers = list(map(str.strip, column.present()))
+        if not numbers:
             return "it is empty"
-        if len(distinct) == len(column.cells) and all(map(str.isdecimal, distinct)):
-            counts = any(
-                distinct == list(map(str, range(start, start + len(distinct)))) for start in (0, 1)
-            )
-            if (name not in COUNTER_NAMES and (name or place == 0)) or (
-                counts and len(found.names) > 2 and len(distinct) > 20
-            ):
-                return "it holds row numbers"
-    top = column.top(100)  # tickets such as 113803 and "PC 17599" are text, though most are numbers
-    is_text = kind == "category" or (
-        top.plain_numbers() is None and sum(not is_value(cell) for cell in top.present()) > 10
-    )
-    if is_text and column.is_identifier():
-        return "nearly every value is different"
+        if len(numbers) < len(column.cells) or not all(map(str.isdecimal, numbers)):
+            return None
+        counts = any(numbers == [str(n + start) for n in range(len(numbers))] for start in (0, 1))
+        is_counter = counts and len(layout.names) > 2 and len(numbers) > LEAST_COUNTER_ROWS
+        if is_counter or name not in COUNTER_NAMES or (not name and place == 0):
+            return "it holds row numbers"
     return None
 
 
@@ -170,42 +253,43 @@ def case_notes(name: str, labels: Cells) -> list[str]:
     return []
 
 
+def coercion_notes(readers: Mapping[str, ValueReader]) -> list[str]:
+    """Return a note for each column in which cells were made missing."""
+    return [
+        f"In {name!r}, cells that could not be read are missing: {reader.coerced:,}."
+        for name, reader in readers.items()
+        if reader.coerced
+    ]
+
+
 class TreeReader:
-    """Reads a file's columns as the kinds that a tree has, so that one row reads as it would among many."""
+    """Reads a file's columns as a tree's were read, so that a row reads the same alone or not."""
 
-    def __init__(self, tree: Tree, form: Format, found: Layout) -> None:
-        self.tree, self.form, self.found = tree, form, found
-        self.spellings = {feature.name: feature.spelling for feature in tree.features}
-        # Without a header, a file as wide as the one that trained the tree has the same made-up names.
-        by_name = found.named or (not tree.named and len(found.names) > len(tree.features))
-        self.names = [name or f"Feature{place}" for place, name in enumerate(found.names)]
-        if (
-            len(self.names) != len(tree.features)
-            and not (found.named and tree.named)
-            and not (by_name and {feature.name for feature in tree.features} <= set(self.names))
-        ):
+    def __init__(self, tree: Tree, form: Format, layout: Layout) -> None:
+        self.tree, self.layout = tree, layout
+        self.readers = {f.name: ValueReader(f, form, layout) for f in tree.features}
+        self.names = names = column_names(layout)
+        # Without a header, a file as wide as the training file has the same made-up names.
+        by_name = layout.named or (not tree.named and len(names) > len(tree.features))
+        has_names = (layout.named and tree.named) or (by_name and self.readers.keys() <= set(names))
+        if len(names) != len(tree.features) and not has_names:
             raise RegtreeError(
-                f"The file has {len(self.names)} columns, and the tree has {len(tree.features)} features. Unless both "
-                "this file and the training file have a header, give just the features, in order."
+                f"The file has {len(names)} columns, and the tree has {len(tree.features)} "
+                "features. Unless both this file and the training file have a header, give just "
+                "the features, in order."
             )
-        self.places = matched(tree, self.names, by_name)
+        self.places = matched(tree, names, by_name)
 
-    def cells(self, feature: Feature, column: Column) -> Cells:
-        """Return one feature's values."""
-        if feature.kind == "category":
-            return column.levels_of(feature)
-        values, spelling = self.form.values(
-            column, feature.kind, self.found, self.spellings[feature.name]
-        )
-        self.spellings[feature.name] = spelling or self.spellings[feature.name]
-        return values
-
-    def frame(self, columns: Sequence[Column]) -> Frame:
-        """Return the tree's features, given their columns."""
-        features = self.tree.features
-        return Frame(
-            [f.name for f in features], list(map(self.cells, features, columns)), self.tree.named
-        )
+    def frame(self, column_at: Callable[[int], Column]) -> Frame:
+        """Return the tree's features, given the way to get a column of the file."""
+        cells: list[Cells] = []
+        for feature, column in zip(self.tree.features, map(column_at, self.places)):
+            reader = self.readers[feature.name]
+            if feature.kind == "category":
+                cells.append(column.levels_of(feature, reader.reading.missing))
+            else:
+                cells.append(reader.read(column))
+        return Frame(list(self.readers), cells, self.tree.named)
 
 
 def known_names(tree: Tree) -> list[str]:
@@ -213,53 +297,41 @@ def known_names(tree: Tree) -> list[str]:
     return [tree.target, *(feature.name for feature in tree.features)]
 
 
-def streamed(
-    path: Path, form: Format, tree: Tree, keep: Sequence[Key] = ()
-) -> Iterator[tuple[Frame, list[Column]]]:
-    """Yield a few thousand rows at a time: the tree's features, and the columns to `keep` as text.
-
-    A file without rows yields once, so that its names are known.
-    """
-    with form.open(path, known_names(tree), len(tree.features)) as found:
-        reader = TreeReader(tree, form, found)
-        kept = columns_named(keep, reader.names)
-        batches = chunks(found)
-        for columns in chain(
-            [next(batches, [Column(name, (), ()) for name in reader.names])], batches
-        ):
-            yield (
-                reader.frame([columns[place] for place in reader.places]),
-                [columns[place] for place in kept],
-            )
-
-
 def row_of(path: Path, form: Format, tree: Tree, number: int) -> object:
     """Return one row of a file, counting from 1."""
     passed = 0
-    for frame, _ in streamed(path, form, tree):
-        if passed < number <= passed + len(frame):
-            return frame[number - passed - 1]
-        passed += len(frame)
+    with opened(path, form, known_names(tree), tree.features) as layout:
+        reader = TreeReader(tree, form, layout)
+        for _, columns in chunks(layout):
+            frame = reader.frame(columns.__getitem__)
+            if passed < number <= passed + len(frame):
+                return frame[number - passed - 1]
+            passed += len(frame)
     raise RegtreeError(f"The file has no row {number}. Rows count from 1 to {passed}.")
 
 
-def table_for(path: Path, form: Format, tree: Tree, target: Key | None = None) -> Table:
+def table_for(
+    path: Path,
+    form: Format,
+    tree: Tree,
+    target: Key | None = None,
+    weights: Key | None = None,
+    groups: Key | None = None,
+) -> Table:
     """Return a file's rows and targets, read as this tree reads them."""
-    with form.open(path, known_names(tree)) as found:
-        text, reader = Text(found), TreeReader(tree, form, found)
+    with opened(path, form, known_names(tree), tree.features) as layout:
+        text = Text(layout, form)
+    features = TreeReader(tree, form, layout)
     aim = position(tree.target, text.names) if target is None else column_named(target, text.names)
     if aim is None and not tree.named and len(text.names) == len(tree.features) + 1:
         aim = len(tree.features)
-    if aim is None or aim in reader.places:
+    if aim is None or aim in features.places:
         raise RegtreeError(
-            f"The file needs a column of true values, {tree.target!r}. Name it with --target."
+            f"The file needs a column of true values, {tree.target!r}. "
+            f"Use {form.option('target')} to name it."
         )
-    y, notes = text.targets(aim, form, found)
-    check_totals(text, y, [place for place, name in enumerate(text.names) if place != aim])
-    return Table(
-        reader.frame(list(map(text.column, reader.places))),
-        y,
-        y.name,
-        notes=tuple(notes),
-        kept=text.kept,
-    )
+    options = tree.features[0].reading._replace(spelling="", unit="")  # the same in every feature
+    reader = TableReader(text, aim, options)
+    X = features.frame(text.column)
+    reader.notes += coercion_notes(features.readers)
+    return reader.table(X, role_places(text.names, weights=weights, groups=groups))

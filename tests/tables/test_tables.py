@@ -141,33 +141,33 @@ def test_options_settle_doubts(file):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ('x,y\n5,1\n"1,234",2\n', "Line 3, column 'x'.*--decimal"),
-        ("x;y\n1.234;1,5\n987;2\n", "Line 2, column 'x'.*--decimal"),
-        ('x,y\n1.5,1\n2.5,1\n"1,5",2\n', "Line 4, column 'x'.*--decimal"),
-        ("x,y\n01/02/2024,1\n", "Line 2, column 'x'.*--date-format"),
+        ('x,y\n5,1\n"1,234",2\n', "Line 3, column 'x'.*decimal="),
+        ("x;y\n1.234;1,5\n987;2\n", "Line 2, column 'x'.*decimal="),
+        ('x,y\n1.5,1\n2.5,1\n"1,5",2\n', "Line 4, column 'x'.*written like '1.5'"),
+        ("x,y\n01/02/2024,1\n", "Line 2, column 'x'.*date_format="),
         ("x,y\n2024-01-01,1\n2024-02-30,1\n2024-01-03,1\n", "Line 3, column 'x'.*not a date"),
-        (CLEAN.replace("1300", "tbd"), "Line 4, column 'size'.*--categorical"),
-        ("x;y\n1;250.000\n2;310.000\n", "Line 2, column 'y'.*--decimal"),
-        ("x,y\n1,250.000 €\n2,310.000 €\n", "Line 2, column 'y'.*--decimal"),
+        (CLEAN.replace("1300", "tbd"), "Line 4, column 'size'.*categorical="),
+        ("x;y\n1;250.000\n2;310.000\n", "Line 2, column 'y'.*decimal="),
+        ("x,y\n1,250.000 €\n2,310.000 €\n", "Line 2, column 'y'.*decimal="),
         ("k,x,y\na,5,1\nb,6,2\nRazem,11,3\n", "Line 4.*totals"),
-        ("k,y\na,1\nb,3\nAverage,2\n", "Line 4.*totals"),
-        ("0,1\n0.1,1.2\n0.2,1.4\n", "Line 1.*--header"),
+        ("k,x,y\na,5,1\nb,6,3\nAverage,5.5,2\n", "Line 4.*totals"),
+        ("0,1\n0.1,1.2\n0.2,1.4\n", "Line 1.*header="),
         (CLEAN.replace("1300", "1_300"), "Line 4, column 'size'"),
         (CLEAN.replace("1300", "inf"), "Line 4, column 'size'.*finite"),
-        (CLEAN + ",Total,100.5\n", "Line 6, column 'kind'.*--skip-lines 6"),
-        (CLEAN + "Total,,100.5\n", "Line 6, column 'size'.*--skip-lines 6"),
+        (CLEAN + ",Total,100.5\n", "Line 6.*totals.*skip_lines=.6"),
+        (CLEAN + "Total,,100.5\n", "Line 6, column 'size'.*skip_lines=.6"),
         (CLEAN + "1307.75,,100.5\n", "Line 6.*totals"),
         (CLEAN + ",red subtotal,100.5\n1,red,1\n", "Line 6.*totals"),
-        (HEADER + "\ncm,,EUR\n" + BODY, "Line 2.*units.*--skip-lines 2"),
+        (HEADER + "\ncm,,EUR\n" + BODY, "Line 2.*units.*skip_lines=.2"),
         ("x,x,y\n1,2,3\n", "Line 1: 2 columns are named 'x'"),
-        ("x,y\nKöln,1\n".encode("cp1252"), "Line 2.*--encoding"),
-        (CLEAN.encode("utf-16"), "Line 1.*--encoding"),
-        (b"PK\x03\x04rest", "workbook"),
+        ("x,y\nKöln,1\n".encode("cp1252"), "Line 2.*encoding="),
+        (CLEAN.encode("utf-16"), "Line 1.*encoding="),
+        (b"PK\x03\x04\x14\x00rest", "workbook"),
         (CLEAN + "1,red\n", "Line 6 has 2 cells"),
         (CLEAN + "1,5,red,3\n", "Line 6 has 4 cells"),
         (CLEAN.replace("blue", '"blue'), "Line 3.*quote"),
-        ("x,y\n1,a\n2,b\n", "column 'y'.*--target"),
-        ("oops,5\n1,2\n3,4\n", "Line 1.*--header"),
+        ("x,y\n1,a\n2,b\n", "column 'y'.*target="),
+        ("oops,5\n1,2\n3,4\n", "Line 1.*header="),
         ("", "empty"),
         (HEADER, "no rows"),
         ("y\n1\n2\n", "no feature"),
@@ -208,7 +208,7 @@ def test_one_row_is_read_as_it_would_be_among_many(file):
 
 def test_a_tree_from_a_file_with_decimal_commas_doubts_a_lone_point(file):
     table = read_table(file("size;rooms;y\n50;1,5;1\n1500;2;3\n"))
-    with pytest.raises(RegtreeError, match="--decimal"):
+    with pytest.raises(RegtreeError, match="decimal="):
         read_table(file("size,rooms,y\n1.500,3,1\n"), like=RegressionTree().fit(table.X, table.y))
 
 
@@ -243,6 +243,21 @@ def test_every_outside_file_is_read_correctly():
                 )
 
 
+QUANTITIES = [
+    "x,y\n1/2/2024,1\n13/2/2024,2\n",
+    "x,y\n22/11/30,1\nMar-22,2\n",
+    "x,y\n60 bhp,($5)\n70 bhp,$ -\n",
+    "x,y\n1:02:03,1\n2h 5m,2\n1:00 PM,4\n",
+]
+OPTIONS = [
+    {},
+    {},
+    {"coerce": True, "pad_rows": True},
+    {"missing": ["-", 1], "decimal": ","},
+    {"date_format": "%d/%m/%y", "first_year": 1900, "time_format": "m:ss"},
+]
+
+
 def test_fuzzed_tables_end_in_a_result_or_a_clear_error(file):
     rng, outcomes = random.Random(0), set()
     pieces = [
@@ -256,6 +271,7 @@ def test_fuzzed_tables_end_in_a_result_or_a_clear_error(file):
         "1e999",
         "2024-01-31",
         "1,234",
+        *("(", ")", " kg", "1:30", "Jan-55", " - ", "–", "'", "@"),
         "sep=",
         "\ufeff",
         "9" * 400,
@@ -263,7 +279,7 @@ def test_fuzzed_tables_end_in_a_result_or_a_clear_error(file):
     known = read_table(file(CLEAN))
     tree = RegressionTree(pruning=None).fit(known.X, known.y)
     for _ in range(int(os.environ.get("REGTREE_FUZZ", 1500))):
-        text = rng.choice([*SAME.values(), BODY, "x,y\n1/2/2024,1\n13/2/2024,2\n", ""])
+        text = rng.choice([*SAME.values(), BODY, *QUANTITIES, ""])
         for _ in range(rng.randint(1, 6)):
             at = rng.randint(0, len(text))
             text = (
@@ -272,7 +288,8 @@ def test_fuzzed_tables_end_in_a_result_or_a_clear_error(file):
                 + text[at + rng.choice([0, 0, 1, 3, 30]) :]
             )
         try:
-            table = read_table(file(text), like=rng.choice([None, None, tree]))
+            options = rng.choice(OPTIONS)
+            table = read_table(file(text), like=rng.choice([None, None, tree]), **options)
             outcomes.add(len(RegressionTree(max_depth=2).fit(table.X, table.y).to_text()) > 0)
         except RegtreeError:
             outcomes.add("refused")

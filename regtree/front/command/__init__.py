@@ -12,11 +12,25 @@ from .job import note
 from .options import parser_for
 
 
+class ClosedOutput(io.TextIOBase):
+    """Stands for a standard output that the shell has closed."""
+
+    def write(self, text: str) -> int:
+        if text:
+            raise RegtreeError("Standard output is closed. To discard it, send it to /dev/null.")
+        return 0
+
+
+def protected(argument: str) -> str:
+    """Keep argparse from dropping the value of --missing=--. Words are matched without spaces."""
+    return argument + " " if argument.startswith("--") and argument.endswith("=--") else argument
+
+
 def run(arguments: Sequence[str]) -> int:
     """Do what the arguments ask, and return the exit status."""
     try:
         parser = parser_for(arguments[0] if arguments else None)
-        options = parser.parse_args(arguments)
+        options = parser.parse_args(list(map(protected, arguments)))
         if options.verb is None:
             parser.print_help(sys.stderr)
             return 2
@@ -35,6 +49,8 @@ def run(arguments: Sequence[str]) -> int:
 
 def main() -> NoReturn:
     """Run the command. Pipes and files get UTF-8; what a console cannot show is escaped."""
+    sys.stdout = sys.stdout or ClosedOutput()
+    sys.stderr = sys.stderr or io.StringIO()
     if isinstance(sys.stdout, io.TextIOWrapper):
         is_bound = sys.stdout.isatty() or "PYTHONIOENCODING" in os.environ
         sys.stdout.reconfigure(encoding=None if is_bound else "utf-8", errors="backslashreplace")

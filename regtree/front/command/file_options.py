@@ -3,13 +3,44 @@
 from argparse import ArgumentParser, Namespace
 from dataclasses import fields
 
-from ...tables.text import Format
+from ...tables.format import Format
+from ...tables.table import ROLES
+
+MOST_LINES = 10**6
+"""How many lines one span may skip, so that a slip of the finger cannot fill the memory."""
+
+
+class CommandFormat(Format):
+    """A format whose messages name the command's options, and not parameters."""
+
+    def option(self, name: str, value: object = None) -> str:
+        from shlex import join
+
+        return join(option_words(name, True if value is None else value))
+
+
+def option_words(name: str, value: object) -> list[str]:
+    """Return the words that give an option this value.
+
+    >>> option_words("skip_lines", [2, 9]), option_words("missing", ["-", "x"])
+    (['--skip-lines', '2,9'], ['--missing=-', '--missing', 'x'])
+    """
+    flag = "--" + name.replace("_", "-")
+    if isinstance(value, bool):
+        return [flag if value else flag.replace("--", "--no-")]
+    values = list(map(str, value)) if isinstance(value, list) else [str(value)]
+    if name == "skip_lines":
+        values = [",".join(values)]
+    words = []
+    for each in values:
+        words += [f"{flag}={each}"] if each.startswith("-") else [flag, each]
+    return words
 
 
 def lines(text: str) -> list[int]:
     """Read line numbers, such as 1-3,345."""
     spans = [list(map(int, part.split("-"))) for part in text.split(",")]
-    return [line for span in spans for line in range(span[0], min(span[-1], span[0] + 10**6) + 1)]
+    return [line for span in spans for line in range(span[0], span[-1] + 1)[:MOST_LINES]]
 
 
 def format_options(parser: ArgumentParser) -> None:
@@ -36,10 +67,16 @@ def format_options(parser: ArgumentParser) -> None:
     )
     add("--decimal", metavar="MARK", help="the decimal mark: . or ,")
     add("--date-format", metavar="FORMAT", help="as for strptime, such as %%d/%%m/%%Y")
+    add("--first-year", type=int, metavar="YEAR", help="the earliest year that two digits mean")
+    add("--time-format", choices=["h:mm", "m:ss"], help="what a time such as 4:13 means")
+    add("--coerce", action="store_true", help="stray cells among numbers or dates are missing")
+    add("--pad-rows", action="store_true", help="rows may leave out their last empty cells")
+    add("--keep-totals", action="store_true", help="rows that add up others are data")
     add(
         "--skip-lines",
         type=lines,
-        default=(),
+        action="extend",
+        default=[],
         metavar="N,N-N",
         help="lines of DATA to pass over, such as units or totals",
     )
@@ -58,33 +95,23 @@ def column_options(parser: ArgumentParser) -> None:
         action="append",
         default=[],
         metavar="COLS",
-        help="numbers that are codes of categories",
+        help="labels that look like numbers",
     )
     add("--weights", metavar="COL", help="the weight of each row")
+    add("--groups", metavar="COL", help="rows with the same label here share a fold")
 
 
 def file_format(options: Namespace) -> Format:
     """Return how to read DATA."""
-    return Format(**{field.name: getattr(options, field.name) for field in fields(Format)})
+    return CommandFormat(**{field.name: getattr(options, field.name) for field in fields(Format)})
 
 
 def reproduction(options: Namespace) -> list[str]:
     """Return the words of a `fit` command that reads the same table."""
     words = ["regtree", "fit", options.data]
-    for name in (
-        "target",
-        "features",
-        "ignore",
-        "categorical",
-        "weights",
-        *(field.name for field in fields(Format)),
-    ):
-        flag, value = "--" + name.replace("_", "-"), getattr(options, name)
-        if isinstance(value, bool):
-            words.append(flag if value else "--no-header")
-        elif name == "skip_lines" and value:
-            words += flag, ",".join(map(str, value))
-        elif value:
-            for each in [value] if isinstance(value, str) else value:
-                words += [f"{flag}={each}"] if each.startswith("-") else [flag, each]
+    columns = "target", "features", "ignore", "categorical", *ROLES
+    for name in (*columns, *(field.name for field in fields(Format))):
+        value = getattr(options, name)
+        if value or (name == "header" and value is not None):
+            words += option_words(name, value)
     return words

@@ -5,32 +5,64 @@ import re
 import sys
 from argparse import Namespace
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterator, Sequence
+from contextlib import nullcontext
 from typing import TextIO
 
 from ...files import replacing
-from ...inputs.checks import prediction_rows
-from ...inputs.frame import Frame
-from ...model.schema import UNSEEN
+from ...inputs.checks import columns_named, prediction_rows
+from ...model.schema import UNSEEN, Row
 from ...model.tree import Tree
 from ...outputs.notation import counted, visible
-from ...tables.columns import Column
-from ...tables.table import streamed
+from ...tables.layout import opened
+from ...tables.table import TreeReader, coercion_notes, known_names
+from ...tables.text import chunks
 from ..estimator import load
 from .file_options import file_format
 from .job import Progress, check_outputs, note
+
+FORMULA = r"[\t\r]|\s*[-=+@\uff1d\uff0b\uff0d\uff20]"
+"""How a cell starts that a spreadsheet would run. The last four are the full-width forms."""
+
+SIGNED_NUMBER = r"[-+][\d.,]*([eE][-+]?\d+)?"
 
 
 def predict(options: Namespace) -> None:
     """Write a prediction for each row."""
     check_outputs(options, [options.output] if options.output else [])
-    tree = load(options.model).model_
-    stream = streamed(options.data, file_format(options), tree, options.keep)
-    if not options.output:
-        write_predictions(tree, stream, sys.stdout)
-        return
-    with replacing(options.output) as file:
-        write_predictions(tree, stream, file)
+    tree, form = load(options.model).model_, file_format(options)
+    output = replacing(options.output) if options.output else nullcontext(sys.stdout)
+    with output as file, opened(options.data, form, known_names(tree), tree.features) as layout:
+        reader = TreeReader(tree, form, layout)
+        notes = write_predictions(reader, columns_named(options.keep, reader.names), file)
+    for line in notes:
+        note(visible(line))
+
+
+def write_predictions(reader: TreeReader, keep: list[int], file: TextIO) -> list[str]:
+    """Write the columns to keep and a prediction for each row. Return notes on doubtful rows."""
+    tree = reader.tree
+    lines: list[Sequence[object]] = [[*(harmless(reader.names[j]) for j in keep), "prediction"]]
+    next_row = reader.layout.first_row
+    count = 0
+    unseen: Counter[tuple[str, ...]] = Counter()
+    with Progress() as progress:
+        for numbers, columns in chunks(reader.layout):
+            rows = prediction_rows(tree, reader.frame(columns.__getitem__))
+            kept = [map(harmless, columns[place].cells) for place in keep]
+            for number, line in zip(numbers, zip(*kept, tree.predictions(rows))):
+                if number > next_row:  # blank rows stay, so that output and data line up
+                    lines += [()] * (number - next_row)
+                lines.append(line)
+                next_row = number + 1
+            write_lines(lines, file)
+            lines = []
+            unseen.update(unseen_columns(tree, rows))
+            count += len(rows)
+            if not file.isatty():
+                progress.read(count)
+    write_lines(lines, file)  # the header, if the file had no rows
+    return unseen_notes(unseen, count) + coercion_notes(reader.readers)
 
 
 def harmless(cell: str) -> str:
@@ -39,45 +71,34 @@ def harmless(cell: str) -> str:
     >>> harmless("=1+1"), harmless("-2.5")
     ("'=1+1", '-2.5')
     """
-    if cell.lstrip()[:1] in ("=", "+", "-", "@", "\uff1d", "\uff0b", "\uff0d", "\uff20") or cell[
-        :1
-    ] in ("\t", "\r"):
-        return cell if re.fullmatch(r"[-+][\d.,]*([eE][-+]?\d+)?", cell) else "'" + cell
+    if re.match(FORMULA, cell) and not re.fullmatch(SIGNED_NUMBER, cell):
+        return "'" + cell
     return cell
 
 
-def write_predictions(
-    tree: Tree, stream: Iterable[tuple[Frame, list[Column]]], file: TextIO
-) -> None:
-    """Write the kept columns and a prediction for each row, and report rows with unseen levels."""
-    categories = [
-        place for place, feature in enumerate(tree.features) if feature.kind == "category"
-    ]
-    count, strange, unseen, header = 0, 0, Counter[str](), True
-    with Progress() as progress:
-        for frame, kept in stream:
-            rows = prediction_rows(tree, frame)
-            lines = list(
-                zip(*(map(harmless, column.cells) for column in kept), tree.predictions(rows))
-            )
-            if header:
-                lines.insert(0, (*(harmless(column.name) for column in kept), "prediction"))
-            # A spreadsheet may take these for the end of a cell, so cells that have one are quoted.
-            risky = any(
-                re.search("[;\t\r]", "".join((column.name, *column.cells))) for column in kept
-            )
-            csv.writer(
-                file,
-                lineterminator="\n",
-                quoting=csv.QUOTE_NONNUMERIC if risky else csv.QUOTE_MINIMAL,
-            ).writerows(lines)
-            for row in (row for row in rows if categories and UNSEEN in row):
-                names = [tree.features[place].name for place in categories if row[place] == UNSEEN]
-                unseen.update(names)
-                strange += bool(names)
-            count, header = count + len(rows), False
-            if not file.isatty():
-                progress.read(count)
-    if strange:
-        columns = ", ".join(f"{name} ({rows:,})" for name, rows in unseen.items())
-        note(visible(f"{counted(strange, 'row')} of {count:,} had unseen levels, in {columns}."))
+def write_lines(lines: list[Sequence[object]], file: TextIO) -> None:
+    """Write CSV. Text is quoted if a spreadsheet might take some of it for the end of a cell."""
+    text = "".join(str(cell) for line in lines for cell in line[:-1])
+    is_risky = re.search("[;\t\r]", text)
+    writer = csv.writer(
+        file, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC if is_risky else csv.QUOTE_MINIMAL
+    )
+    writer.writerows(lines)
+
+
+def unseen_columns(tree: Tree, rows: Sequence[Row]) -> Iterator[tuple[str, ...]]:
+    """For each row that has unseen levels, yield the names of their columns."""
+    categories = {j: f.name for j, f in enumerate(tree.features) if f.kind == "category"}
+    for row in rows if categories else ():
+        if UNSEEN in row:
+            if names := tuple(name for j, name in categories.items() if row[j] == UNSEEN):
+                yield names
+
+
+def unseen_notes(unseen: Counter[tuple[str, ...]], count: int) -> list[str]:
+    """Return a note of how many rows had unseen levels, and where, if any had."""
+    if not unseen:
+        return []
+    by_column = Counter(name for names in unseen.elements() for name in names)
+    columns = ", ".join(f"{name} ({rows:,})" for name, rows in by_column.items())
+    return [f"{counted(unseen.total(), 'row')} of {count:,} had unseen levels, in {columns}."]

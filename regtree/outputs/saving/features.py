@@ -1,17 +1,28 @@
 """The features in a saved model: what it remembers of each column."""
 
-from dataclasses import asdict
+from datetime import MAXYEAR
 from math import isfinite
 from typing import cast
 
 from ...errors import MAX_LEVELS
-from ...model.schema import Feature, Kind
+from ...inputs.dates import POSIX_FIRST_YEAR
+from ...model.schema import Feature, Kind, Reading
 from .fields import Field
 
 
 def feature_record(feature: Feature) -> dict[str, object]:
-    """Return one feature as JSON holds it."""
-    return asdict(feature)
+    """Return one feature as JSON holds it. The unset parts of its reading are left out."""
+    record: dict[str, object] = {
+        "name": feature.name,
+        "kind": feature.kind,
+        "levels": feature.levels,
+        "coded": feature.coded,
+        "spelling": feature.reading.spelling,
+    }
+    record |= {key: value for key, value in feature.reading._asdict().items() if value}
+    if feature.kind == "date":
+        record["first_year"] = feature.reading.first_year  # null is not the same as absent
+    return record
 
 
 def read_feature(field: Field) -> Feature:
@@ -30,6 +41,21 @@ def read_feature(field: Field) -> Feature:
             numbers = []
         if not numbers or not all(map(isfinite, numbers)):
             field["levels"].refuse("numbers")
-    return Feature(
-        field["name"].of(str), cast(Kind, kind), levels, coded, field["spelling"].of(str)
+    return Feature(field["name"].of(str), cast(Kind, kind), levels, coded, read_reading(field))
+
+
+def read_reading(field: Field) -> Reading:
+    """Return how a feature's column was read."""
+    defaults: dict[str, object] = Reading()._asdict() | {"missing": []}
+    if field["kind"].value == "date":
+        defaults["first_year"] = POSIX_FIRST_YEAR  # format version 1 read every date so
+    field = Field(defaults | field.of(dict), field.key, field.parent)
+    first_year = field["first_year"]
+    return Reading(
+        field["spelling"].of(str),
+        field["unit"].of(str),
+        tuple(word.of(str) for word in field["missing"].items(MAX_LEVELS)),
+        field["decimal"].of(str),
+        field["coerce"].of(bool),
+        None if first_year.value is None else first_year.index(MAXYEAR, 1),
     )

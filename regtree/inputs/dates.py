@@ -1,0 +1,132 @@
+"""Dates written as text.
+
+Most dates can be read in only one way. Three small numbers, as in 01/02/03, can be read in three,
+so there is a reader for each order.
+"""
+
+import re
+from datetime import datetime, timedelta
+
+ORDERS = {"day first": "dmy", "month first": "mdy", "year first": "ymd"}
+
+POSIX_FIRST_YEAR = 1969
+SPREADSHEET_FIRST_YEAR = 1930
+"""The earliest year that two digits mean. The two conventions disagree on 30 to 68."""
+
+MONTHS = (
+    "january february march april may june july august september october november december".split()
+)
+MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
+WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
+TIME = r"(?:,?[ T](?P<H>\d\d?):(?P<M>\d\d)(?::(?P<S>\d\d)(?:[.,]\d+)?)? ?(?P<half>[ap]m)?)?"
+ISO = r"""(?xa)
+    (\d{4}-\d\d-\d\d)
+    (?: [T ] (\d\d:\d\d (?::\d\d)?) (?:(?<=:\d\d:\d\d)[.,]\d+)?   # a fraction is dropped
+        [ ]? (?: Z | UTC | ([+-])(\d\d):?(\d\d)? )? )?
+"""
+
+SHAPES = (
+    r"(?P<y>\d{4})[-/.年년] ?(?P<m>\d\d?)[-/.月월] ?(?P<d>\d\d?)[.日일]?",  # 2012/3/10
+    r"(?P<y>\d{4})(?P<m>\d\d)(?P<d>\d\d)T(?P<H>\d\d)(?P<M>\d\d)(?P<S>\d\d)",  # never with TIME
+    r"(?P<d>\d\d?)\. ?(?P<m>\d\d?)\. ?(?P<y>\d{4})",  # 10.03.2012
+    rf"(?P<d>\d\d?)(?:st|nd|rd|th)?[-/ ]?(?P<m>{MONTH})[.,]?[-/ ]?(?P<y>\d{{4}}|\d\d)",  # 10-Mar-12
+    rf"(?P<m>{MONTH})\.?[- ](?P<d>\d\d?)(?:st|nd|rd|th)?,?[- ](?P<y>\d{{4}})",  # March 10, 2012
+    r"(?P<y>(?:19|20)\d\d)[-/年년M] ?(?P<m>\d\d?)[月월]?",  # 2012-03
+    r"(?P<m>\d\d?(?=[-/])|\d\d)[-/.](?P<y>(?:19|20)\d\d)",  # 03/2012
+    rf"(?P<m>{MONTH})\.?(?:[-/']| '|,? ?(?=\d{{4}}))(?P<y>\d{{4}}|\d\d)",  # Mar-12
+    rf"(?P<y>\d{{4}})[-/ ](?P<m>{MONTH})(?:[-/ ](?P<d>\d\d?))?",  # 2012-Mar
+    r"(?P<y>\d{4})[- ]?Q(?P<quarter>[1-4])",  # 2012Q1
+    r"Q(?P<quarter>[1-4])[-/ ](?P<y>\d{4})",  # Q1 2012
+)
+"""The ways to write a date that leave no doubt of the order. A month stands for its first day."""
+
+DOTTED = r"(?P<d>\d\d?)\.(?P<m>\d\d?)\.(?P<y>\d\d)"
+SHAPES_BY_ORDER = {
+    "dmy": (r"(?P<d>\d\d?)[-/](?P<m>\d\d?)[-/](?P<y>\d{4}|\d\d)", DOTTED),
+    "mdy": (r"(?P<m>\d\d?)[-/](?P<d>\d\d?)[-/](?P<y>\d{4}|\d\d)", DOTTED),
+    "ymd": (r"(?P<y>\d\d)[-/.](?P<m>\d\d?)[-/.](?P<d>\d\d?)",),
+}
+"""The ways that depend on the order. No country writes the month first with points."""
+
+
+def from_iso(text: str) -> datetime | None:
+    """Return the moment that ISO 8601 text names, in UTC, or None if it is not such a date.
+
+    >>> from_iso("2012-03-10T08:30+01:00")
+    datetime.datetime(2012, 3, 10, 7, 30)
+    """
+    match = re.fullmatch(ISO, text.strip())
+    if not match:
+        return None
+    day, time, sign, hours, minutes = match.groups("00")
+    try:
+        moment = datetime.fromisoformat(f"{day} {time}")
+        if not match[3]:
+            return moment
+        return moment - timedelta(hours=int(sign + hours), minutes=int(sign + minutes))
+    except (ValueError, OverflowError):
+        return None
+
+
+def read_date(text: str, order: str, first_year: int = POSIX_FIRST_YEAR) -> datetime | None:
+    """Return the date that the text is, or None.
+
+    >>> print(read_date("10/03/12 1:30 PM", "dmy"), read_date("Mar-55", "dmy", first_year=1900))
+    2012-03-10 13:30:00 1955-03-01 00:00:00
+    """
+    if moment := from_iso(text):
+        return moment
+    for shape in SHAPES_BY_ORDER[order] + SHAPES:
+        time = "" if "<H>" in shape else TIME
+        if match := re.fullmatch(f"(?ia){WEEKDAY}{shape}{time}", text):
+            return from_parts(match.groupdict(""), first_year)
+    return None
+
+
+def from_parts(parts: dict[str, str], first_year: int) -> datetime | None:
+    """Return the date that has these parts, if the calendar has one."""
+    year = int(parts["y"])
+    if len(parts["y"]) == 2:
+        year = in_century(year, first_year)
+    month = 3 * int(parts["quarter"]) - 2 if "quarter" in parts else month_number(parts["m"])
+    hour = day_hour(int(parts["H"] or 0), parts.get("half", ""))
+    try:
+        day = int(parts.get("d") or 1)
+        return datetime(year, month, day, hour, int(parts["M"] or 0), int(parts["S"] or 0))
+    except ValueError:
+        return None
+
+
+def in_century(year: int, first_year: int) -> int:
+    """Return the year that ends in the same two digits, among the hundred from `first_year`."""
+    return first_year + (year - first_year) % 100
+
+
+def month_number(month: str) -> int:
+    """Return the number of a month, given in digits or by the start of its name; 0 if neither."""
+    if month.isdigit():
+        return int(month)
+    return next((n for n, name in enumerate(MONTHS, 1) if name.startswith(month.lower())), 0)
+
+
+def day_hour(hour: int, half: str) -> int:
+    """Return an hour on the 24-hour clock. `half` is "am", "pm" or nothing."""
+    if not half:
+        return hour
+    return hour % 12 + (12 if half.lower() == "pm" else 0)
+
+
+def read_formatted(text: str, pattern: str, first_year: int = POSIX_FIRST_YEAR) -> datetime | None:
+    """Return a date in a `strptime` format, or in any other way that has the format's order.
+
+    >>> print(read_formatted("1-2-24 9:30", "%d/%m/%Y"))
+    2024-02-01 09:30:00
+    """
+    try:
+        moment = datetime.strptime(text, pattern)
+        if "%y" in pattern:
+            return moment.replace(year=in_century(moment.year, first_year))
+        return moment
+    except (ValueError, re.error):
+        order = "".join(re.findall("%([dmyY])", pattern)).lower()
+        return read_date(text, order, first_year) if order in SHAPES_BY_ORDER else from_iso(text)

@@ -1,0 +1,125 @@
+"""What a column of text holds: numbers, dates or labels.
+
+This only tells which. A column that holds quantities is then read as them, or else refused.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Collection, Sequence
+from typing import TypeVar
+
+from ..model.schema import SECONDS, Kind
+from .dates import MONTH, ORDERS, read_date
+from .numerals import (
+    CURRENCY,
+    HOUR,
+    LETTER,
+    amount,
+    is_symbol,
+    read_duration,
+    read_number,
+    singular,
+)
+
+T = TypeVar("T")
+
+MISSING_LABELS = frozenset(
+    "NA N/A n/a NaN nan NAN null NULL ? <NA> NaT \\N #N/A #NA #DIV/0! #VALUE! #REF! #NAME? #NUM! "
+    "#NULL! #SPILL! #CALC! #NV #WERT! Err:502".split()
+) | {""}
+"""What means "missing" in any column of a file."""
+
+DASHES = ("-", "\N{EN DASH}", "\N{EM DASH}")
+MISSING_VALUES = {*map(str.lower, MISSING_LABELS), *DASHES, "none", "n.a.", "--", "."}
+"""What, in lower case, means "missing" among numbers or dates."""
+
+SAMPLE_SIZE = 500
+"""How many cells, spread over a column, are enough to tell what it holds."""
+
+MOST_SHAPES = 12
+"""Quantities come in few shapes: one for each unit, or for each month. Addresses come in many."""
+
+MEASURE = rf"""(?x) \d{{4}}-\d\d-\d\d | (?=.{{,30}}$)
+    (?! .*\d[-_]\d | [\d\s.,+()]*$ )     # not a range, a serial number or a telephone number
+    (?! \d+(?:st|nd|rd|th)\b )           # nor a rank
+    [-+−–(<>~\s]*
+    (?: {CURRENCY}
+      | (?:{LETTER}{{1,2}}|[A-Z]{{3}})[. ]   # Rs 500 and SEK 500 are amounts; Store 5 is a name
+      | {LETTER}{{1,3}}(?=\d+[.,]\d\d)       # RM12.50 is an amount; A12 is a name
+      | (?i:{MONTH}) [-. ] )?
+    [-−–(\s]* \.? (?!0\d\d) \d           # a code may start with zeros, and a quantity does not
+"""
+"""How a quantity with words or signs in it starts, whether or not it can be read."""
+
+
+def written_as(cell: str) -> str:
+    """Return "number", "date", `SECONDS`, the unit of a measurement, or "" for anything else.
+
+    >>> [written_as(cell) for cell in ("$1,200", "Jan-22", "60 bhp", "Store 12")]
+    ['number', 'date', 'bhp', '']
+    """
+    if cell.removeprefix("-").replace(".", "", 1).isdecimal():
+        return "number"  # the usual answers come before the patterns, which are slow to compile
+    if not any(map(str.isdecimal, cell)):
+        return ""
+    if is_date(cell):
+        return "date"
+    if len(re.findall(r"\d+", cell)) > 1 and read_duration(cell, HOUR) is not None:
+        return SECONDS  # 5m alone may be metres
+    numeral, unit = amount(cell) or ("", "")
+    if read_number(numeral, ".", ",") is None and read_number(numeral, ",", ".") is None:
+        return ""
+    if is_symbol(unit):
+        return "number"
+    return unit if re.match(MEASURE, cell) else ""
+
+
+def is_date(cell: str) -> bool:
+    """Tell whether a cell is a date in any order."""
+    return any(read_date(cell, order) for order in ORDERS.values())
+
+
+def is_value(cell: str) -> bool:
+    """Tell whether a cell is a number, a date or a duration, and could not be a label."""
+    return written_as(cell) in ("number", "date", SECONDS)
+
+
+def sample_of(cells: Sequence[str]) -> Counter[str]:
+    """Count some of a column's cells, from all along it, without the missing ones."""
+    present = {cell for cell in set(cells) if cell.strip().lower() not in MISSING_VALUES}
+    filled = list(filter(present.__contains__, cells))
+    return Counter(map(str.strip, filled[:: len(filled) // SAMPLE_SIZE + 1]))
+
+
+def are_most(cells: Collection[str], sample: Counter[str]) -> bool:
+    """Tell whether these are most of the different cells, or fill half of the rows.
+
+    Either will do: a column of numbers may have one word many times, or many words once.
+    """
+    rows = sum(sample[cell] for cell in cells)
+    return 2 * len(cells) > len(sample) or 2 * rows >= max(sample.total(), 1)
+
+
+def mostly(test: Callable[[T], object], cells: Collection[T]) -> bool:
+    """Tell whether more than half of the cells pass a test."""
+    return 2 * len(list(filter(test, cells))) > len(cells)
+
+
+def shape(cell: str) -> str:
+    """Return what is left of a cell when its numbers are made alike.
+
+    >>> shape("-1,200.5 kg"), shape("5 ft 11 in")
+    ('0kg', '0ft0in')
+    """
+    return singular(re.sub(r"[-−–(\s]*\.?\d[\d.,\s]*[-)]?", "0", cell))
+
+
+def kind_of(sample: Counter[str]) -> Kind:
+    """Return what a column holds. A few stray words do not make numbers a category."""
+    values = list(filter(is_value, sample))
+    if are_most(values, sample):
+        return "date" if mostly(is_date, values[:20]) else "number"
+    measures = {*values, *(cell for cell in sample if re.match(MEASURE, cell))}
+    shapes = len(set(map(shape, measures)))
+    numbers_vary = shapes <= MOST_SHAPES and len(measures) >= 2 * shapes
+    return "number" if not sample or (numbers_vary and are_most(measures, sample)) else "category"

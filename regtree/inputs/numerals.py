@@ -1,0 +1,123 @@
+"""Numbers written as text: with a unit, with marks between the digits, or as a length of time."""
+
+import re
+from math import isfinite
+from typing import NamedTuple
+
+from ..model.schema import DAY
+from .dates import day_hour
+
+CURRENCY = r"(?:[A-Z]{0,2}[$¢-¥֏؋৳฿៛₠-⃀﷼＄￠￡￥￦]|EUR|USD|GBP|CHF)"
+LETTER = r"[^\W\d_]"
+
+AMOUNT = rf"""(?x) (?=.{{1,100}}$)
+    (?P<sign1> [-+(]? ) \s*
+    (?P<before> {CURRENCY} | {LETTER}{{1,3}}\.? | ) \s*
+    (?P<sign2> [-(]? )
+    (?P<digits> [.,]?\d (?:[\d.,'’\s]*\d)? (?:[eE][-+]?\d+)? )
+    (?: [.,]- | \. )?                           # 12,- is a price with no cents
+    (?P<sign3> \) | -(?!\w) | ) (?: \s* | - )   # the hyphen of 4-door is no minus
+    (?P<after> (?: {LETTER} | {CURRENCY} | [%‰°℃℉㎡/"'+] ) [^,;|\t()]{{0,19}}? | )
+    (?P<sign4> [-)]? )
+"""
+"""A number with a unit before or after it. Its sign may stand on either side of either."""
+
+SIGNS = {"": "", "+": "", "-": "-", "()": "-"}
+"""Accountants put a negative number in brackets."""
+
+ACCOUNTING_ZERO = rf"{CURRENCY}\s*-|-\s*{CURRENCY}"
+
+CLOCK = r"""(?xia)
+    (?: (?P<days>-?\d{1,9}) [ ]days?,?[ ]\+? )?
+    (?P<minus>-?) (?P<parts> \d{1,9} (?::[0-5]\d){1,2} (?:[.,]\d+)? ) [ ]? (?P<half>[ap]m)?
+"""
+TIME_IN_WORDS = r"""(?xia) (?=\d)
+    (?: (\d{1,9}) [ ]? (?:d|days?)           [ ,]* )?
+    (?: (\d{1,9}) [ ]? (?:h|hrs?|hours?)     [ ,]* )?
+    (?: (\d{1,9}) [ ]? (?:m|mins?|minutes?)  [ ,]* )?
+    (?: (\d{1,9}) [ ]? (?:s|secs?|seconds?) )?
+"""
+HOUR = 3600
+MINUTE = 60
+
+
+class Amount(NamedTuple):
+    """A number that is still text, such as "-1,200.5", and its unit."""
+
+    numeral: str
+    unit: str
+
+
+def amount(text: str) -> Amount | None:
+    """Part a number from its unit, or return None if the text is no number.
+
+    >>> amount("($1,200)"), amount("60 bhp")
+    (Amount(numeral='-1,200', unit='$'), Amount(numeral='60', unit='bhp'))
+    """
+    text = text.replace("\N{MINUS SIGN}", "-").replace("\N{EN DASH}", "-")
+    match = re.fullmatch(AMOUNT, text)
+    if not match:
+        return Amount("0", "") if re.fullmatch(ACCOUNTING_ZERO, text) else None
+    sign = SIGNS.get("".join(match.group("sign1", "sign2", "sign3", "sign4")))
+    if sign is None:
+        return None
+    unit = singular(match["before"] + match["after"].strip())
+    exponent = "e-2" if unit == "%" else ""  # 12.5% is 0.125, as in a spreadsheet
+    return Amount(sign + match["digits"] + exponent, unit)
+
+
+def singular(unit: str) -> str:
+    """Return a unit without its plural s, so that 1 day and 2 days agree. "ms" stays as it is."""
+    return unit.removesuffix("s") if len(unit) > 2 else unit
+
+
+def is_currency(unit: str) -> bool:
+    """Tell whether a unit is a currency sign."""
+    return re.fullmatch(CURRENCY, unit) is not None
+
+
+def is_symbol(unit: str) -> bool:
+    """Tell whether a unit is one that a spreadsheet adds to a number: a currency, % or none."""
+    return unit in ("", "%") or is_currency(unit)
+
+
+def read_number(numeral: str, decimal: str, thousands: str) -> float | None:
+    """Return a number that has this decimal mark, and this mark or a space between thousands.
+
+    >>> read_number("1.234,5", ",", "."), read_number("1,23", ".", ",")
+    (1234.5, None)
+    """
+    gap = rf"[{thousands}\s'’]"
+    western = rf"[1-9]\d?\d?(?:{gap}\d\d\d)+"
+    indian = rf"[1-9]\d?(?:{gap}\d\d)+{gap}\d\d\d"
+    match = re.fullmatch(
+        rf"(-?(?=.?\d)(?:\d*|{western}|{indian}))(?:[{decimal}](\d+))?([eE][-+]?\d+)?", numeral
+    )
+    if not match:
+        return None
+    whole, fraction, exponent = match.groups("")
+    number = float(f"{re.sub(gap, '', whole)}.{fraction}0{exponent}")
+    return number if isfinite(number) else None
+
+
+def read_duration(text: str, step: int) -> float | None:
+    """Return a duration, or a time of day, in seconds. 4:13 is 4 steps and 13 sixtieths of one.
+
+    >>> read_duration("4:13", MINUTE), read_duration("1:00:05", MINUTE), read_duration("2h", HOUR)
+    (253.0, 3605.0, 7200.0)
+    """
+    if match := re.fullmatch(TIME_IN_WORDS, text):
+        days, hours, minutes, seconds = map(float, match.groups("0"))
+        return days * DAY + hours * HOUR + minutes * MINUTE + seconds
+    match = re.fullmatch(CLOCK, text)
+    if not match:
+        return None
+    first, *rest = map(float, match["parts"].replace(",", ".").split(":"))
+    first = day_hour(int(first), match["half"])
+    if len(rest) == 2:
+        seconds = first * HOUR + rest[0] * MINUTE + rest[1]
+    elif match["half"] or (step == HOUR and match["parts"][-3] == ":"):
+        seconds = first * HOUR + rest[0] * MINUTE
+    else:  # only seconds have a fraction
+        seconds = first * MINUTE + rest[0]
+    return int(match["days"] or 0) * DAY + (-seconds if match["minus"] else seconds)

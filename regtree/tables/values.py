@@ -1,0 +1,288 @@
+"""One column of a file as numbers or dates, all in one spelling.
+
+A *spelling* is a way to read a column: a decimal mark, an order of day and month, or what 4:13
+means. Most cells read the same in every spelling that reads them at all. A few, like `1,234` and
+`01/02/2024`, do not. Other cells, the model or the user must settle those, or they are refused.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from datetime import datetime
+from functools import partial
+from typing import NoReturn
+
+from ..inputs.dates import (
+    ORDERS,
+    POSIX_FIRST_YEAR,
+    SPREADSHEET_FIRST_YEAR,
+    read_date,
+    read_formatted,
+)
+from ..inputs.kinds import DASHES, MISSING_VALUES, SAMPLE_SIZE, mostly
+from ..inputs.numerals import (
+    HOUR,
+    MINUTE,
+    amount,
+    is_currency,
+    is_symbol,
+    read_duration,
+    read_number,
+)
+from ..model.schema import SECONDS, Feature
+from .columns import Column
+from .format import Format
+from .layout import Layout
+
+Value = float | datetime
+Reader = Callable[[str], Value | None]
+Texts = dict[str, str]
+"""A column's different cells, each with the text that is left to read: {"$1,200 ": "1,200"}."""
+
+PLAIN = "1234.5"
+GROUPED = {".": "1,234.5", ",": "1.234,5"}
+NUMBERS: dict[str, Reader] = {
+    PLAIN: partial(read_number, decimal=".", thousands=""),
+    "1,234.5": partial(read_number, decimal=".", thousands=","),
+    "1234,5": partial(read_number, decimal=",", thousands=""),
+    "1.234,5": partial(read_number, decimal=",", thousands="."),
+}
+DURATIONS: dict[str, Reader] = {
+    "h:mm": partial(read_duration, step=HOUR),
+    "m:ss": partial(read_duration, step=MINUTE),
+}
+
+WHOLE_NUMBER = r"(?m)^-?[1-9]\d* *$"
+SURE_POINT = r"\.(?!\d\d\d\b)|\b0\.|\d{4}\."
+"""A point that cannot be there to part thousands."""
+
+DAYS_IN_ANY_MONTH = 28
+"""If the first of three small numbers takes this many values, none over 31, it is the day."""
+
+
+class ValueReader:
+    """Reads one column, in one piece or many. It keeps the spellings that fit what it has read.
+
+    `spelling` is the one in use, if anything has shown it, and `told` the one that an option names.
+    """
+
+    def __init__(self, feature: Feature, form: Format, layout: Layout, advice: str = "") -> None:
+        self.form, self.layout, self.advice = form, layout, advice
+        self.reading = form.added_to(feature.reading)
+        self.spelling = self.reading.spelling
+        self.coerced = 0
+        self.readers: Mapping[str, Reader]
+        if feature.kind == "date":
+            self.told = form.date_format
+            self.readers = self.date_readers(self.reading.first_year or POSIX_FIRST_YEAR)
+        elif self.reading.unit == SECONDS:
+            self.told = form.time_format
+            self.readers = DURATIONS
+        else:
+            self.told = GROUPED.get(form.decimal or "")
+            self.readers = NUMBERS
+        self.possible = list(self.readers)
+
+    def date_readers(self, first_year: int) -> dict[str, Reader]:
+        """Return a reader for the user's and the model's `strptime` formats, and for each order."""
+        readers: dict[str, Reader] = {}
+        for pattern in self.told, self.reading.spelling:
+            if pattern and pattern not in ORDERS:
+                readers[pattern] = partial(read_formatted, pattern=pattern, first_year=first_year)
+        for name, order in ORDERS.items():
+            readers[name] = partial(read_date, order=order, first_year=first_year)
+        return readers
+
+    def read(self, column: Column) -> Sequence[Value | None]:
+        """Return the values of the column's next rows."""
+        column = column.without(self.reading.missing)
+        values = self.plain_numbers(column) or self.spelt_values(column)
+        read = self.readers.get(self.spelling, NUMBERS[PLAIN])
+        codes = {each(word) for word in self.reading.missing for each in (read, NUMBERS[PLAIN])}
+        return [None if value in codes else value for value in values] if codes else values
+
+    def plain_numbers(self, column: Column) -> Sequence[Value | None] | None:
+        """Return the numbers that `float` reads, unless their points may part thousands."""
+        if PLAIN not in self.possible and GROUPED["."] not in self.possible:
+            return None
+        text = "\n".join(column.cells)
+        if "." in text:
+            is_sure = re.search(SURE_POINT, "\n".join(column.cells[:SAMPLE_SIZE]))
+            if self.told == GROUPED[","] or not (is_sure or self.likely(text) == PLAIN):
+                return None
+        numbers = column.floats()
+        if numbers and "." in text:
+            self.possible = [name for name in self.possible if name in (PLAIN, GROUPED["."])]
+            self.spelling = self.told or (
+                self.spelling if self.spelling in self.possible else PLAIN
+            )
+        elif numbers and not self.spelling and self.suggests_comma():
+            self.spelling = self.told or "1234,5"
+        return numbers
+
+    def spelt_values(self, column: Column) -> Sequence[Value | None]:
+        """Return the values in the one spelling that reads the column."""
+        texts = self.texts(column)
+        if self.told in self.possible:
+            marked = [text for text in texts.values() if not text.isdecimal()][:SAMPLE_SIZE]
+            if not marked or mostly(self.reads(self.told), marked):
+                self.possible = [self.told]
+        readings = self.readings(texts)
+        if not readings:
+            texts = self.without_strays(column, texts)
+            readings = self.readings(texts)
+        values = self.chosen(column, readings, self.likely("\n".join(texts.values())))
+        if "day first" in self.readers and not self.reading.first_year:
+            self.check_century(column, values)
+        return [values.get(cell) for cell in column.cells]
+
+    def texts(self, column: Column) -> Texts:
+        """Return the cells to read. One that lacks the column's unit has no text, and so fails."""
+        texts = {cell: cell.strip() for cell in column.present()}
+        if self.readers is not NUMBERS:
+            return texts
+        for cell in set(column.cells):
+            if cell.strip() in DASHES and cell not in MISSING_VALUES:
+                texts[cell] = "0"  # spreadsheets pad a dash to show zero in accounts
+        amounts = {cell: amount(text) or ("", "") for cell, text in texts.items()}
+        units = [unit for _, unit in amounts.values()]
+        if not self.reading.unit and is_symbol(usual := usual_unit(units)):
+            self.reading = self.reading._replace(unit=usual)
+        allowed = {self.reading.unit}
+        if is_currency(self.reading.unit) or self.reading.unit not in units:
+            allowed.add("")  # 500 beside $900 is clear, but not beside 1.2k
+        return {
+            cell: numeral if unit in allowed or numeral == "0" else ""
+            for cell, (numeral, unit) in amounts.items()
+        }
+
+    def reads(self, spelling: str) -> Callable[[str], bool]:
+        """Return a test of whether a spelling reads a text."""
+        return lambda text: self.readers[spelling](text) is not None
+
+    def readings(self, texts: Texts) -> dict[str, dict[str, Value]]:
+        """Return each cell's value in each of the possible spellings that reads them all."""
+        readings = {}
+        for spelling in self.possible:
+            read = self.readers[spelling]
+            values = {}
+            for cell, text in texts.items():
+                if (value := read(text)) is None:
+                    break
+                values[cell] = value
+            else:
+                readings[spelling] = values
+        if "day first" in readings and "year first" in readings and self.spelling != "year first":
+            firsts = {text[:2] for text in texts.values()}
+            if len(firsts) >= DAYS_IN_ANY_MONTH:
+                del readings["year first"]
+        return readings
+
+    def suggests_comma(self) -> bool:
+        """Tell whether the rest of the file suggests that a comma is the decimal mark."""
+        if self.layout.decimal:
+            return self.layout.decimal == ","
+        return self.layout.separator == ";"
+
+    def likely(self, text: str) -> str:
+        """Return the spelling to trust where the cells, a line each, could be read in several."""
+        if self.told:
+            return self.told
+        if self.readers is not NUMBERS:
+            return self.spelling
+        remembered = GROUPED.get(self.reading.decimal, self.spelling)
+        if remembered and remembered != PLAIN:
+            decimal = remembered[-2:-1]
+            is_contradicted = self.layout.decimal not in ("", decimal) and not self.reading.decimal
+            return "" if is_contradicted else remembered
+        if self.suggests_comma():
+            return ""
+        has_whole = re.search(WHOLE_NUMBER, text)
+        has_points = self.layout.decimal == "."
+        if "," in text:
+            groups = self.reading.unit in ("$", "£") or (has_points and has_whole)
+            return GROUPED["."] if groups else ""
+        # 1.050 is a decimal, but perhaps not beside 950, or as 1.050 kr.
+        in_doubt = has_whole or (self.reading.unit not in ("", "%") and not has_points)
+        return "" if in_doubt and not remembered else PLAIN
+
+    def chosen(
+        self, column: Column, readings: dict[str, dict[str, Value]], likely: str
+    ) -> dict[str, Value]:
+        """Return the likely reading, or the one that all agree on, and rule out any other."""
+        spelling = likely if likely in readings else next(iter(readings))
+        values = readings[spelling]
+        agreeing = [name for name in readings if readings[name] == values]
+        if spelling != likely and len(agreeing) < len(readings):
+            others = [name for name in readings if name not in agreeing]
+            cell = next(cell for cell in values if values[cell] != readings[others[0]][cell])
+            choices = {readings[name][cell]: name for name in readings}
+            advice = [f"{self.option(name)} reads it as {value}" for value, name in choices.items()]
+            column.refuse(cell, f"could mean more than one thing: {'; '.join(advice)}.")
+        if not set(agreeing) >= self.readers.keys() and not {*agreeing} >= {
+            "day first",
+            "month first",
+        }:
+            self.spelling = spelling
+        self.possible = agreeing
+        return values
+
+    def option(self, spelling: str) -> str:
+        """Return the option that asks for a spelling."""
+        if spelling in NUMBERS:
+            return self.form.option("decimal", spelling[-2])
+        if spelling in DURATIONS:
+            return self.form.option("time_format", spelling)
+        formats = dict(zip(ORDERS, ("%d/%m/%Y", "%m/%d/%Y", "%y/%m/%d")))
+        return self.form.option("date_format", formats.get(spelling, spelling))
+
+    def check_century(self, column: Column, values: dict[str, Value]) -> None:
+        """Refuse a year of two digits that programs put in different centuries."""
+        read = self.date_readers(SPREADSHEET_FIRST_YEAR)[self.possible[0]]
+        for cell, value in values.items():
+            if isinstance(value, datetime) and value.year >= SPREADSHEET_FIRST_YEAR + 100:
+                if read(cell.strip()) != value:
+                    early = self.form.option("first_year", SPREADSHEET_FIRST_YEAR)
+                    late = self.form.option("first_year", POSIX_FIRST_YEAR)
+                    column.refuse(
+                        cell,
+                        "has no century. Name the earliest year that two digits may mean: "
+                        f"{early} reads it as {value.year - 100}; {late} reads it as {value.year}.",
+                    )
+
+    def without_strays(self, column: Column, texts: Texts) -> Texts:
+        """Return the cells that the best spelling reads. The rest are refused, unless coerced."""
+        sample = list(texts.values())[:SAMPLE_SIZE]
+        best = max(self.possible, key=lambda name: len(list(filter(self.reads(name), sample))))
+        good = {cell: text for cell, text in texts.items() if self.reads(best)(text)}
+        strays = [cell for cell in column.cells if cell in texts and cell not in good]
+        if not self.reading.coerce:
+            self.refuse_strays(column, strays, good)
+        self.coerced += len(strays)
+        return good
+
+    def refuse_strays(self, column: Column, strays: list[str], good: Collection[str]) -> NoReturn:
+        """Say how many cells cannot be read, and all that can be done about them."""
+        form, cell = self.form, strays[0]
+        what = "date" if "day first" in self.readers else "finite number"
+        like = f" written like {next(iter(good)).strip()!r:.60}" if good else ""
+        count = "It is the only such cell" if len(strays) == 1 else f"{len(strays):,} cells are not"
+        advice = [f"Correct them, or use {form.option('coerce', True)} to make them all missing."]
+        for name in self.readers:
+            if name not in self.possible and self.reads(name)(cell.strip()):
+                advice.append(f"If the whole column is like it, use {self.option(name)} instead.")
+                break
+        if not good:
+            advice.append(f"For dates in another format, use {form.option('date_format')} instead.")
+        if len(strays) == 1:
+            skip = form.skipping(column.line_of(cell))
+            advice.append(f"If this is a row of units or totals, use {skip} to leave it out.")
+        column.refuse(cell, f"is not a {what}{like}. {count}. {' '.join(advice)}{self.advice}")
+
+
+def usual_unit(units: Iterable[str]) -> str:
+    """Return the commonest unit. If most numbers have none, return any currency that some have."""
+    ranked = [unit for unit, _ in Counter(units).most_common()]
+    if ranked and ranked[0]:
+        return ranked[0]
+    return next(filter(is_currency, filter(None, ranked)), "")
