@@ -105,21 +105,32 @@ def mostly(test: Callable[[T], object], cells: Collection[T]) -> bool:
     return 2 * len(list(filter(test, cells))) > len(cells)
 
 
+def are_durations(sample: Counter[str]) -> bool:
+    """Tell whether most cells are lengths of time, and some could be nothing else."""
+    if not any(written_as(cell) == SECONDS for cell in sample):
+        return False
+    return mostly(lambda cell: read_duration(cell, HOUR) is not None, sample)
+
+
 def shape(cell: str) -> str:
     """Return what is left of a cell when its numbers are made alike.
 
     >>> shape("-1,200.5 kg"), shape("5 ft 11 in")
     ('0kg', '0ft0in')
     """
-    return singular(re.sub(r"[-−–(\s]*\.?\d[\d.,\s]*[-)]?", "0", cell))
+    unsigned = re.sub(r"[-−–()\s]", "", cell)
+    return singular(re.sub(r"\d(?:[\d.,]|['’]\d{3})*", "0", unsigned))
 
 
 def kind_of(sample: Counter[str]) -> Kind:
     """Return what a column holds. A few stray words do not make numbers a category."""
     values = list(filter(is_value, sample))
     if are_most(values, sample):
-        return "date" if mostly(is_date, values[:20]) else "number"
-    measures = {*values, *(cell for cell in sample if re.match(MEASURE, cell))}
+        return "date" if mostly(is_date, values) else "number"
+    if not sample or (values and are_durations(sample)):
+        return "number"
+    measures = {cell for cell in sample if re.match(MEASURE, cell)}.difference(values)
+    quantities = [*values, *measures]
     shapes = len(set(map(shape, measures)))
-    numbers_vary = shapes <= MOST_SHAPES and len(measures) >= 2 * shapes
-    return "number" if not sample or (numbers_vary and are_most(measures, sample)) else "category"
+    shapes_recur = shapes <= MOST_SHAPES and len(quantities) >= 2 * shapes
+    return "number" if shapes_recur and are_most(quantities, sample) else "category"

@@ -107,13 +107,11 @@ def is_lone_feature(lines: list[str], features: Features) -> bool:
     if len(features) != 1:
         return False
     feature = features[0]
-    way = "date" if feature.kind == "date" else feature.reading.unit or None
-    return any(
-        folded(line) == folded(feature.name)
-        or feature.code(line) != UNSEEN
-        or written_as(line) == way
-        for line in map(str.strip, lines)
-    )
+    cells = list(filter(None, map(str.strip, lines)))
+    way = "date" if feature.kind == "date" else feature.reading.unit
+    if way and cells and written_as(cells[0]) == way:
+        return True
+    return any(folded(c) == folded(feature.name) or feature.code(c) != UNSEEN for c in cells)
 
 
 def best_separator(lines: list[str]) -> str:

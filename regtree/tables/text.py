@@ -1,14 +1,20 @@
 """A table as text, and what its columns hold when no model says so."""
 
 from array import array
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 
 from ..errors import MAX_CELLS, RegtreeError
 from ..inputs.dates import read_formatted
-from ..inputs.kinds import SAMPLE_SIZE, is_date, kind_of, mostly, sample_of, written_as
-from ..inputs.numerals import HOUR, amount, read_duration
+from ..inputs.kinds import (
+    SAMPLE_SIZE,
+    are_durations,
+    is_date,
+    kind_of,
+    mostly,
+    sample_of,
+)
+from ..inputs.numerals import amount
 from ..model.schema import SECONDS, Feature, Reading
 from .columns import Column
 from .format import Format
@@ -101,10 +107,3 @@ def has_dotted_months(column: Column) -> bool:
     """Tell whether a column has months such as 01.2022, which `float` would take for numbers."""
     has_zero = any(cell.startswith("0") and cell.find(".") == 2 for cell in column.cells)
     return has_zero and mostly(is_date, column.present())
-
-
-def are_durations(sample: Counter[str]) -> bool:
-    """Tell whether most cells are lengths of time, and some could be nothing else."""
-    if not any(written_as(cell) == SECONDS for cell in sample):
-        return False
-    return mostly(lambda cell: read_duration(cell, HOUR) is not None, sample)

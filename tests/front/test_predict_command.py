@@ -109,7 +109,7 @@ def test_output_to_an_open_file_is_appended(predict, file, output):
         ("predict tree.json - <&-", 2, ""),
         ("predict tree.json new.csv >&-", 2, ""),
         ("predict tree.json new.csv -o out.csv >&- <&-", 0, ""),
-        ("fit table.csv --max-depth 0 2>&-", 0, "all rows => 2.5000\n"),
+        ("fit table.csv --max-depth 0 2>&-", 0, "always => 2.5000\n"),
     ],
 )
 def test_closed_streams_give_no_traceback(predict, line, status, out):

@@ -127,7 +127,7 @@ def test_a_note_says_how_to_keep_a_unit_as_labels(file, read):
         ["$5", "$6", "€7"],
         ["12%", "15%", "20"],
         [f"{feet}'{inches}\"" for feet in (5, 6) for inches in range(12)],
-        [f"{day} janv. 2024" for day in range(10, 30)],
+        [f"{day} {month} 2024" for day in range(1, 29) for month in ("janv.", "févr.")],
         [*map(str, range(60)), *(f"<{n}" for n in range(20))],
     ],
 )

@@ -12,8 +12,11 @@ from .job import note
 from .options import parser_for
 
 
-class ClosedOutput(io.TextIOBase):
-    """Stands for a standard output that the shell has closed."""
+class ClosedStream(io.TextIOBase):
+    """Stands for a standard stream that the shell has closed."""
+
+    def fileno(self) -> int:
+        raise OSError("the stream is closed")
 
     def write(self, text: str) -> int:
         if text:
@@ -49,7 +52,8 @@ def run(arguments: Sequence[str]) -> int:
 
 def main() -> NoReturn:
     """Run the command. Pipes and files get UTF-8; what a console cannot show is escaped."""
-    sys.stdout = sys.stdout or ClosedOutput()
+    sys.stdin = sys.stdin or ClosedStream()
+    sys.stdout = sys.stdout or ClosedStream()
     sys.stderr = sys.stderr or io.StringIO()
     if isinstance(sys.stdout, io.TextIOWrapper):
         is_bound = sys.stdout.isatty() or "PYTHONIOENCODING" in os.environ
