@@ -6,6 +6,7 @@ so there is a reader for each order.
 
 import re
 from datetime import datetime, timedelta
+from functools import cache
 
 ORDERS = {"day first": "dmy", "month first": "mdy", "year first": "ymd"}
 
@@ -17,7 +18,8 @@ MONTHS = (
     "january february march april may june july august september october november december".split()
 )
 MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
-WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
+WEEKDAY = r"(?:mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6}"
+DATE_START = rf"(?i)\d+[^\d,]|Q\d|{MONTH}|{WEEKDAY}"
 TIME = r"(?:,?[ T](?P<H>\d\d?):(?P<M>\d\d)(?::(?P<S>\d\d)(?:[.,]\d+)?)? ?(?P<half>[ap]m)?)?"
 ISO = r"""(?xa)
     (\d{4}-\d\d-\d\d)
@@ -27,7 +29,7 @@ ISO = r"""(?xa)
 
 SHAPES = (
     r"(?P<y>\d{4})[-/.年년] ?(?P<m>\d\d?)[-/.月월] ?(?P<d>\d\d?)[.日일]?",  # 2012/3/10
-    r"(?P<y>\d{4})(?P<m>\d\d)(?P<d>\d\d)T(?P<H>\d\d)(?P<M>\d\d)(?P<S>\d\d)",  # never with TIME
+    r"(?P<y>\d{4})(?P<m>\d\d)(?P<d>\d\d)T(?P<H>\d\d)(?P<M>\d\d)(?P<S>\d\d)",  # 20120310T083000
     r"(?P<d>\d\d?)\. ?(?P<m>\d\d?)\. ?(?P<y>\d{4})",  # 10.03.2012
     rf"(?P<d>\d\d?)(?:st|nd|rd|th)?[-/ ]?(?P<m>{MONTH})[.,]?[-/ ]?(?P<y>\d{{4}}|\d\d)",  # 10-Mar-12
     rf"(?P<m>{MONTH})\.?[- ](?P<d>\d\d?)(?:st|nd|rd|th)?,?[- ](?P<y>\d{{4}})",  # March 10, 2012
@@ -40,11 +42,10 @@ SHAPES = (
 )
 """The ways to write a date that leave no doubt of the order. A month stands for its first day."""
 
-DOTTED = r"(?P<d>\d\d?)\.(?P<m>\d\d?)\.(?P<y>\d\d)"
-SHAPES_BY_ORDER = {
-    "dmy": (r"(?P<d>\d\d?)[-/](?P<m>\d\d?)[-/](?P<y>\d{4}|\d\d)", DOTTED),
-    "mdy": (r"(?P<m>\d\d?)[-/](?P<d>\d\d?)[-/](?P<y>\d{4}|\d\d)", DOTTED),
-    "ymd": (r"(?P<y>\d\d)[-/.](?P<m>\d\d?)[-/.](?P<d>\d\d?)",),
+SHAPE_BY_ORDER = {
+    "dmy": r"(?P<d>\d\d?)[-/.](?P<m>\d\d?)[-/.](?P<y>\d{4}|\d\d)",
+    "mdy": r"(?P<m>\d\d?)[-/](?P<d>\d\d?)[-/](?P<y>\d{4}|\d\d)",
+    "ymd": r"(?P<y>\d\d)[-/.](?P<m>\d\d?)[-/.](?P<d>\d\d?)",
 }
 """The ways that depend on the order. No country writes the month first with points."""
 
@@ -76,11 +77,19 @@ def read_date(text: str, order: str, first_year: int = POSIX_FIRST_YEAR) -> date
     """
     if moment := from_iso(text):
         return moment
-    for shape in SHAPES_BY_ORDER[order] + SHAPES:
-        time = "" if "<H>" in shape else TIME
-        if match := re.fullmatch(f"(?ia){WEEKDAY}{shape}{time}", text):
+    if not re.match(DATE_START, text):  # most other text needs none of the patterns
+        return None
+    for shape in (SHAPE_BY_ORDER[order], *SHAPES):
+        if match := whole_pattern(shape).fullmatch(text):
             return from_parts(match.groupdict(""), first_year)
     return None
+
+
+@cache
+def whole_pattern(shape: str) -> re.Pattern[str]:
+    """Return the pattern of a date of this shape, perhaps with a weekday and a time."""
+    time = "" if "<H>" in shape else TIME
+    return re.compile(f"(?:{WEEKDAY},? )?{shape}{time}", re.IGNORECASE | re.ASCII)
 
 
 def from_parts(parts: dict[str, str], first_year: int) -> datetime | None:
@@ -129,4 +138,4 @@ def read_formatted(text: str, pattern: str, first_year: int = POSIX_FIRST_YEAR) 
         return moment
     except (ValueError, re.error):
         order = "".join(re.findall("%([dmyY])", pattern)).lower()
-        return read_date(text, order, first_year) if order in SHAPES_BY_ORDER else from_iso(text)
+        return read_date(text, order, first_year) if order in SHAPE_BY_ORDER else from_iso(text)

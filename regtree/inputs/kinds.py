@@ -33,6 +33,8 @@ DASHES = ("-", "\N{EN DASH}", "\N{EM DASH}")
 MISSING_VALUES = {*map(str.lower, MISSING_LABELS), *DASHES, "none", "n.a.", "--", "."}
 """What, in lower case, means "missing" among numbers or dates."""
 
+VALUES = ("number", "date", SECONDS)
+
 SAMPLE_SIZE = 500
 """How many cells, spread over a column, are enough to tell what it holds."""
 
@@ -66,7 +68,7 @@ def written_as(cell: str) -> str:
         return "date"
     if len(re.findall(r"\d+", cell)) > 1 and read_duration(cell, HOUR) is not None:
         return SECONDS  # 5m alone may be metres
-    numeral, unit = amount(cell) or ("", "")
+    numeral, unit = amount(cell)
     if read_number(numeral, ".", ",") is None and read_number(numeral, ",", ".") is None:
         return ""
     if is_symbol(unit):
@@ -81,14 +83,25 @@ def is_date(cell: str) -> bool:
 
 def is_value(cell: str) -> bool:
     """Tell whether a cell is a number, a date or a duration, and could not be a label."""
-    return written_as(cell) in ("number", "date", SECONDS)
+    return written_as(cell) in VALUES
+
+
+def spread(cells: Sequence[str]) -> Sequence[str]:
+    """Return at most `SAMPLE_SIZE` cells, evenly spaced."""
+    return cells[:: len(cells) // SAMPLE_SIZE + 1]
+
+
+def present(cells: Sequence[str]) -> Sequence[str]:
+    """Return the cells that could be values, without the spaces around them."""
+    return [cell for cell in map(str.strip, cells) if cell.lower() not in MISSING_VALUES]
 
 
 def sample_of(cells: Sequence[str]) -> Counter[str]:
-    """Count some of a column's cells, from all along it, without the missing ones."""
-    present = {cell for cell in set(cells) if cell.strip().lower() not in MISSING_VALUES}
-    filled = list(filter(present.__contains__, cells))
-    return Counter(map(str.strip, filled[:: len(filled) // SAMPLE_SIZE + 1]))
+    """Count some of a column's cells, without the missing ones."""
+    filled = present(spread(cells))
+    if 2 * len(filled) < SAMPLE_SIZE:  # the column is short, or mostly gaps
+        filled = spread(present(cells))
+    return Counter(filled)
 
 
 def are_most(cells: Collection[str], sample: Counter[str]) -> bool:
@@ -107,9 +120,9 @@ def mostly(test: Callable[[T], object], cells: Collection[T]) -> bool:
 
 def are_durations(sample: Counter[str]) -> bool:
     """Tell whether most cells are lengths of time, and some could be nothing else."""
-    if not any(written_as(cell) == SECONDS for cell in sample):
+    if not mostly(lambda cell: read_duration(cell, HOUR) is not None, sample):
         return False
-    return mostly(lambda cell: read_duration(cell, HOUR) is not None, sample)
+    return SECONDS in map(written_as, sample)
 
 
 def shape(cell: str) -> str:
@@ -124,9 +137,10 @@ def shape(cell: str) -> str:
 
 def kind_of(sample: Counter[str]) -> Kind:
     """Return what a column holds. A few stray words do not make numbers a category."""
-    values = list(filter(is_value, sample))
+    ways = {cell: written_as(cell) for cell in sample}
+    values = [cell for cell in sample if ways[cell] in VALUES]
     if are_most(values, sample):
-        return "date" if mostly(is_date, values) else "number"
+        return "date" if mostly(lambda cell: ways[cell] == "date", values) else "number"
     if not sample or (values and are_durations(sample)):
         return "number"
     measures = {cell for cell in sample if re.match(MEASURE, cell)}.difference(values)

@@ -1,8 +1,8 @@
 """Numbers written as text: with a unit, with marks between the digits, or as a length of time."""
 
 import re
+from functools import cache
 from math import isfinite
-from typing import NamedTuple
 
 from ..model.schema import DAY
 from .dates import day_hour
@@ -25,7 +25,10 @@ AMOUNT = rf"""(?x) (?=.{{1,100}}$)
 SIGNS = {"": "", "+": "", "-": "-", "()": "-"}
 """Accountants put a negative number in brackets."""
 
-ACCOUNTING_ZERO = rf"{CURRENCY}\s*-|-\s*{CURRENCY}"
+ACCOUNTING_ZERO = rf"{CURRENCY}\s*[-–]|[-–]\s*{CURRENCY}"
+
+THOUSANDS_GAPS = " \N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}'’"
+"""What may part thousands whatever the decimal mark is."""
 
 CLOCK = r"""(?xia)
     (?: (?P<days>-?\d{1,9}) [ ]days?,?[ ]\+? )?
@@ -41,29 +44,25 @@ HOUR = 3600
 MINUTE = 60
 
 
-class Amount(NamedTuple):
-    """A number that is still text, such as "-1,200.5", and its unit."""
-
-    numeral: str
-    unit: str
-
-
-def amount(text: str) -> Amount | None:
-    """Part a number from its unit, or return None if the text is no number.
+def amount(text: str) -> tuple[str, str]:
+    """Return a number that is still text, and its unit. Both are empty if the text is no number.
 
     >>> amount("($1,200)"), amount("60 bhp")
-    (Amount(numeral='-1,200', unit='$'), Amount(numeral='60', unit='bhp'))
+    (('-1,200', '$'), ('60', 'bhp'))
     """
-    text = text.replace("\N{MINUS SIGN}", "-").replace("\N{EN DASH}", "-")
-    match = re.fullmatch(AMOUNT, text)
+    unit = text.rstrip("0123456789.,")
+    if unit in ("", "$", "€", "£") and text[-1:].isdigit():  # the usual cases need no pattern
+        return text.removeprefix(unit), unit
+    match = re.fullmatch(AMOUNT, text.replace("\N{MINUS SIGN}", "-").replace("\N{EN DASH}", "-"))
     if not match:
-        return Amount("0", "") if re.fullmatch(ACCOUNTING_ZERO, text) else None
-    sign = SIGNS.get("".join(match.group("sign1", "sign2", "sign3", "sign4")))
+        return ("0", "") if re.fullmatch(ACCOUNTING_ZERO, text) else ("", "")
+    sign1, before, sign2, digits, sign3, after, sign4 = match.groups()
+    sign = SIGNS.get(sign1 + sign2 + sign3 + sign4)
     if sign is None:
-        return None
-    unit = singular(match["before"] + match["after"].strip())
-    exponent = "e-2" if unit == "%" else ""  # 12.5% is 0.125, as in a spreadsheet
-    return Amount(sign + match["digits"] + exponent, unit)
+        return "", ""
+    if after == "%":
+        digits += "e-2"  # 12.5% is 0.125, as in a spreadsheet
+    return sign + digits, singular(before + after.rstrip())
 
 
 def singular(unit: str) -> str:
@@ -87,17 +86,22 @@ def read_number(numeral: str, decimal: str, thousands: str) -> float | None:
     >>> read_number("1.234,5", ",", "."), read_number("1,23", ".", ",")
     (1234.5, None)
     """
-    gap = rf"[{thousands}\s'’]"
+    if not number_pattern(decimal, thousands).fullmatch(numeral):
+        return None
+    for gap in thousands + THOUSANDS_GAPS:
+        if gap in numeral:
+            numeral = numeral.replace(gap, "")
+    number = float(numeral.replace(decimal, "."))
+    return number if isfinite(number) else None
+
+
+@cache
+def number_pattern(decimal: str, thousands: str) -> re.Pattern[str]:
+    """Return the pattern of a number with these marks."""
+    gap = f"[{thousands}{THOUSANDS_GAPS}]"
     western = rf"[1-9]\d?\d?(?:{gap}\d\d\d)+"
     indian = rf"[1-9]\d?(?:{gap}\d\d)+{gap}\d\d\d"
-    match = re.fullmatch(
-        rf"(-?(?=.?\d)(?:\d*|{western}|{indian}))(?:[{decimal}](\d+))?([eE][-+]?\d+)?", numeral
-    )
-    if not match:
-        return None
-    whole, fraction, exponent = match.groups("")
-    number = float(f"{re.sub(gap, '', whole)}.{fraction}0{exponent}")
-    return number if isfinite(number) else None
+    return re.compile(rf"-?(?=.?\d)(?:\d*|{western}|{indian})(?:[{decimal}]\d+)?(?:[eE][-+]?\d+)?")
 
 
 def read_duration(text: str, step: int) -> float | None:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from math import isfinite
 from typing import NamedTuple, NoReturn
 
@@ -41,14 +42,10 @@ class Column(NamedTuple):
 
     def floats(self) -> Sequence[float | None] | None:
         """Return the cells as numbers if `float` reads them, which is the usual, quick case."""
-        if "_" in "".join(self.cells):  # float("1_0") is 10.0
-            return None
-        try:
-            numbers: Sequence[float | None] = list(map(float, self.cells))
-            if isfinite(sum(filter(None, numbers))):
-                return numbers
-        except ValueError:
-            pass
+        with suppress(ValueError):
+            complete = list(map(float, self.cells))
+            if isfinite(sum(complete)):
+                return complete
         try:
             numbers = [None if c.lower() in MISSING_VALUES else float(c) for c in self.cells]
         except ValueError:

@@ -44,7 +44,9 @@ def checked_lines(text: io.TextIOWrapper, form: Format) -> Iterator[str]:
             number += 1
             if len(line) == MAX_LINE:
                 raise RegtreeError(f"Line {number} is over the limit of {MAX_LINE:,} characters.")
-            yield "\n" if number in skipped else line.lstrip("\ufeff")
+            if number == 1:
+                line = line.lstrip("\ufeff")
+            yield "\n" if number in skipped else line
     except UnicodeError:
         raise RegtreeError(
             f"Line {number + 1} is not {text.encoding} text. If the file is compressed, as by gzip "
@@ -72,13 +74,14 @@ def parsed(lines: Iterable[str], separator: str) -> Iterator[Record]:
     reader = csv.reader(tidied(), delimiter=separator, skipinitialspace=True, strict=True)
     try:
         for row, cells in enumerate(reader, 1):
-            if reader.line_num > start and has_ditto_marks(cells, separator):
+            end = reader.line_num
+            if end > start and has_ditto_marks(cells, separator):
                 raise csv.Error("a lone quote joins this row to the next")
             if separator == "|":  # spaces only line up such columns
                 cells = list(map(str.strip, cells))
             if (cells and cells[0].strip()) or "".join(cells).strip() or cells == [""]:
                 yield start, row, cells
-            start = reader.line_num + 1
+            start = end + 1
     except csv.Error as error:
         raise RegtreeError(
             f'Line {start}: {error}. If the quote (") is a ditto mark, write out the value. '

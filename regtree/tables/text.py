@@ -1,5 +1,6 @@
 """A table as text, and what its columns hold when no model says so."""
 
+import re
 from array import array
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
@@ -7,12 +8,12 @@ from itertools import islice
 from ..errors import MAX_CELLS, RegtreeError
 from ..inputs.dates import read_formatted
 from ..inputs.kinds import (
-    SAMPLE_SIZE,
     are_durations,
     is_date,
     kind_of,
     mostly,
     sample_of,
+    spread,
 )
 from ..inputs.numerals import amount
 from ..model.schema import SECONDS, Feature, Reading
@@ -21,7 +22,7 @@ from .format import Format
 from .layout import Layout
 from .values import usual_unit
 
-CHUNK_CELLS = 40_000
+CHUNK_CELLS = 10_000
 """How many cells are handled at once: enough to be quick, and few enough to need little memory."""
 
 
@@ -83,14 +84,14 @@ def described(column: Column, form: Format, reading: Reading) -> Feature:
     """Return the kind of feature that a column is, and the unit of its numbers."""
     reading = form.added_to(reading)
     column = column.without(reading.missing)
-    spread = column._replace(cells=column.cells[:: len(column.cells) // SAMPLE_SIZE + 1])
-    if not form.date_format and any(spread.floats() or ()) and not has_dotted_months(spread):
-        return Feature(column.name, reading=reading)
-    sample = sample_of(column.cells)
+    some = column._replace(cells=spread(column.cells))
+    if has_dotted_months(some):
+        return Feature(column.name, "date", reading=reading)
     pattern = form.date_format
-    if (pattern and mostly(lambda cell: read_formatted(cell, pattern), sample)) or (
-        has_dotted_months(spread)
-    ):
+    if not pattern and "_" not in "".join(some.cells) and any(some.floats() or ()):
+        return Feature(column.name, reading=reading)  # the usual case, found quickly
+    sample = sample_of(column.cells)
+    if pattern and mostly(lambda cell: read_formatted(cell, pattern), sample):
         return Feature(column.name, "date", reading=reading)
     kind = kind_of(sample)
     if kind == "number" and are_durations(sample):
@@ -98,12 +99,11 @@ def described(column: Column, form: Format, reading: Reading) -> Feature:
         is_clock = {cell.count(":") for cell in sample} <= {0, 1}
         reading = reading._replace(unit=SECONDS, spelling="h:mm" if is_clock else "")
     elif kind == "number":
-        amounts = filter(None, map(amount, sample))
-        reading = reading._replace(unit=usual_unit(unit for _, unit in amounts))
+        reading = reading._replace(unit=usual_unit(map(amount, sample)))
     return Feature(column.name, kind, reading=reading)
 
 
 def has_dotted_months(column: Column) -> bool:
     """Tell whether a column has months such as 01.2022, which `float` would take for numbers."""
-    has_zero = any(cell.startswith("0") and cell.find(".") == 2 for cell in column.cells)
+    has_zero = re.search(r"\n0\d\.", "\n".join(["", *column.cells])) is not None
     return has_zero and mostly(is_date, column.present())

@@ -41,7 +41,7 @@ def subtotals(y: Sequence[float], columns: list[Cells]) -> list[int]:
     start = trials = 0
     running = 0.0
     for row, target in enumerate(y):
-        if target and isclose(target, running, rel_tol=ROUNDING) and trials < MOST_TRIALS:
+        if abs(target - running) < ROUNDING * abs(target) and trials < MOST_TRIALS:
             count = signs([c[row] for c in columns], [c[start:row] for c in columns])
             if count >= ENOUGH_SIGNS:
                 found[row] = count

@@ -19,7 +19,7 @@ from ..inputs.dates import (
     read_date,
     read_formatted,
 )
-from ..inputs.kinds import DASHES, MISSING_VALUES, SAMPLE_SIZE, mostly
+from ..inputs.kinds import DASHES, SAMPLE_SIZE, mostly, spread
 from ..inputs.numerals import (
     HOUR,
     MINUTE,
@@ -42,17 +42,17 @@ Texts = dict[str, str]
 PLAIN = "1234.5"
 GROUPED = {".": "1,234.5", ",": "1.234,5"}
 NUMBERS: dict[str, Reader] = {
-    PLAIN: partial(read_number, decimal=".", thousands=""),
-    "1,234.5": partial(read_number, decimal=".", thousands=","),
-    "1234,5": partial(read_number, decimal=",", thousands=""),
-    "1.234,5": partial(read_number, decimal=",", thousands="."),
+    PLAIN: lambda text: read_number(text, ".", ""),
+    "1,234.5": lambda text: read_number(text, ".", ","),
+    "1234,5": lambda text: read_number(text, ",", ""),
+    "1.234,5": lambda text: read_number(text, ",", "."),
 }
 DURATIONS: dict[str, Reader] = {
     "h:mm": partial(read_duration, step=HOUR),
     "m:ss": partial(read_duration, step=MINUTE),
 }
 
-WHOLE_NUMBER = r"(?m)^-?[1-9]\d* *$"
+WHOLE_NUMBER = r"\n-?[1-9]\d* *\n"
 SURE_POINT = r"\.(?!\d\d\d\b)|\b0\.|\d{4}\."
 """A point that cannot be there to part thousands."""
 
@@ -106,6 +106,8 @@ class ValueReader:
         if PLAIN not in self.possible and GROUPED["."] not in self.possible:
             return None
         text = "\n".join(column.cells)
+        if "_" in text:  # float("1_0") is 10.0
+            return None
         if "." in text:
             is_sure = re.search(SURE_POINT, "\n".join(column.cells[:SAMPLE_SIZE]))
             if self.told == GROUPED[","] or not (is_sure or self.likely(text) == PLAIN):
@@ -123,10 +125,7 @@ class ValueReader:
     def spelt_values(self, column: Column) -> Sequence[Value | None]:
         """Return the values in the one spelling that reads the column."""
         texts = self.texts(column)
-        if self.told in self.possible:
-            marked = [text for text in texts.values() if not text.isdecimal()][:SAMPLE_SIZE]
-            if not marked or mostly(self.reads(self.told), marked):
-                self.possible = [self.told]
+        self.hold_to_known_spelling(column, texts)
         readings = self.readings(texts)
         if not readings:
             texts = self.without_strays(column, texts)
@@ -136,24 +135,35 @@ class ValueReader:
             self.check_century(column, values)
         return [values.get(cell) for cell in column.cells]
 
+    def hold_to_known_spelling(self, column: Column, texts: Texts) -> None:
+        """Rule out all but the user's spelling, or the model's of dates, if it reads most rows.
+
+        So one slip cannot turn a column over, but a column that is plainly otherwise is read.
+        """
+        known = self.told or ("" if self.readers is NUMBERS else self.spelling)
+        if known in self.possible:
+            some = [texts[cell] for cell in spread(column.cells) if cell in texts]
+            marked = [text for text in some if not text.isdecimal()]
+            if not marked or mostly(self.reads(known), marked):
+                self.possible = [known]
+
     def texts(self, column: Column) -> Texts:
         """Return the cells to read. One that lacks the column's unit has no text, and so fails."""
         texts = {cell: cell.strip() for cell in column.present()}
         if self.readers is not NUMBERS:
             return texts
-        for cell in set(column.cells):
-            if cell.strip() in DASHES and cell not in MISSING_VALUES:
+        for cell in set(column.cells).difference(texts, DASHES):
+            if cell.strip() in DASHES:
                 texts[cell] = "0"  # spreadsheets pad a dash to show zero in accounts
-        amounts = {cell: amount(text) or ("", "") for cell, text in texts.items()}
-        units = [unit for _, unit in amounts.values()]
-        if not self.reading.unit and is_symbol(usual := usual_unit(units)):
+        amounts = list(map(amount, texts.values()))
+        if not self.reading.unit and is_symbol(usual := usual_unit(amounts)):
             self.reading = self.reading._replace(unit=usual)
         allowed = {self.reading.unit}
-        if is_currency(self.reading.unit) or self.reading.unit not in units:
+        if is_currency(self.reading.unit) or all(unit != self.reading.unit for _, unit in amounts):
             allowed.add("")  # 500 beside $900 is clear, but not beside 1.2k
         return {
             cell: numeral if unit in allowed or numeral == "0" else ""
-            for cell, (numeral, unit) in amounts.items()
+            for cell, (numeral, unit) in zip(texts, amounts)
         }
 
     def reads(self, spelling: str) -> Callable[[str], bool]:
@@ -172,7 +182,7 @@ class ValueReader:
                 values[cell] = value
             else:
                 readings[spelling] = values
-        if "day first" in readings and "year first" in readings and self.spelling != "year first":
+        if "day first" in readings and "year first" in readings:
             firsts = {text[:2] for text in texts.values()}
             if len(firsts) >= DAYS_IN_ANY_MONTH:
                 del readings["year first"]
@@ -197,7 +207,7 @@ class ValueReader:
             return "" if is_contradicted else remembered
         if self.suggests_comma():
             return ""
-        has_whole = re.search(WHOLE_NUMBER, text)
+        has_whole = re.search(WHOLE_NUMBER, f"\n{text}\n")
         has_points = self.layout.decimal == "."
         if "," in text:
             groups = self.reading.unit in ("$", "£") or (has_points and has_whole)
@@ -213,19 +223,22 @@ class ValueReader:
         spelling = likely if likely in readings else next(iter(readings))
         values = readings[spelling]
         agreeing = [name for name in readings if readings[name] == values]
-        if spelling != likely and len(agreeing) < len(readings):
-            others = [name for name in readings if name not in agreeing]
-            cell = next(cell for cell in values if values[cell] != readings[others[0]][cell])
-            choices = {readings[name][cell]: name for name in readings}
-            advice = [f"{self.option(name)} reads it as {value}" for value, name in choices.items()]
-            column.refuse(cell, f"could mean more than one thing: {'; '.join(advice)}.")
-        if not set(agreeing) >= self.readers.keys() and not {*agreeing} >= {
-            "day first",
-            "month first",
-        }:
+        # A slip such as 31/04/24 leaves only the year first, so the cells alone never settle that.
+        if spelling != likely and (len(agreeing) < len(readings) or spelling == "year first"):
+            self.refuse_doubt(column, readings)
+        if len(agreeing) == 1 or (self.readers is NUMBERS and len(agreeing) < len(NUMBERS)):
             self.spelling = spelling
         self.possible = agreeing
         return values
+
+    def refuse_doubt(self, column: Column, readings: dict[str, dict[str, Value]]) -> NoReturn:
+        """Show the cell that spellings disagree on most, and the option for each meaning."""
+        cells = next(iter(readings.values()))
+        cell = max(cells, key=lambda cell: len({values[cell] for values in readings.values()}))
+        meanings = {values[cell]: spelling for spelling, values in readings.items()}
+        advice = [f"{self.option(name)} reads it as {value}" for value, name in meanings.items()]
+        choices = "; ".join(advice).replace(" 00:00:00", "")
+        column.refuse(cell, f"is in doubt. Say what it means: {choices}.")
 
     def option(self, spelling: str) -> str:
         """Return the option that asks for a spelling."""
@@ -266,8 +279,8 @@ class ValueReader:
         form, cell = self.form, strays[0]
         what = "date" if "day first" in self.readers else "finite number"
         like = f" written like {next(iter(good)).strip()!r:.60}" if good else ""
-        count = "It is the only such cell" if len(strays) == 1 else f"{len(strays):,} cells are not"
-        advice = [f"Correct them, or use {form.option('coerce', True)} to make them all missing."]
+        count = "1 cell" if len(strays) == 1 else f"{len(strays):,} cells"
+        advice = [f"Correct such cells, or use {form.option('coerce', True)} to make them missing."]
         for name in self.readers:
             if name not in self.possible and self.reads(name)(cell.strip()):
                 advice.append(f"If the whole column is like it, use {self.option(name)} instead.")
@@ -277,12 +290,15 @@ class ValueReader:
         if len(strays) == 1:
             skip = form.skipping(column.line_of(cell))
             advice.append(f"If this is a row of units or totals, use {skip} to leave it out.")
-        column.refuse(cell, f"is not a {what}{like}. {count}. {' '.join(advice)}{self.advice}")
+        column.refuse(
+            cell, f"is not a {what}{like} ({count} in all). {' '.join(advice)}{self.advice}"
+        )
 
 
-def usual_unit(units: Iterable[str]) -> str:
+def usual_unit(amounts: Iterable[tuple[str, str]]) -> str:
     """Return the commonest unit. If most numbers have none, return any currency that some have."""
-    ranked = [unit for unit, _ in Counter(units).most_common()]
+    units = Counter(unit for numeral, unit in amounts if numeral)
+    ranked = [unit for unit, _ in units.most_common()]
     if ranked and ranked[0]:
         return ranked[0]
     return next(filter(is_currency, filter(None, ranked)), "")

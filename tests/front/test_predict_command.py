@@ -63,10 +63,11 @@ def test_the_model_remembers_missing_codes(predict, option, cell):
     assert predict(text, text, option).out == "prediction\n25.0\n76.0\n76.0\n"
 
 
-def test_a_column_has_one_reading_however_long_it_is(predict, command):
+@pytest.mark.parametrize("rows", [5, 30_000])
+def test_a_column_has_one_reading_however_long_it_is(predict, command, rows):
     training = "day,y\n25/01/2024,1\n25/12/2024,9\n"
-    err = predict(training, "day\n" + "1/12/2024\n" * 50_000 + "1/25/2024\n", status=2).err
-    assert "Line 50002" in err
+    err = predict(training, "day\n" + "1/12/2024\n" * rows + "1/25/2024\n", status=2).err
+    assert f"Line {rows + 2}" in err
     option = re.search(r"--date-format \S+", err)[0]
     assert set(command(f"predict tree.json new.csv {option}").out.split()) == {"prediction", "1.0"}
 

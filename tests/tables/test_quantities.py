@@ -178,8 +178,20 @@ def test_years_first_are_never_taken_for_days(read):
     assert read(cells, **offers[-1]) == days("2022-11-30", "2023-06-15", "2024-01-05")
 
 
-def test_a_whole_month_of_days_settles_the_order(read):
-    assert read([f"{day:02}/03/12" for day in range(1, 32)])[-1] == datetime(2012, 3, 31)
+@pytest.mark.parametrize("form", ["{:02}/03/12", "{:02}.03.12"])
+def test_a_whole_month_of_days_settles_the_order(file, read, form):
+    tree = fitted(file(table_text(map(form.format, range(1, 32)))))
+    assert read([form.format(25)], like=tree) == [datetime(2012, 3, 25)]
+
+
+def test_a_slip_does_not_put_the_year_first(read):
+    with pytest.raises(RegtreeError, match="in doubt"):
+        read(["25/01/23", "29/02/23"])
+
+
+def test_a_file_that_is_plainly_otherwise_overrules_the_model(file, read):
+    tree = fitted(file(table_text(["25/01/2024", "26/01/2024"])))
+    assert read(["1/2/2024", "1/25/2024", "1/26/2024"], like=tree)[0] == datetime(2024, 1, 2)
 
 
 def test_an_option_leaves_alone_the_columns_that_it_cannot_read(file):
