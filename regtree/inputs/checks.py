@@ -26,7 +26,8 @@ class NamedList(list[T]):
         self.name = name
 
 
-Targets = NamedList[float]
+class Targets(NamedList[float]):
+    """The targets, with their column's name."""
 
 
 def position(name: str, names: Sequence[str]) -> int | None:

@@ -9,11 +9,12 @@ from collections.abc import Callable, Collection, Sequence
 from typing import TypeVar
 
 from ..model.schema import SECONDS, Kind
-from .dates import MONTH, ORDERS, read_date
+from .dates import MONTH, ORDERS, WEEKDAY, read_date
 from .numerals import (
     CURRENCY,
     HOUR,
     LETTER,
+    MINUS,
     amount,
     is_symbol,
     read_duration,
@@ -41,17 +42,22 @@ SAMPLE_SIZE = 500
 MOST_SHAPES = 12
 """Quantities come in few shapes: one for each unit, or for each month. Addresses come in many."""
 
-MEASURE = rf"""(?x) \d{{4}}-\d\d-\d\d | (?=.{{,30}}$)
-    (?! .*\d[-_]\d | [\d\s.,+()]*$ )     # not a range, a serial number or a telephone number
-    (?! \d+(?:st|nd|rd|th)\b )           # nor a rank
-    [-+−–(<>~\s]*
+MEASURE = rf"""(?x) (?=.{{,30}}$)
+    (?! .*\d[-_]\d | [\d\s.,+()]*$ )           # not a range, a serial or a telephone number
+    (?! \d+(?:st|nd|rd|th)\b )                 # nor a rank
+    [^\w#]*
     (?: {CURRENCY}
-      | (?:{LETTER}{{1,2}}|[A-Z]{{3}})[. ]   # Rs 500 and SEK 500 are amounts; Store 5 is a name
-      | {LETTER}{{1,3}}(?=\d+[.,]\d\d)       # RM12.50 is an amount; A12 is a name
-      | (?i:{MONTH}) [-. ] )?
-    [-−–(\s]* \.? (?!0\d\d) \d           # a code may start with zeros, and a quantity does not
+      | (?:{LETTER}{{1,2}}|[A-Z]{{3}})[. ]     # Rs 500 is an amount; Store 5 is a name
+      | {LETTER}{{1,3}}(?=\d+[.,]\d\d)         # RM12.50 is an amount; A12 is a name
+      | {LETTER}+\.[ ]                         # an abbreviation, such as approx. 5
+      | {LETTER}+[-. ]*(?=(?:19|20)\d\d$)      # a part of a year, such as Spring 2020
+      | (?i:{MONTH})[-. ] )?
+    (?:[-(\s.]|{MINUS})* (?!0\d\d) \d              # only a code starts with zeros
 """
 """How a quantity with words or signs in it starts, whether or not it can be read."""
+
+TIMESTAMP = rf"(?i)\d{{4}}-\d\d-\d\d(?![-\w])|\d{{4}}-\d\d-\d\dT|{WEEKDAY},? .{{,20}}\d:\d\d"
+"""How text starts that is surely meant as a date, whether or not it can be read."""
 
 
 def written_as(cell: str) -> str:
@@ -64,7 +70,7 @@ def written_as(cell: str) -> str:
         return "number"  # the usual answers come before the patterns, which are slow to compile
     if not any(map(str.isdecimal, cell)):
         return ""
-    if is_date(cell):
+    if is_date(cell) or re.match(TIMESTAMP, cell):
         return "date"
     if len(re.findall(r"\d+", cell)) > 1 and read_duration(cell, HOUR) is not None:
         return SECONDS  # 5m alone may be metres
@@ -131,7 +137,7 @@ def shape(cell: str) -> str:
     >>> shape("-1,200.5 kg"), shape("5 ft 11 in")
     ('0kg', '0ft0in')
     """
-    unsigned = re.sub(r"[-−–()\s]", "", cell)
+    unsigned = re.sub(rf"[-()\s]|{MINUS}", "", cell)
     return singular(re.sub(r"\d(?:[\d.,]|['’]\d{3})*", "0", unsigned))
 
 

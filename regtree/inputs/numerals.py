@@ -8,11 +8,12 @@ from ..model.schema import DAY
 from .dates import day_hour
 
 CURRENCY = r"(?:[A-Z]{0,2}[$¢-¥֏؋৳฿៛₠-⃀﷼＄￠￡￥￦]|EUR|USD|GBP|CHF)"
+MINUS = "[\N{HYPHEN}-\N{EM DASH}\N{MINUS SIGN}]"
 LETTER = r"[^\W\d_]"
 
 AMOUNT = rf"""(?x) (?=.{{1,100}}$)
     (?P<sign1> [-+(]? ) \s*
-    (?P<before> {CURRENCY} | {LETTER}{{1,3}}\.? | ) \s*
+    (?P<before> {CURRENCY} | {LETTER}+\. | {LETTER}{{1,3}} | ) \s*
     (?P<sign2> [-(]? )
     (?P<digits> [.,]?\d (?:[\d.,'’\s]*\d)? (?:[eE][-+]?\d+)? )
     (?: [.,]- | \. )?                           # 12,- is a price with no cents
@@ -25,9 +26,9 @@ AMOUNT = rf"""(?x) (?=.{{1,100}}$)
 SIGNS = {"": "", "+": "", "-": "-", "()": "-"}
 """Accountants put a negative number in brackets."""
 
-ACCOUNTING_ZERO = rf"{CURRENCY}\s*[-–]|[-–]\s*{CURRENCY}"
+ACCOUNTING_ZERO = rf"{CURRENCY}\s*-|-\s*{CURRENCY}"
 
-THOUSANDS_GAPS = " \N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}'’"
+THOUSANDS_GAPS = " \N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}\N{THIN SPACE}'’"
 """What may part thousands whatever the decimal mark is."""
 
 CLOCK = r"""(?xia)
@@ -53,7 +54,9 @@ def amount(text: str) -> tuple[str, str]:
     unit = text.rstrip("0123456789.,")
     if unit in ("", "$", "€", "£") and text[-1:].isdigit():  # the usual cases need no pattern
         return text.removeprefix(unit), unit
-    match = re.fullmatch(AMOUNT, text.replace("\N{MINUS SIGN}", "-").replace("\N{EN DASH}", "-"))
+    if not text.isascii():
+        text = re.sub(MINUS, "-", text)
+    match = re.fullmatch(AMOUNT, text)
     if not match:
         return ("0", "") if re.fullmatch(ACCOUNTING_ZERO, text) else ("", "")
     sign1, before, sign2, digits, sign3, after, sign4 = match.groups()

@@ -188,6 +188,7 @@ def table_start(records: list[Record]) -> int:
     width = Counter(map(len, reversed(body))).most_common(1)[0][0]
     used = len({place for cells in body for place, cell in enumerate(cells[:width]) if cell})
     columns = value_columns(body[-TELLING_ROWS:])
+    remark_mark = "#" if columns else "# "  # with no values to go by, #ff0000 may be a label
     start = None
     for place, cells in enumerate(rows):
         if len(cells) < max(width - 1, min(width, 2)) or filled_width(cells) > max(map(len, body)):
@@ -202,7 +203,7 @@ def table_start(records: list[Record]) -> int:
         lacks_only_index = not cells[0] and filled == used - 1  # pandas leaves that unnamed
         after_gap = columns and start == place - 1 and records[place][0] > records[start][0] + 1
         if 2 * filled > used or lacks_only_index:
-            if start is None or rows[start][0].startswith("#") or after_gap:
+            if start is None or rows[start][0].startswith(remark_mark) or after_gap:
                 start = place
     if start is not None:
         return start

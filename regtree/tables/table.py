@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from ..errors import RegtreeError
 from ..files import Path
 from ..inputs.cells import Cells
-from ..inputs.checks import NamedList, column_named, columns_named, matched, position
+from ..inputs.checks import NamedList, Targets, column_named, columns_named, matched, position
 from ..inputs.frame import Frame, check_unique
 from ..inputs.kinds import written_as
 from ..inputs.numerals import is_symbol
@@ -88,8 +88,9 @@ class TableReader:
         self.text, self.form = text, text.form
         self.reading = self.form.added_to(reading)
         self.notes: list[str] = []
+        self.row_names: list[Cells] = []
         values = self.numbers(text.column(target), "target")
-        self.y = NamedList([value for value in values if value is not None], text.names[target])
+        self.y = Targets([value for value in values if value is not None], text.names[target])
         if not self.y:
             raise RegtreeError(
                 f"No row has a value in the column {self.y.name!r}. "
@@ -118,6 +119,40 @@ class TableReader:
             )
         return self.values(column, feature)[0]
 
+    def features(self, places: list[int], categories: list[int], wanted: set[int]) -> Frame:
+        """Return these columns to learn from, less any that are useless and not `wanted`."""
+        text = self.text
+        names, cells, readings, labelled = [], [], {}, set()
+        for place in places:
+            column = text.column(place)
+            if place in categories:
+                feature = Feature(column.name, "category")
+            else:
+                feature = described(column, self.form, self.reading)
+            if place not in wanted and (reason := useless(column, feature, text.layout, place)):
+                self.leave_out(column, feature, reason)
+                continue
+            values, readings[column.name] = self.feature(column, feature)
+            names.append(column.name)
+            cells.append(values)
+            if feature.kind == "category":
+                labelled.add(column.name)
+        if not names:
+            advice = (
+                f"If it was not cut into columns, use {self.form.option('separator')} for that."
+            )
+            raise RegtreeError(" ".join(["The table has no feature.", *self.notes, advice]))
+        check_unique(names)
+        return Frame(names, cells, text.layout.named, frozenset(labelled), readings)
+
+    def leave_out(self, column: Column, feature: Feature, reason: str) -> None:
+        """Note that a column is no feature. If it names the rows, it may yet show a total."""
+        if column.present():
+            option = self.form.option("features")
+            self.notes.append(f"Left out {column.name!r}: {reason}. {option} can bring it back.")
+        if feature.kind == "category":
+            self.row_names.append(column.labels(()))
+
     def feature(self, column: Column, feature: Feature) -> tuple[Cells, Reading]:
         """Return the cells of a column to learn from, and how they were read."""
         if feature.kind == "category":
@@ -143,10 +178,10 @@ class TableReader:
                 column.refuse(cell, role.problem)
         return NamedList(values, column.name)
 
-    def table(self, X: Frame, roles: Mapping[str, int], unused: Sequence[Cells] = ()) -> Table:
-        """Return the table, unless it has rows of totals. `unused` columns help to find those."""
+    def table(self, X: Frame, roles: Mapping[str, int]) -> Table:
+        """Return the table, unless it has rows of totals."""
         text, form = self.text, self.form
-        if not form.keep_totals and (rows := totals_rows(self.y, [*X.cells, *unused])):
+        if not form.keep_totals and (rows := totals_rows(self.y, [*X.cells, *self.row_names])):
             lines = [text.lines[row] for row in rows]
             raise RegtreeError(
                 f"Line {lines[0]} adds up or averages other rows, as a row of totals does. Use "
@@ -189,38 +224,8 @@ def training_table(
     if aim in chosen:
         raise RegtreeError(f"{text.names[aim]!r} is the target, so it cannot be a feature too.")
     reader = TableReader(text, aim, Reading())
-    names, cells, readings, labelled, unused = [], [], {}, set(), []
-    for place in chosen or free:
-        if place == aim or place in taken:
-            continue
-        column = text.column(place)
-        if place in categories:
-            feature = Feature(column.name, "category")
-        else:
-            feature = described(column, form, Reading())
-        if (
-            not chosen
-            and place not in categories
-            and (why := useless(column, feature, layout, place))
-        ):
-            if column.present():
-                back = form.option("features")
-                reader.notes.append(f"Left out {column.name!r}: {why}. {back} can bring it back.")
-            if feature.kind == "category":
-                unused.append(column.labels(()))
-            continue
-        values, readings[column.name] = reader.feature(column, feature)
-        names.append(column.name)
-        cells.append(values)
-        if feature.kind == "category":
-            labelled.add(column.name)
-    if not names:
-        problem = f"The table has no feature to learn from. Is {form.option('separator')} needed?"
-        raise RegtreeError(" ".join([problem, *reader.notes]))
-    check_unique(names)
-    return reader.table(
-        Frame(names, cells, layout.named, frozenset(labelled), readings), roles, unused
-    )
+    places = [place for place in chosen or free if place != aim and place not in taken]
+    return reader.table(reader.features(places, categories, {*chosen, *categories}), roles)
 
 
 def useless(column: Column, feature: Feature, layout: Layout, place: int) -> str | None:

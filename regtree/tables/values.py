@@ -285,7 +285,7 @@ class ValueReader:
             if name not in self.possible and self.reads(name)(cell.strip()):
                 advice.append(f"If the whole column is like it, use {self.option(name)} instead.")
                 break
-        if not good:
+        if len(strays) > len(good) and (what == "date" or self.advice):
             advice.append(f"For dates in another format, use {form.option('date_format')} instead.")
         if len(strays) == 1:
             skip = form.skipping(column.line_of(cell))

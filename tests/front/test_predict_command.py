@@ -53,8 +53,9 @@ def test_a_file_of_the_one_feature_is_not_split(predict, options, header):
     assert predict(training, header + "3 rooms\n2 rooms\n", options).out == "prediction\n5.0\n1.0\n"
 
 
-def test_a_known_level_is_no_header(predict):
-    assert predict("k,y\nred,1\nblue,5\n", "red\nblue\n").out == "prediction\n1.0\n5.0\n"
+@pytest.mark.parametrize(("a", "b"), [("red", "blue"), ("#ff0000", "#0000ff"), ("#f00", "blue")])
+def test_a_known_level_is_no_header_or_remark(predict, a, b):
+    assert predict(f"k,y\n{a},1\n{b},5\n", f"{a}\n{b}\n").out == "prediction\n1.0\n5.0\n"
 
 
 @pytest.mark.parametrize(("option", "cell"), [("--missing -999", "-999.0"), ("--missing=--", "--")])

@@ -126,6 +126,8 @@ def test_a_note_says_how_to_keep_a_unit_as_labels(file, read):
         ["500", "800", "1.2k"],
         ["$5", "$6", "€7"],
         ["12%", "15%", "20"],
+        ["Mär 2021", "Okt 2021", "Mär 2022", "Okt 2022"],
+        ["Tue Jan 02 10:00:00 UTC 2024", "Wed Feb 07 11:00:00 UTC 2024"],
         [f"{feet}'{inches}\"" for feet in (5, 6) for inches in range(12)],
         [f"{day} {month} 2024" for day in range(1, 29) for month in ("janv.", "févr.")],
         [*map(str, range(60)), *(f"<{n}" for n in range(20))],
