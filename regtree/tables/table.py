@@ -17,7 +17,7 @@ from ..model.tree import Tree
 from .columns import Column
 from .format import Format
 from .layout import Layout, opened
-from .text import Text, chunks, column_names, described
+from .text import BATCH_CELLS, Text, chunks, column_names, described
 from .totals import totals_rows
 from .values import ValueReader
 
@@ -307,7 +307,7 @@ def row_of(path: Path, form: Format, tree: Tree, number: int) -> object:
     passed = 0
     with opened(path, form, known_names(tree), tree.features) as layout:
         reader = TreeReader(tree, form, layout)
-        for _, columns in chunks(layout):
+        for _, columns in chunks(layout, BATCH_CELLS):
             frame = reader.frame(columns.__getitem__)
             if passed < number <= passed + len(frame):
                 return frame[number - passed - 1]

@@ -25,16 +25,19 @@ from .values import usual_unit
 CHUNK_CELLS = 10_000
 """How many cells are handled at once: enough to be quick, and few enough to need little memory."""
 
+BATCH_CELLS = 40_000
+"""How many are read before any is predicted. The more, the likelier that one settles a doubt."""
+
 
 def column_names(layout: Layout) -> list[str]:
     """Return a name for every column, made up where the file has none."""
     return [name or f"Feature{place}" for place, name in enumerate(layout.names)]
 
 
-def chunks(layout: Layout) -> Iterator[tuple[Sequence[int], list[Column]]]:
-    """Yield a few thousand rows at a time: their numbers in a spreadsheet, and their columns."""
+def chunks(layout: Layout, size: int) -> Iterator[tuple[Sequence[int], list[Column]]]:
+    """Yield rows, about `size` cells at a time: their spreadsheet numbers, and their columns."""
     names = column_names(layout)
-    while records := list(islice(layout.records, CHUNK_CELLS // len(names) + 1)):
+    while records := list(islice(layout.records, size // len(names) + 1)):
         lines, numbers, rows = zip(*records)
         yield numbers, [Column(name, cells, lines) for name, cells in zip(names, zip(*rows))]
 
@@ -51,7 +54,7 @@ class Text:
         self.lines = lines = array("q")
         self.packed: list[list[str]] = [[] for _ in self.names]
         self.kept: Sequence[int] | None = None
-        for _, columns in chunks(layout):
+        for _, columns in chunks(layout, CHUNK_CELLS):
             lines.extend(columns[0].lines)
             if len(lines) * len(columns) > MAX_CELLS:
                 raise RegtreeError(

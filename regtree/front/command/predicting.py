@@ -16,7 +16,7 @@ from ...model.tree import Tree
 from ...outputs.notation import counted, visible
 from ...tables.layout import opened
 from ...tables.table import TreeReader, coercion_notes, known_names
-from ...tables.text import chunks
+from ...tables.text import BATCH_CELLS, chunks
 from ..estimator import load
 from .file_options import file_format
 from .job import Progress, check_outputs, note
@@ -47,7 +47,7 @@ def write_predictions(reader: TreeReader, keep: list[int], file: TextIO) -> list
     count = 0
     unseen: Counter[tuple[str, ...]] = Counter()
     with Progress() as progress:
-        for numbers, columns in chunks(reader.layout):
+        for numbers, columns in chunks(reader.layout, BATCH_CELLS):
             rows = prediction_rows(tree, reader.frame(columns.__getitem__))
             kept = [map(harmless, columns[place].cells) for place in keep]
             for number, line in zip(numbers, zip(*kept, tree.predictions(rows))):
