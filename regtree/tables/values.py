@@ -64,6 +64,7 @@ class ValueReader:
     """Reads one column, in one piece or many. It keeps the spellings that fit what it has read.
 
     `spelling` is the one in use, if anything has shown it, and `told` the one that an option names.
+    `advice` ends a refusal of stray cells, where the column could also be used in another way.
     """
 
     def __init__(self, feature: Feature, form: Format, layout: Layout, advice: str = "") -> None:
@@ -72,7 +73,8 @@ class ValueReader:
         self.spelling = self.reading.spelling
         self.coerced = 0
         self.readers: Mapping[str, Reader]
-        if feature.kind == "date":
+        self.is_date = feature.kind == "date"
+        if self.is_date:
             self.told = form.date_format
             self.readers = self.date_readers(self.reading.first_year or POSIX_FIRST_YEAR)
         elif self.reading.unit == SECONDS:
@@ -97,8 +99,8 @@ class ValueReader:
         """Return the values of the column's next rows."""
         column = column.without(self.reading.missing)
         values = self.plain_numbers(column) or self.spelt_values(column)
-        read = self.readers.get(self.spelling, NUMBERS[PLAIN])
-        codes = {each(word) for word in self.reading.missing for each in (read, NUMBERS[PLAIN])}
+        readers = NUMBERS[PLAIN], self.readers.get(self.spelling, NUMBERS[PLAIN])
+        codes = {read(word) for read in readers for word in self.reading.missing}  # -999 is -999.0
         return [None if value in codes else value for value in values] if codes else values
 
     def plain_numbers(self, column: Column) -> Sequence[Value | None] | None:
@@ -115,9 +117,8 @@ class ValueReader:
         numbers = column.floats()
         if numbers and "." in text:
             self.possible = [name for name in self.possible if name in (PLAIN, GROUPED["."])]
-            self.spelling = self.told or (
-                self.spelling if self.spelling in self.possible else PLAIN
-            )
+            if self.spelling not in self.possible:
+                self.spelling = self.told or PLAIN
         elif numbers and not self.spelling and self.suggests_comma():
             self.spelling = self.told or "1234,5"
         return numbers
@@ -131,7 +132,7 @@ class ValueReader:
             texts = self.without_strays(column, texts)
             readings = self.readings(texts)
         values = self.chosen(column, readings, self.likely("\n".join(texts.values())))
-        if "day first" in self.readers and not self.reading.first_year:
+        if self.is_date and not self.reading.first_year:
             self.check_century(column, values)
         return [values.get(cell) for cell in column.cells]
 
@@ -200,7 +201,7 @@ class ValueReader:
             return self.told
         if self.readers is not NUMBERS:
             return self.spelling
-        remembered = GROUPED.get(self.reading.decimal, self.spelling)
+        remembered = self.spelling or GROUPED.get(self.reading.decimal)
         if remembered and remembered != PLAIN:
             decimal = remembered[-2:-1]
             is_contradicted = self.layout.decimal not in ("", decimal) and not self.reading.decimal
@@ -277,7 +278,7 @@ class ValueReader:
     def refuse_strays(self, column: Column, strays: list[str], good: Collection[str]) -> NoReturn:
         """Say how many cells cannot be read, and all that can be done about them."""
         form, cell = self.form, strays[0]
-        what = "date" if "day first" in self.readers else "finite number"
+        what = "date" if self.is_date else "finite number"
         like = f" written like {next(iter(good)).strip()!r:.60}" if good else ""
         count = "1 cell" if len(strays) == 1 else f"{len(strays):,} cells"
         advice = [f"Correct such cells, or use {form.option('coerce', True)} to make them missing."]
@@ -285,7 +286,7 @@ class ValueReader:
             if name not in self.possible and self.reads(name)(cell.strip()):
                 advice.append(f"If the whole column is like it, use {self.option(name)} instead.")
                 break
-        if len(strays) > len(good) and (what == "date" or self.advice):
+        if len(strays) > len(good) and (self.is_date or self.advice):
             advice.append(f"For dates in another format, use {form.option('date_format')} instead.")
         if len(strays) == 1:
             skip = form.skipping(column.line_of(cell))

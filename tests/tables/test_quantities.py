@@ -201,6 +201,7 @@ def test_an_option_leaves_alone_the_columns_that_it_cannot_read(file):
     tree = fitted(path, decimal=",")
     for table in read_table(path, decimal=","), read_table(path, like=tree):
         assert (table.X[1], table.y) == ({"a": 1050, "b": 3.25}, [250_000, 310_000])
+    assert read_table(file("a\tb\ty\n1.500\t1.500\t1\n"), like=tree).X[0] == {"a": 1500, "b": 1.5}
 
 
 def test_another_unit_is_refused_for_a_fitted_tree(file, read):
