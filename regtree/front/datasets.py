@@ -1,15 +1,19 @@
 """From the arguments of `fit` and of the tools to datasets, with their weights and groups."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
+from itertools import compress, repeat
+from typing import Any
 
+from ..arithmetic.stats import weighted
 from ..errors import RegtreeError
 from ..inputs.cells import label, plain
-from ..inputs.checks import checked_weights, held_out_data, training_data, training_frame
+from ..inputs.checks import checked_weights, held_out_data, numbers, training_data, training_frame
 from ..inputs.dataset import Dataset
 from ..inputs.frame import as_list
+from ..model.losses import Loss, PoissonDeviance
 from ..model.tree import Tree
-from .parameters import column_keys
+from .parameters import checked, column_keys
 
 SMALLEST, LARGEST = 1e-70, 1e70
 """The sizes of target and weight for which a gain, the square of their product, fits in a float."""
@@ -21,20 +25,42 @@ def training_data_for(
     y: object,
     sample_weight: object = None,
     groups: object = None,
+    exposure: object = None,
 ) -> Dataset:
     """Return the data as an estimator with these parameters learns from it."""
     frame = training_frame(X)
+    loss = checked(parameters).leaf.loss
+    y, sample_weight = as_rates(loss, len(frame), y, sample_weight, exposure)
     data = training_data(frame, y, sample_weight, column_keys(parameters["categorical"]))
     check_sizes(data)
     if groups is not None:
-        numbers, weights = (
-            group_numbers(groups, len(frame)),
-            checked_weights(sample_weight, len(frame)),
-        )
-        if weights:  # rows of weight 0 have been dropped
-            numbers = [number for number, weight in zip(numbers, weights) if weight]
-        data = replace(data, groups=numbers)
+        kept = checked_weights(sample_weight, len(frame)) or repeat(1.0)  # 0 drops a row
+        data = replace(data, groups=list(compress(group_numbers(groups, len(frame)), kept)))
     return data.in_order()
+
+
+def as_rates(
+    loss: Loss, rows: int, y: object, sample_weight: object, exposure: object
+) -> tuple[object, object]:
+    """Return the targets and the weights. A count becomes a rate, which its exposure weighs."""
+    if not isinstance(loss, PoissonDeviance):
+        if exposure is not None:
+            raise RegtreeError(
+                'An exposure is only for counts. Add leaf="poisson" (--leaf poisson).'
+            )
+        return y, sample_weight
+    counts = numbers(y, "y", rows)
+    if (least := min(counts)) < 0:
+        raise RegtreeError(f"Row {counts.index(least)}: y is {least:g}, but a count is 0 or more.")
+    if exposure is None:
+        return counts, sample_weight
+    exposures = numbers(exposure, "exposure", rows)
+    if (least := min(exposures)) <= 0:
+        raise RegtreeError(
+            f"Row {exposures.index(least)}: exposure is {least:g}. Make it over 0, or drop the row."
+        )
+    rates = [count / each for count, each in zip(counts, exposures)]
+    return rates, weighted(exposures, checked_weights(sample_weight, rows))
 
 
 def check_sizes(data: Dataset) -> None:
@@ -63,21 +89,34 @@ def group_numbers(groups: object, rows: int) -> list[float]:
         raise RegtreeError(
             f"X has {rows} rows, but groups has {len(labels)}. Make them equally long."
         )
-    numbers = {text: float(number) for number, text in enumerate(sorted(set(labels)))}
-    return [numbers[text] for text in labels]
+    codes = {text: float(number) for number, text in enumerate(sorted(set(labels)))}
+    return [codes[text] for text in labels]
 
 
-def scoring_data(tree: Tree, X: object, y: object, sample_weight: object = None) -> Dataset:
+def scoring_data(
+    tree: Tree, X: object, y: object, sample_weight: object = None, exposure: object = None
+) -> Dataset:
     """Return rows to score a tree on. As in training, a weight of 0 drops the row."""
+    if tree.exposure and exposure is None:
+        raise RegtreeError("This tree was fitted with an exposure. Give that of these rows too.")
     data = held_out_data(tree, X, y)
-    weights = checked_weights(sample_weight, len(data.targets))
-    if not weights:
-        return data
-    return replace(data, weights=weights).subset([row for row, w in enumerate(weights) if w])
+    rows = len(data.targets)
+    y, sample_weight = as_rates(tree.loss, rows, data.targets, sample_weight, exposure)
+    data = replace(
+        data, targets=numbers(y, "y", rows), weights=checked_weights(sample_weight, rows)
+    )
+    if data.weights:
+        return data.subset([row for row, weight in enumerate(data.weights) if weight])
+    return data
 
 
-def given_rows(tree: Tree, rows: Sequence[object], name: str) -> Dataset:
-    """Return the `scoring_data` of an argument with this name that is (X, y) or (X, y, weights)."""
-    if not isinstance(rows, (tuple, list)) or len(rows) not in (2, 3):
-        raise RegtreeError(f"{name} must be (X, y) or (X, y, sample_weight).")
+def given_rows(tree: Tree, rows: Any, name: str) -> Dataset:
+    """Return the `scoring_data` of the argument with this name: a table, or its parts in a tuple."""
+    if hasattr(rows, "X"):
+        return scoring_data(tree, rows.X, rows.y, rows.weights, rows.exposure)
+    if not isinstance(rows, (tuple, list)) or not 2 <= len(rows) <= 4:
+        raise RegtreeError(
+            f"{name} must be the pair (X, y), to which sample_weight and then exposure may be "
+            "added, or a table from read_table."
+        )
     return scoring_data(tree, *rows)

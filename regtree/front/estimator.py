@@ -35,6 +35,7 @@ from .parameters import (
     loaded,
     pruning_method,
     saved,
+    seed,
     whole,
 )
 from .scikit_learn import as_array, metadata_request, not_fitted, tags
@@ -123,6 +124,7 @@ class RegressionTree:
         sample_weight: object = None,
         *,
         groups: object = None,
+        exposure: object = None,
         feature_names: Iterable[str] | None = None,
         watcher: Watcher | None = None,
     ) -> "RegressionTree":
@@ -132,18 +134,17 @@ class RegressionTree:
         NaN are missing. Rows with the same label among `groups`, such as one patient's visits, are
         held out together. A `watcher` is called with each node as it is settled.
         """
-        parameters = self.get_params()
+        parameters = self.get_params() | {"random_state": seed(self.random_state)}
         settings, frame = checked(parameters), training_frame(X, feature_names)
-        data = training_data_for(parameters, frame, y, sample_weight, groups)
+        data = training_data_for(parameters, frame, y, sample_weight, groups, exposure)
         model = replace(
             train(data, settings, watcher).tree,
             target=name_of(y) or "y",
             named=frame.named,
             weights=name_of(sample_weight),
+            exposure=None if exposure is None else name_of(exposure) or "exposure",
         )
-        return self._holding(
-            model, loaded(saved(parameters | {"random_state": settings.random_state}))
-        )
+        return self._holding(model, loaded(saved(parameters)))
 
     def pruned(
         self,
@@ -152,6 +153,7 @@ class RegressionTree:
         method: str = "reduced_error",
         *,
         sample_weight: object = None,
+        exposure: object = None,
         max_leaf_nodes: int | None = None,
     ) -> "RegressionTree":
         """Return a new, smaller tree: pruned on held-out rows, to a number of leaves, or both."""
@@ -161,15 +163,19 @@ class RegressionTree:
                 "Give held-out rows, as pruned(X, y), or a size, as pruned(max_leaf_nodes=8)."
             )
         if X is not None:
-            root = pruning_method(method, tree)(tree, scoring_data(tree, X, y, sample_weight)).node
+            root = pruning_method(method, tree)(
+                tree, scoring_data(tree, X, y, sample_weight, exposure)
+            ).node
         if max_leaf_nodes is not None:
             root = with_leaves(root, whole("max_leaf_nodes", max_leaf_nodes, 1))
         return copy(self)._holding(tree.with_root(root), self.parameters_)
 
-    def calibrated(self, X: object, y: object, sample_weight: object = None) -> "RegressionTree":
+    def calibrated(
+        self, X: object, y: object, sample_weight: object = None, *, exposure: object = None
+    ) -> "RegressionTree":
         """Return a new tree that predicts the same, with errors and intervals from unseen rows."""
         tree = self.model_
-        data = scoring_data(tree, X, y, sample_weight)
+        data = scoring_data(tree, X, y, sample_weight, exposure)
         check_sizes(data)
         held_out = held_out_errors(tree, data, tree.predictions(data.rows))
         return copy(self)._holding(replace(tree, held_out=held_out), self.parameters_)
@@ -209,17 +215,18 @@ class RegressionTree:
 
     def predict_interval(self, X: object, coverage: float = 0.9) -> list[tuple[float, float]]:
         """Return a (low, high) pair for each row. This share of targets lie between their pairs."""
-        if not 0 < amount("coverage", coverage) < 1:
-            raise RegtreeError(f"coverage must be a share between 0 and 1, not {coverage!r}.")
-        return self.model_.intervals(prediction_rows(self.model_, X), coverage)
+        rows = prediction_rows(self.model_, X)
+        return self.model_.intervals(rows, amount("coverage", coverage))
 
     def apply(self, X: object) -> list[int]:
         """Return the number of the node at which each row ends. The root is 0."""
         return [follow(self.model_.start, row) for row in prediction_rows(self.model_, X)]
 
-    def score(self, X: object, y: object, sample_weight: object = None) -> float:
+    def score(
+        self, X: object, y: object, sample_weight: object = None, *, exposure: object = None
+    ) -> float:
         """Return R squared: 1 for a perfect fit, and 0 for one as good as the mean."""
-        data = scoring_data(self.model_, X, y, sample_weight)
+        data = scoring_data(self.model_, X, y, sample_weight, exposure)
         return r_squared(data.targets, self.model_.predictions(data.rows), data.weights)
 
     # Text

@@ -21,6 +21,7 @@ def evaluate(
     y: object,
     sample_weight: object = None,
     *,
+    exposure: object = None,
     by_leaf: bool = False,
 ) -> Evaluation:
     """Return a fitted tree's errors on these rows. With `by_leaf`, its `leaves` are filled in.
@@ -30,7 +31,7 @@ def evaluate(
     2.0
     """
     model = checked_tree(tree).model_
-    data = scoring_data(model, X, y, sample_weight)
+    data = scoring_data(model, X, y, sample_weight, exposure)
     return replace(evaluation(model, data), leaves=leaf_scores(model, data) if by_leaf else ())
 
 
@@ -41,6 +42,7 @@ def cross_validate(
     sample_weight: object = None,
     *,
     groups: object = None,
+    exposure: object = None,
     folds: int = 5,
     watcher: Watcher | None = None,
 ) -> Evaluation:
@@ -52,7 +54,7 @@ def cross_validate(
     """
     parameters = checked_tree(tree).get_params()
     settings = checked(parameters)
-    data = training_data_for(parameters, X, y, sample_weight, groups)
+    data = training_data_for(parameters, X, y, sample_weight, groups, exposure)
     found = cross_validated(data, settings, whole("folds", folds, 2), watcher)
     return Evaluation(**vars(found), measure=settings.leaf.loss.measure)
 

@@ -139,7 +139,8 @@ def steps(
     sample_weight: object = None,
     *,
     groups: object = None,
-    prune_on: tuple[object, ...] | None = None,
+    exposure: object = None,
+    prune_on: object = None,
     method: str = "reduced_error",
 ) -> Story:
     """Return the story of fitting a tree with these parameters, and of pruning it on a pair (X, y).
@@ -152,13 +153,13 @@ def steps(
     """
     parameters = checked_tree(tree).get_params()
     settings = checked(parameters)
-    data = training_data_for(parameters, X, y, sample_weight, groups)
+    data = training_data_for(parameters, X, y, sample_weight, groups, exposure)
     model, limits, grown, penalty = train(data, settings)
     rounds = []
     if penalty is not None:
         rule = RULES["penalty"].format(price=figure(penalty * grown.fit.weight))
         rounds.append((rule, with_penalty(grown, penalty)))
-    if prune_on:
+    if prune_on is not None:
         pruned = pruning_method(method, model)(model, given_rows(model, prune_on, "prune_on"))
         rounds.append((RULES[method], pruned))
         model = model.with_root(pruned.node)

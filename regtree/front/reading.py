@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from ..files import Path
 from ..tables.format import Format
 from ..tables.table import Key, Table, table_for, training_table
-from .estimator import RegressionTree
+from .estimator import RegressionTree, checked_tree
 from .parameters import column_keys
 
 
@@ -18,6 +18,7 @@ def read_table(
     categorical: Sequence[Key] = (),
     weights: Key | None = None,
     groups: Key | None = None,
+    exposure: Key | None = None,
     like: RegressionTree | None = None,
     encoding: str | None = None,
     separator: str | None = None,
@@ -55,7 +56,8 @@ def read_table(
         pad_rows,
         keep_totals,
     )
+    roles = {"weights": weights, "groups": groups, "exposure": exposure}
     if like is not None:
-        return table_for(path, form, like.model_, target, weights, groups)
+        return table_for(path, form, checked_tree(like).model_, target, **roles)
     chosen, ignored, categories = map(column_keys, (features, ignore, categorical))
-    return training_table(path, form, target, chosen, ignored, categories, weights, groups=groups)
+    return training_table(path, form, target, chosen, ignored, categories, None, **roles)

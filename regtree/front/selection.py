@@ -104,9 +104,10 @@ def tune(
     y: object,
     grid: Mapping[str, Iterable[object]],
     *,
-    test: tuple[object, ...] | None = None,
+    test: object = None,
     sample_weight: object = None,
     groups: object = None,
+    exposure: object = None,
     folds: int = 5,
     watcher: Watcher | None = None,
 ) -> Tuning:
@@ -120,7 +121,7 @@ def tune(
     parameters, choices = checked_tree(tree).get_params(), combinations(grid)
     settings = [checked(parameters | choice) for choice in choices]
     frame = training_frame(X)
-    data = training_data_for(parameters, frame, y, sample_weight, groups)
+    data = training_data_for(parameters, frame, y, sample_weight, groups, exposure)
     trainer_on = partial(Trainer, choices=settings, folds=whole("folds", folds, 2), watcher=watcher)
     if test is None:
         validation = Validation(data, settings[0].random_state, folds)
@@ -182,9 +183,10 @@ def compare(
     y: object,
     tree: RegressionTree | None = None,
     *,
-    test: tuple[object, ...] | None = None,
+    test: object = None,
     sample_weight: object = None,
     groups: object = None,
+    exposure: object = None,
     folds: int = 5,
     watcher: Watcher | None = None,
 ) -> Comparison:
@@ -210,13 +212,22 @@ def compare(
     trees, errors = {}, {}
     for name, kind in kinds.items():
         each = RegressionTree().set_params(**kind)
-        trees[name] = each.fit(X, y, sample_weight, groups=groups, watcher=watcher)
+        trees[name] = each.fit(
+            X, y, sample_weight, groups=groups, exposure=exposure, watcher=watcher
+        )
         if test is not None:
             errors[name] = evaluation(each.model_, given_rows(each.model_, test, "test"))
         elif each.held_out_ and folds == FOLDS:  # choosing its size measured it
             errors[name] = each.held_out_
         else:
             errors[name] = cross_validate(
-                each, X, y, sample_weight, groups=groups, folds=folds, watcher=watcher
+                each,
+                X,
+                y,
+                sample_weight,
+                groups=groups,
+                exposure=exposure,
+                folds=folds,
+                watcher=watcher,
             )
     return Comparison(trees, errors)

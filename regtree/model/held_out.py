@@ -68,6 +68,8 @@ class HeldOut:
 
     def bounding_ratios(self, coverage: float) -> tuple[float, float]:
         """Return the two ratios that have this share of new rows between them."""
+        if not 0 < coverage < 1:
+            raise RegtreeError(f"The coverage must be a share between 0 and 1, not {coverage:g}.")
         if coverage > self.most_coverage:
             raise RegtreeError(
                 f"Errors were measured on only {self.scores.rows:,} held-out rows, which can vouch "

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from math import sqrt
+from math import log, sqrt
 from operator import sub
 
 from ..arithmetic.stats import Floats, Weights, weighted
@@ -59,5 +59,46 @@ class AbsoluteError(Loss):
         return [abs(residual) for residual in map(sub, targets, predictions)]
 
 
-LOSSES: dict[str, type[Loss]] = {loss.name: loss for loss in (SquaredError, AbsoluteError)}
+@dataclass(frozen=True)
+class PinballLoss(Loss):
+    """q for each unit by which a prediction is too low, and 1 - q for each that it is too high.
+
+    The constant with the least of this error is the q `quantile`.
+
+    >>> PinballLoss(0.75).errors([4, 4], [0, 8])
+    [3.0, 1.0]
+    """
+
+    quantile: float
+    name = measure = "pinball loss"
+
+    def errors(self, targets: Floats, predictions: Floats) -> list[float]:
+        under, over = self.quantile, self.quantile - 1
+        residuals = map(sub, targets, predictions)
+        return [residual * (under if residual >= 0 else over) for residual in residuals]
+
+
+@dataclass(frozen=True)
+class PoissonDeviance(Loss):
+    """2 (y ln(y / prediction) - y + prediction), the usual error for counts and rates.
+
+    One event too many is a small miss where ten were expected, and a large one where none were.
+
+    >>> [round(error, 2) for error in PoissonDeviance().errors([11, 1, 0], [10, 0.1, 0.1])]
+    [0.1, 2.81, 0.2]
+    """
+
+    name = "Poisson deviance"
+    measure = "deviance"
+
+    def errors(self, targets: Floats, predictions: Floats) -> list[float]:
+        return [
+            max(2 * (y * (log(y) - log(rate)) - y + rate), 0.0) if y else 2 * rate
+            for y, rate in zip(targets, predictions)
+        ]
+
+
+LOSSES: dict[str, type[Loss]] = {
+    loss.name: loss for loss in (SquaredError, AbsoluteError, PinballLoss, PoissonDeviance)
+}
 """The losses that a saved model can have."""

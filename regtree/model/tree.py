@@ -31,8 +31,8 @@ class Tree:
     """The root, the columns that its splits read, and the loss in which its errors are counted.
 
     `named` is whether the features' names came from the user. `sizes` is the cross-validation
-    table and `held_out` the errors on unseen rows, if those were measured. `weights` names the
-    column that held the rows' weights, if they had any and it had a name.
+    table and `held_out` the errors on unseen rows, if those were measured. `weights` and
+    `exposure` name the columns that held those.
     """
 
     root: Node
@@ -43,6 +43,7 @@ class Tree:
     sizes: tuple[Size, ...] = ()
     held_out: HeldOut | None = None
     weights: str | None = None
+    exposure: str | None = None
 
     def __reduce__(self) -> tuple[object, ...]:
         return Tree, tuple(getattr(self, each.name) for each in fields(self))  # not the caches

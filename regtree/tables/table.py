@@ -44,6 +44,7 @@ class Role(NamedTuple):
 
 ROLES = {
     "weights": Role(True, lambda w: w >= 0, "is no weight. Give every row a number of 0 or more."),
+    "exposure": Role(True, lambda e: e > 0, "is no exposure. Give every row a number over 0."),
     "groups": Role(False, lambda _: True, "is no group. Give every row the label of its group."),
 }
 """Each is a field of `Table` and an option of the same name. No row may lack its value."""
@@ -60,6 +61,7 @@ class Table:
     notes: tuple[str, ...] = ()
     kept: Sequence[int] | None = field(default=None, repr=False)
     groups: list[str | float] | None = field(default=None, repr=False)
+    exposure: list[float] | None = field(default=None, repr=False)
     lines: Sequence[int] = field(default=(), repr=False, compare=False)
     """The line of the file on which each row starts."""
 
@@ -195,7 +197,7 @@ class TableReader:
         )
 
 
-def role_places(names: Sequence[str], **keys: Key | None) -> dict[str, int]:
+def role_places(names: Sequence[str], keys: Mapping[str, Key | None]) -> dict[str, int]:
     """Return the places of the columns that were given a role."""
     return {role: column_named(key, names) for role, key in keys.items() if key is not None}
 
@@ -207,17 +209,19 @@ def training_table(
     features: Sequence[Key] = (),
     ignore: Sequence[Key] = (),
     categorical: Sequence[Key] = (),
-    weights: Key | None = None,
     on_rows: Callable[[int], None] | None = None,
-    groups: Key | None = None,
+    **keys: Key | None,
 ) -> Table:
-    """Return a file's features and targets. The target is the last column unless it is named."""
-    known = [key for key in (target, weights, groups, *features) if isinstance(key, str)]
+    """Return a file's features and targets. The target is the last column unless it is named.
+
+    `keys` name the columns that have `ROLES`.
+    """
+    known = [key for key in (target, *keys.values(), *features) if isinstance(key, str)]
     with opened(path, form, known) as layout:
         text = Text(layout, form, on_rows)
     chosen = columns_named(features, text.names)
     categories = columns_named(categorical, text.names)
-    roles = role_places(text.names, weights=weights, groups=groups)
+    roles = role_places(text.names, keys)
     taken = {*columns_named(ignore, text.names), *roles.values()}
     free = [place for place in range(len(text.names)) if place not in taken]
     aim = max(free, default=0) if target is None else column_named(target, text.names)
@@ -320,10 +324,9 @@ def table_for(
     form: Format,
     tree: Tree,
     target: Key | None = None,
-    weights: Key | None = None,
-    groups: Key | None = None,
+    **keys: Key | None,
 ) -> Table:
-    """Return a file's rows and targets, read as this tree reads them."""
+    """Return a file's rows and targets, read as this tree reads them, with the roles it knows."""
     with opened(path, form, known_names(tree), tree.features) as layout:
         text = Text(layout, form)
     features = TreeReader(tree, form, layout)
@@ -339,4 +342,11 @@ def table_for(
     reader = TableReader(text, aim, options)
     X = features.frame(text.column)
     reader.notes += coercion_notes(features.readers)
-    return reader.table(X, role_places(text.names, weights=weights, groups=groups))
+    if tree.exposure and keys.get("exposure") is None:
+        keys["exposure"] = tree.exposure
+    if tree.weights and keys.get("weights") is None:
+        if position(tree.weights, text.names) is None:
+            reader.notes.append(f"There is no column {tree.weights!r}, so each row counts once.")
+        else:
+            keys["weights"] = tree.weights
+    return reader.table(X, role_places(text.names, keys))

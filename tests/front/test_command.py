@@ -1,6 +1,8 @@
 import csv
 import os
 import pty
+import random
+import re
 import shlex
 import signal
 import subprocess
@@ -39,7 +41,7 @@ def test_ten_points_from_standard_input():
 def test_fit_export_predict_evaluate_and_explain_agree(command, tmp_path):
     kinds = ["json", "txt", "dot", "svg", "py", "js", "c", "sql"]
     rules, summary = command(FIT + "".join(f" -o a.{kind}" for kind in kinds))
-    for words in "Dropped 2 rows", "342 rows", "species (3 levels)", "cross-validated RMSE":
+    for words in "Dropped 2 rows", "342 rows", "species (3 levels)", "held-out RMSE":
         assert words in summary
     command("export a.json" + "".join(f" -o b.{kind}" for kind in kinds))
     for kind in kinds:
@@ -232,3 +234,59 @@ def test_progress_is_shown_on_a_terminal_only(command, monkeypatch):
         command(FIT)
         shown = os.read(screen, 9999)
     assert b"\rGrowing tree 1" in shown
+
+
+def test_the_model_remembers_its_weights_and_every_verb_uses_them(command, file):
+    rows = [(x, w, x // 25 * sign) for x in range(200) for w, sign in ((1, 1), (0.0001, -1))]
+    file("x,w,y\n" + "".join(f"{x},{w},{y}\n" for x, w, y in rows))
+    file("x,y\n1,0\n199,7\n", "bare.csv")
+    command("fit table.csv --weights w --max-depth 3 -o tree.json")
+    assert re.search(r"R squared +0\.99", command("evaluate tree.json table.csv").out)
+    assert "no column 'w', so each row counts once" in command("evaluate tree.json bare.csv").err
+    for test in "", "--test table.csv":
+        tuned = command(f"tune table.csv --weights w --vary max_depth=0,3 {test}").out
+        assert "Best: max_depth=3" in tuned
+    pruned = command("fit table.csv --weights w --max-depth 3 --prune-on table.csv").err
+    assert "8 leaves" in pruned
+
+
+def test_groups_are_held_out_together(command, file):
+    rng = random.Random(0)
+    people = [(rng.random(), rng.gauss(0, 1)) for _ in range(60)]
+    visits = [f"p{i},{x},{y + rng.gauss(0, 0.1)}\n" for i, (x, y) in list(enumerate(people)) * 5]
+    file("who,x,y\n" + "".join(visits))
+    assert "Tree: 1 leaf" in command("fit table.csv --groups who").err
+    assert "Tree: 1 leaf" not in command("fit table.csv --ignore who").err
+
+
+def test_the_summary_names_its_error_a_limit_and_a_wild_row(command, file):
+    limited = command(f"{FIT} --max-depth 10").err
+    assert "training RMSE" in limited and "Add --pruning cv" in limited
+    assert "variance" not in limited
+    file(PENGUINS.read_text().replace(",3750,", ",375000,", 1))
+    assert "Line 2, where body_mass_g is 375000, holds 100%" in (
+        command("fit table.csv --target body_mass_g").err
+    )
+
+
+def test_predict_adds_intervals_and_nodes_and_evaluate_goes_by_leaf(command):
+    command(f"{FIT} --max-depth 1 -o bare.json")
+    advice = command(f"predict bare.json {PENGUINS} --interval 0.9", status=2).err
+    assert "--pruning cv" in advice and "--calibrate-on" in advice
+    table = read_table(PENGUINS, "body_mass_g")
+    for options in "--pruning cv", f"--calibrate-on {PENGUINS}":
+        assert "held-out RMSE" in command(f"{FIT} --max-depth 1 {options} -o a.json").err
+        printed = command(f"predict a.json {PENGUINS} --interval 0.8 --node").out.splitlines()
+        ((low, high),) = load("a.json").predict_interval(table.X[:1], 0.8)
+        assert printed[:2] == ["prediction,low,high,node", f"3710.7305936073058,{low},{high},1"]
+    assert command(f"predict a.json {PENGUINS} --interval 90", status=2).out == ""
+    lines = command(f"evaluate a.json {PENGUINS} --by-leaf").out.splitlines()
+    assert lines[-1].split()[:5] == ["2", "123", "5076.0163", "5076.0163", "45.4546"]
+
+
+def test_a_terminal_gets_the_first_rules_and_the_way_to_the_rest(command, monkeypatch):
+    everything = command(f"{FIT} --pruning none").out
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    out, err = command(f"{FIT} --pruning none")
+    assert (out.splitlines(), "--print rules" in err) == (everything.splitlines()[:30], True)
+    assert command(f"{FIT} --pruning none --print rules").out == everything

@@ -99,6 +99,11 @@ def column_options(parser: ArgumentParser) -> None:
     )
     add("--weights", metavar="COL", help="the weight of each row")
     add("--groups", metavar="COL", help="rows with the same label here share a fold")
+    add(
+        "--exposure",
+        metavar="COL",
+        help="with --leaf poisson: the time or size that each count is for",
+    )
 
 
 def file_format(options: Namespace) -> Format:

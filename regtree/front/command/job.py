@@ -6,12 +6,13 @@ from argparse import Namespace
 from collections.abc import Sequence
 from dataclasses import replace
 from time import monotonic
+from typing import Any
 
 from ...errors import RegtreeError
 from ...learning.growth import GrowingNode
 from ...outputs.notation import visible
-from ...tables.table import Table, table_for, training_table
-from ..estimator import RegressionTree
+from ...tables.table import ROLES, Table, table_for, training_table
+from ..estimator import RegressionTree, name_of
 from ..parameters import DEFAULTS, checked
 from .file_options import file_format
 
@@ -86,28 +87,38 @@ def noted(table: Table) -> Table:
 def training(options: Namespace) -> Table:
     """Return DATA as a table to learn from."""
     with Progress() as progress:
-        chosen = options.features, options.ignore, options.categorical
         table = training_table(
             options.data,
             file_format(options),
             options.target,
-            *chosen,
-            options.weights,
+            options.features,
+            options.ignore,
+            options.categorical,
             progress.read,
+            **{role: getattr(options, role) for role in ROLES},
         )
     return noted(table)
 
 
-def second_file(path: str | None, options: Namespace, table: Table) -> tuple[object, object] | None:
-    """Return the X and y of a test or pruning file, read as the training file was."""
+def roles(table: Table) -> dict[str, Any]:
+    """Return the arguments that go with a table's X and y, for whatever learns from them."""
+    return {"sample_weight": table.weights, "groups": table.groups, "exposure": table.exposure}
+
+
+def second_file(path: str | None, options: Namespace, table: Table) -> Table | None:
+    """Return a file of rows to score, prune or calibrate on, read as the training file was."""
     if path is None:
         return None
-    schema = RegressionTree(max_depth=0).fit(table.X, table.y).model_
+    schema = replace(
+        RegressionTree(max_depth=0).fit(table.X, table.y, table.weights).model_,
+        exposure=name_of(table.exposure),
+    )
     try:
-        second = noted(table_for(path, replace(file_format(options), skip_lines=()), schema))
+        return noted(table_for(path, replace(file_format(options), skip_lines=()), schema))
     except RegtreeError as error:
-        raise RegtreeError(f"In {path!r}: {error}") from None
-    return second.X, second.y
+        only_data = " --skip-lines is only for DATA, so delete such lines from this file."
+        advice = only_data if "--skip-lines" in str(error) else ""
+        raise RegtreeError(f"In {path!r}: {error}{advice}") from None
 
 
 def identity(path: str) -> object:
@@ -121,7 +132,10 @@ def identity(path: str) -> object:
 
 def check_outputs(options: Namespace, paths: Sequence[str]) -> None:
     """Refuse outputs that would overwrite an input or each other, or have no folder."""
-    inputs = (getattr(options, name, None) for name in ("data", "model", "test", "prune_on"))
+    inputs = (
+        getattr(options, name, None)
+        for name in ("data", "model", "test", "prune_on", "calibrate_on")
+    )
     taken = {identity(path): "an input" for path in inputs if path is not None}
     for path in paths:
         if identity(path) in taken:

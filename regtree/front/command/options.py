@@ -2,7 +2,7 @@
 
 from argparse import SUPPRESS, ArgumentParser, RawDescriptionHelpFormatter
 from collections.abc import Callable
-from typing import NoReturn
+from typing import NamedTuple, NoReturn
 
 from ... import __version__
 from ...errors import RegtreeError
@@ -132,7 +132,31 @@ def for_predict(parser: Parser) -> None:
     parser.add_argument(
         "--keep", action="append", default=[], metavar="COLS", help="columns to carry along"
     )
+    parser.add_argument(
+        "--interval",
+        type=float,
+        metavar="SHARE",
+        help="add bounds that hold this share of targets, such as 0.9",
+    )
+    parser.add_argument("--node", action="store_true", help="add the number of each row's node")
     parser.add_argument("-o", "--output", metavar="FILE", help="write the CSV here")
+
+
+def for_fit(parser: Parser) -> None:
+    """Add the options of `fit`."""
+    parser.add_argument(
+        "--calibrate-on", metavar="FILE", help="take errors and intervals from these unseen rows"
+    )
+
+
+def for_evaluate(parser: Parser) -> None:
+    """Add the options of `evaluate`."""
+    parser.add_argument(
+        "--weights",
+        metavar="COL",
+        help="the rows' weights (default: the column that the model had)",
+    )
+    parser.add_argument("--by-leaf", action="store_true", help="add a line for each leaf")
 
 
 def for_export(parser: Parser) -> None:
@@ -167,47 +191,55 @@ def for_explore(parser: Parser) -> None:
     parser.add_argument("--no-browser", action="store_true", help="only print the address")
 
 
-VERBS: dict[str, tuple[str, list[Callable[[Parser], None]], list[str]]] = {
-    "fit": (
+class Verb(NamedTuple):
+    """What a verb does, the functions that add its options, and some uses of it."""
+
+    summary: str
+    options: list[Callable[[Parser], None]]
+    examples: list[str]
+
+
+VERBS = {
+    "fit": Verb(
         "fit a tree and print its rules",
-        [learning, held_out_pruning, outputs],
+        [learning, held_out_pruning, for_fit, outputs],
         [
             "fit houses.csv --target price -o tree.svg -o tree.json",
             "fit houses.csv --target price --leaf linear -o price.sql --dialect duckdb",
             "fit houses.csv --max-depth 3 --with-data -o tree.svg --plot fit fit.svg",
         ],
     ),
-    "predict": (
+    "predict": Verb(
         "write a prediction for each row, as CSV",
         [model, data, for_predict],
-        ["predict tree.json new.csv --keep id"],
+        ["predict tree.json new.csv --keep id --interval 0.9"],
     ),
-    "export": (
+    "export": Verb(
         "write a saved model as a diagram, text or code",
         [model, outputs, for_export, target, format_options],
         ["export tree.json -o tree.png -o tree.c"],
     ),
-    "evaluate": (
+    "evaluate": Verb(
         "measure a saved model's errors on a file",
-        [model, data, target],
-        ["evaluate tree.json test.csv"],
+        [model, data, target, for_evaluate],
+        ["evaluate tree.json test.csv --by-leaf"],
     ),
-    "explain": (
+    "explain": Verb(
         "show how one row gets its prediction",
         [model, data, for_explain],
         ["explain tree.json new.csv --row 3"],
     ),
-    "steps": (
+    "steps": Verb(
         "narrate growth and pruning, node by node",
         [learning, held_out_pruning],
         ["steps points.csv --max-depth 2"],
     ),
-    "compare": (
+    "compare": Verb(
         "set the mean, a line and two kinds of tree side by side",
         [learning, testing, plot_features],
         ["compare train.csv --test test.csv -o fits.svg"],
     ),
-    "tune": (
+    "tune": Verb(
         "show error against a parameter, or a grid of two",
         [learning, for_tune, testing],
         [
@@ -215,7 +247,7 @@ VERBS: dict[str, tuple[str, list[Callable[[Parser], None]], list[str]]] = {
             "tune houses.csv --vary min_gain=0,1,10 --vary min_samples_leaf=1,4,20",
         ],
     ),
-    "explore": (
+    "explore": Verb(
         "open a page with controls for the tree",
         [learning, for_explore],
         ["explore houses.csv --target price"],
@@ -228,28 +260,30 @@ def examples(commands: list[str]) -> str:
     return "examples:\n" + "\n".join(f"  regtree {command}" for command in commands)
 
 
-def parser_for(verb: str | None) -> Parser:
+def parser_for(chosen: str | None) -> Parser:
     """Return the parser. Only the options of the verb in hand are built, to start sooner."""
-    firsts = [shown[0] for _, _, shown in list(VERBS.values())[:3]]
     parser = Parser(
         "regtree",
         description="Regression trees to read, draw and take anywhere.",
-        epilog=examples(firsts),
+        epilog=examples([VERBS[name].examples[0] for name in ("fit", "predict", "export")]),
         formatter_class=RawDescriptionHelpFormatter,
     )
     parser.add_argument("--version", action="version", version=f"regtree {__version__}")
     verbs = parser.add_subparsers(dest="verb", metavar="VERB")
-    for name, (summary, groups, shown) in VERBS.items():
-        if verb == name or verb not in VERBS:
-            own = verbs.add_parser(
-                name,
-                help=summary,
-                description=f"{summary[0].upper()}{summary[1:]}.",
-                epilog=examples(shown),
-                formatter_class=RawDescriptionHelpFormatter,
-                usage=f"regtree {name}{' MODEL' * (model in groups)}{' DATA' * (name != 'export')} [options]",
-                prog=f"regtree {name}",
-            )
-            for add in groups if verb == name else ():
-                add(own)
+    if chosen not in VERBS:
+        for name, verb in VERBS.items():
+            verbs.add_parser(name, help=verb.summary)
+        return parser
+    verb = VERBS[chosen]
+    files = [name for name, add in (("MODEL", model), ("DATA", data)) if add in verb.options]
+    own = verbs.add_parser(
+        chosen,
+        description=f"{verb.summary[0].upper()}{verb.summary[1:]}.",
+        epilog=examples(verb.examples),
+        formatter_class=RawDescriptionHelpFormatter,
+        usage=f"regtree {chosen} {' '.join(files)} [options]",
+        prog=f"regtree {chosen}",
+    )
+    for add in verb.options:
+        add(own)
     return parser

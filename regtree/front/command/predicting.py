@@ -9,8 +9,10 @@ from collections.abc import Iterator, Sequence
 from contextlib import nullcontext
 from typing import TextIO
 
+from ...errors import RegtreeError
 from ...files import replacing
 from ...inputs.checks import columns_named, prediction_rows
+from ...model.routing import follow
 from ...model.schema import UNSEEN, Row
 from ...model.tree import Tree
 from ...outputs.notation import counted, visible
@@ -31,18 +33,38 @@ def predict(options: Namespace) -> None:
     """Write a prediction for each row."""
     check_outputs(options, [options.output] if options.output else [])
     tree, form = load(options.model).model_, file_format(options)
+    if options.interval is not None:
+        if tree.held_out is None:
+            raise RegtreeError(
+                "Intervals need errors on rows that the tree did not see. "
+                "Fit it with --pruning cv, or with --calibrate-on FILE."
+            )
+        tree.intervals([], options.interval)  # refuse a coverage before anything is written
     output = replacing(options.output) if options.output else nullcontext(sys.stdout)
     with output as file, opened(options.data, form, known_names(tree), tree.features) as layout:
         reader = TreeReader(tree, form, layout)
-        notes = write_predictions(reader, columns_named(options.keep, reader.names), file)
+        notes = write_predictions(reader, options, file)
     for line in notes:
         note(visible(line))
 
 
-def write_predictions(reader: TreeReader, keep: list[int], file: TextIO) -> list[str]:
-    """Write the columns to keep and a prediction for each row. Return notes on doubtful rows."""
-    tree = reader.tree
-    lines: list[Sequence[object]] = [[*(harmless(reader.names[j]) for j in keep), "prediction"]]
+def results(tree: Tree, rows: Sequence[Row], options: Namespace) -> dict[str, Sequence[float]]:
+    """Return the columns that were asked for, by name."""
+    columns: dict[str, Sequence[float]] = {"prediction": tree.predictions(rows)}
+    if options.interval is not None:
+        intervals = tree.intervals(rows, options.interval)
+        columns["low"] = [low for low, _ in intervals]
+        columns["high"] = [high for _, high in intervals]
+    if options.node:
+        columns["node"] = [follow(tree.start, row) for row in rows]
+    return columns
+
+
+def write_predictions(reader: TreeReader, options: Namespace, file: TextIO) -> list[str]:
+    """Write the columns to keep and the results for each row. Return notes on doubtful rows."""
+    tree, keep = reader.tree, columns_named(options.keep, reader.names)
+    header = [*(harmless(reader.names[place]) for place in keep), *results(tree, [], options)]
+    lines: list[Sequence[object]] = [header]
     next_row = reader.layout.first_row
     count = 0
     unseen: Counter[tuple[str, ...]] = Counter()
@@ -50,7 +72,7 @@ def write_predictions(reader: TreeReader, keep: list[int], file: TextIO) -> list
         for numbers, columns in chunks(reader.layout, BATCH_CELLS):
             rows = prediction_rows(tree, reader.frame(columns.__getitem__))
             kept = [map(harmless, columns[place].cells) for place in keep]
-            for number, line in zip(numbers, zip(*kept, tree.predictions(rows))):
+            for number, line in zip(numbers, zip(*kept, *results(tree, rows, options).values())):
                 if number > next_row:  # blank rows stay, so that output and data line up
                     lines += [()] * (number - next_row)
                 lines.append(line)

@@ -14,6 +14,7 @@ from .job import (
     estimator,
     note,
     noted,
+    roles,
     second_file,
     training,
 )
@@ -28,12 +29,21 @@ def fit(options: Namespace) -> None:
     """Fit a tree, write its outputs and print its rules."""
     check_requests(options)
     tree, table = estimator(options), training(options)
-    held_out = second_file(options.prune_on, options, table)
+    pruning = second_file(options.prune_on, options, table)
+    unseen = second_file(options.calibrate_on, options, table)
     with Progress() as progress:
-        tree.fit(table.X, table.y, table.weights, watcher=progress)
-    if held_out:
-        tree = tree.pruned(*held_out, options.prune_method)
-    note(str(summary(tree, options.prune_on)))
+        tree.fit(table.X, table.y, **roles(table), watcher=progress)
+    if pruning:
+        tree = tree.pruned(
+            pruning.X,
+            pruning.y,
+            options.prune_method,
+            sample_weight=pruning.weights,
+            exposure=pruning.exposure,
+        )
+    if unseen:
+        tree = tree.calibrated(unseen.X, unseen.y, unseen.weights, exposure=unseen.exposure)
+    note(str(summary(tree, table, options.prune_on)))
     report(tree, options, lambda: table, table.row, "rules")
 
 
@@ -66,8 +76,15 @@ def evaluate(options: Namespace) -> None:
     from ..evaluation import evaluate
 
     tree = load(options.model)
-    table = noted(table_for(options.data, file_format(options), tree.model_, options.target))
-    print(evaluate(tree, table.X, table.y))
+    form = file_format(options)
+    table = noted(
+        table_for(options.data, form, tree.model_, options.target, weights=options.weights)
+    )
+    print(
+        evaluate(
+            tree, table.X, table.y, table.weights, exposure=table.exposure, by_leaf=options.by_leaf
+        )
+    )
 
 
 def explain(options: Namespace) -> None:
@@ -83,7 +100,9 @@ def steps(options: Namespace) -> None:
     tree, table = estimator(options), training(options)
     held_out = second_file(options.prune_on, options, table)
     print(
-        steps(tree, table.X, table.y, table.weights, prune_on=held_out, method=options.prune_method)
+        steps(
+            tree, table.X, table.y, **roles(table), prune_on=held_out, method=options.prune_method
+        )
     )
 
 
@@ -109,7 +128,7 @@ def compare(options: Namespace) -> None:
             table.y,
             tree,
             test=test,
-            sample_weight=table.weights,
+            **roles(table),
             folds=options.folds,
             watcher=progress,
         )
@@ -141,7 +160,7 @@ def tune(options: Namespace) -> None:
             table.y,
             varied,
             test=test,
-            sample_weight=table.weights,
+            **roles(table),
             folds=options.folds,
             watcher=progress,
         )

@@ -47,6 +47,10 @@ class Field:
             self.refuse(JSON_TYPES[kind])
         return self.value
 
+    def optional(self, kind: type[T]) -> T | None:
+        """Return the value, which must be of this type if it is there."""
+        return None if self.value is None else self.of(kind)
+
     def items(self, most: int, least: int = 0) -> list["Field"]:
         """Return the items of a list."""
         if not least <= len(values := self.of(list)) <= most:

@@ -72,8 +72,8 @@ def read_model(model: Field) -> tuple[Tree, Record]:
     root = assembled(read_nodes(model["nodes"], features, unit))
     target, named = model["target"].of(str), model["named"].of(bool)
     held_out = None if model["held_out"].value is None else read_held_out(model)
-    weights = None if model["weights"].value is None else model["weights"].of(str)
-    tree = Tree(root, features, target, named, loss, tuple(sizes), held_out, weights)
+    weights, exposure = (model[key].optional(str) for key in ("weights", "exposure"))
+    tree = Tree(root, features, target, named, loss, tuple(sizes), held_out, weights, exposure)
     return tree, model["parameters"].of(dict)
 
 

@@ -110,6 +110,7 @@ def to_json(tree: Tree, parameters: Mapping[str, object]) -> str:
         "target": tree.target,
         "named": tree.named,
         "weights": tree.weights,
+        "exposure": tree.exposure,
         "loss": loss_record(tree.loss),
         "held_out": tree.held_out and held_out_record(tree.held_out),
     }
