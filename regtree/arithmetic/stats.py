@@ -117,19 +117,24 @@ def correlation(left: Floats, right: Floats, weights: Weights = None) -> float:
     return max(-1.0, min(dot([v / length_a for v in a], [v / length_b for v in b]), 1.0))
 
 
-def median(ascending: Floats, weights: Weights = None) -> float:
-    """Return the value with half of the weight on each side; of two such values, their midpoint.
+def quantile(ascending: Floats, share: float, weights: Weights = None) -> float:
+    """Return the value with this share of the weight below it; of two such values, their midpoint.
 
-    >>> median([1, 2, 4, 100])
-    3.0
-    >>> median([1, 2, 4], weights=[1, 1, 5])
+    >>> quantile([1, 2, 4, 100], 0.5), quantile([1, 2, 4, 100], 0.9)
+    (3.0, 100.0)
+    >>> quantile([1, 2, 4], 0.5, weights=[1, 1, 5])
     4.0
     """
-    below = range(1, len(ascending) + 1) if weights is None else list(accumulate(weights))
-    half = below[-1] / 2
-    low = ascending[bisect_left(below, half * (1 - ROUNDING))]
-    high = ascending[bisect_right(below, half * (1 + ROUNDING))]
+    up_to = range(1, len(ascending) + 1) if weights is None else list(accumulate(weights))
+    wanted, last = share * up_to[-1], len(ascending) - 1
+    low = ascending[bisect_left(up_to, wanted * (1 - ROUNDING), hi=last)]
+    high = ascending[bisect_right(up_to, wanted * (1 + ROUNDING), hi=last)]
     return float(low) if low == high else low / 2 + high / 2
+
+
+def median(ascending: Floats, weights: Weights = None) -> float:
+    """Return the value with half of the weight on each side."""
+    return quantile(ascending, 0.5, weights)
 
 
 def magnitude(values: Floats) -> float:

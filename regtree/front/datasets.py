@@ -8,11 +8,20 @@ from typing import Any
 from ..arithmetic.stats import weighted
 from ..errors import RegtreeError
 from ..inputs.cells import label, plain
-from ..inputs.checks import checked_weights, held_out_data, numbers, training_data, training_frame
+from ..inputs.checks import (
+    Targets,
+    checked_weights,
+    column_named,
+    held_out_data,
+    numbers,
+    training_data,
+    training_frame,
+)
 from ..inputs.dataset import Dataset
 from ..inputs.frame import as_list
 from ..model.losses import Loss, PoissonDeviance
 from ..model.tree import Tree
+from .constraints import checked_orders, with_orders
 from .parameters import checked, column_keys
 
 SMALLEST, LARGEST = 1e-70, 1e70
@@ -31,7 +40,10 @@ def training_data_for(
     frame = training_frame(X)
     loss = checked(parameters).leaf.loss
     y, sample_weight = as_rates(loss, len(frame), y, sample_weight, exposure)
-    data = training_data(frame, y, sample_weight, column_keys(parameters["categorical"]))
+    given = checked_orders(frame.orders) | checked_orders(parameters["ordered"])
+    orders = {column_named(key, frame.names): labels for key, labels in given.items()}
+    categorical = [*column_keys(parameters["categorical"]), *orders]
+    data = with_orders(training_data(frame, y, sample_weight, categorical), orders)
     check_sizes(data)
     if groups is not None:
         kept = checked_weights(sample_weight, len(frame)) or repeat(1.0)  # 0 drops a row
@@ -51,7 +63,9 @@ def as_rates(
         return y, sample_weight
     counts = numbers(y, "y", rows)
     if (least := min(counts)) < 0:
-        raise RegtreeError(f"Row {counts.index(least)}: y is {least:g}, but a count is 0 or more.")
+        row = counts.index(least)
+        where = f"Line {y.lines[row]}" if isinstance(y, Targets) and y.lines else f"Row {row}"
+        raise RegtreeError(f"{where}: y is {least:g}, but a count is 0 or more.")
     if exposure is None:
         return counts, sample_weight
     exposures = numbers(exposure, "exposure", rows)
@@ -101,7 +115,7 @@ def scoring_data(
         raise RegtreeError("This tree was fitted with an exposure. Give that of these rows too.")
     data = held_out_data(tree, X, y)
     rows = len(data.targets)
-    y, sample_weight = as_rates(tree.loss, rows, data.targets, sample_weight, exposure)
+    y, sample_weight = as_rates(tree.loss, rows, y, sample_weight, exposure)
     data = replace(
         data, targets=numbers(y, "y", rows), weights=checked_weights(sample_weight, rows)
     )

@@ -4,7 +4,7 @@ Each output is imported when it is first asked for, which keeps a program's star
 """
 
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from copy import copy, deepcopy
 from dataclasses import replace
 from math import isfinite
@@ -64,7 +64,7 @@ class HasNdim(Protocol):
 class RegressionTree:
     """A regression tree. With no parameters, it chooses its own size by cross-validation.
 
-    leaf: "mean", "median", "ols" (least squares), "linear" (regularised), or a `LeafModel`.
+    leaf: "mean", "median", "quantile", "poisson", "ols", "linear", or a `LeafModel`.
     max_depth, max_leaf_nodes: limits on size. With a limit on leaves, growth is best first.
     min_samples_split, min_samples_leaf: the fewest rows in a node that is split, and in a leaf.
     min_gain: the least drop in summed error that a split must bring.
@@ -73,6 +73,9 @@ class RegressionTree:
     categorical: the names or positions of number-coded columns that are categories.
     multiway: give each level of a category its own branch, as ID3 does.
     random_state: seeds the folds.
+    quantile: the share of targets that a "quantile" leaf has below its prediction.
+    monotonic_cst: 1 for each column that may only raise the prediction, and -1 for only lower.
+    ordered: the levels, from lowest to highest, of each category that has an order.
 
     >>> tree = RegressionTree(max_depth=1).fit({"size": [1, 2, 3, 4]}, [5, 5, 9, 9])
     >>> tree
@@ -102,6 +105,9 @@ class RegressionTree:
         categorical: Iterable[str | int] = (),
         multiway: bool = False,
         random_state: int = 0,
+        quantile: float = 0.5,
+        monotonic_cst: Mapping[str, int] | Sequence[int] | None = None,
+        ordered: Mapping[str, Sequence[object]] | None = None,
     ) -> None:
         self.leaf = leaf
         self.max_depth = max_depth
@@ -114,6 +120,9 @@ class RegressionTree:
         self.categorical = categorical
         self.multiway = multiway
         self.random_state = random_state
+        self.quantile = quantile
+        self.monotonic_cst = monotonic_cst
+        self.ordered = ordered
 
     # Learning
 
@@ -132,7 +141,8 @@ class RegressionTree:
 
         X is rows (lists, tuples or dicts), a dict of columns, an array or a data frame. None and
         NaN are missing. Rows with the same label among `groups`, such as one patient's visits, are
-        held out together. A `watcher` is called with each node as it is settled.
+        held out together. `exposure` is what each count of a "poisson" tree was counted over.
+        A `watcher` is called with each node as it is settled.
         """
         parameters = self.get_params() | {"random_state": seed(self.random_state)}
         settings, frame = checked(parameters), training_frame(X, feature_names)

@@ -12,9 +12,12 @@ from ..learning.held_out_pruning import merge, reduced_error
 from ..learning.leaf_model import LeafModel
 from ..learning.leaves import LEAF_MODELS
 from ..learning.leaves.linear import LinearLeaf
+from ..learning.leaves.quantile import QuantileLeaf
+from ..learning.monotone import Constraints
 from ..learning.pruning import Pruned
 from ..learning.settings import LIMITS, Settings
 from ..model.tree import Tree
+from .constraints import checked_directions, checked_orders
 
 DEFAULTS: dict[str, object] = {
     "leaf": "mean",
@@ -23,6 +26,9 @@ DEFAULTS: dict[str, object] = {
     "categorical": (),
     "multiway": False,
     "random_state": 0,
+    "quantile": 0.5,
+    "monotonic_cst": None,
+    "ordered": None,
 }
 
 
@@ -53,15 +59,28 @@ def seed(random_state: Any) -> int:
     return 0 if random_state is None else whole("random_state", random_state, 0)
 
 
-def leaf_model(leaf: object) -> LeafModel:
+def leaf_model(leaf: object, quantile: object) -> LeafModel:
     """Return the leaf model with this name, or the one that was given."""
+    if not 0 < (share := amount("quantile", quantile)) < 1:
+        raise RegtreeError(f"quantile must be a share between 0 and 1, not {quantile!r}.")
+    if leaf == "quantile":
+        return QuantileLeaf(share)
+    if share != DEFAULTS["quantile"]:
+        raise RegtreeError('A quantile needs leaf="quantile" (--leaf quantile).')
     if isinstance(leaf, LeafModel):
         return leaf
     if isinstance(leaf, str) and leaf in LEAF_MODELS:
         return LEAF_MODELS[leaf]
-    raise RegtreeError(
-        f"leaf must be a name or a LeafModel object, not {leaf!r:.60}. {suggestion(str(leaf), LEAF_MODELS)}"
-    )
+    hint = suggestion(str(leaf), LEAF_MODELS)
+    raise RegtreeError(f"leaf must be a name or a LeafModel object, not {leaf!r:.60}. {hint}")
+
+
+def constraints(monotonic_cst: object) -> Constraints:
+    """Return the monotone constraints as pairs."""
+    directions = checked_directions(monotonic_cst) or []
+    if isinstance(directions, dict):
+        return tuple(directions.items())
+    return tuple((None, direction) for direction in directions)
 
 
 def column_keys(categorical: Any) -> list[str | int]:
@@ -94,7 +113,7 @@ def checked(parameters: Mapping[str, object]) -> Settings:
     if multiway not in (True, False):
         raise RegtreeError(f"multiway must be True or False, not {multiway!r:.60}.")
     return Settings(
-        leaf_model(parameters["leaf"]),
+        leaf_model(parameters["leaf"], parameters["quantile"]),
         count("max_depth", 0),
         count("max_leaf_nodes", 1),
         count("min_samples_split", 2),
@@ -104,18 +123,25 @@ def checked(parameters: Mapping[str, object]) -> Settings:
         pruning,
         bool(multiway),
         seed(parameters["random_state"]),
+        constraints(parameters["monotonic_cst"]),
     )
 
 
 def saved(parameters: Mapping[str, object]) -> dict[str, object]:
     """Return the parameters as JSON can hold them. A user's own leaf model leaves only its name."""
     leaf = parameters["leaf"]
-    settings = checked({**parameters, "leaf": "mean"})
+    settings = checked({**parameters, "leaf": "quantile"})  # which goes with any other parameter
     if not isinstance(leaf, str):
         names: dict[type, str] = {type(known): name for name, known in LEAF_MODELS.items()}
         name = names.get(type(leaf), type(leaf).__name__)
         leaf = {"name": name, "clamp": bool(leaf.clamp)} if type(leaf) is LinearLeaf else name
-    own = {"leaf": leaf, "categorical": tuple(column_keys(parameters["categorical"]))}
+    own = {
+        "leaf": leaf,
+        "categorical": tuple(column_keys(parameters["categorical"])),
+        "quantile": amount("quantile", parameters["quantile"]),
+        "monotonic_cst": checked_directions(parameters["monotonic_cst"]),
+        "ordered": checked_orders(parameters["ordered"]) or None,
+    }
     return {name: own[name] if name in own else getattr(settings, name) for name in DEFAULTS}
 
 

@@ -1,6 +1,6 @@
 """Choosing a model: error against parameters, and kinds of model side by side."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice, product
@@ -17,7 +17,8 @@ from ..model.held_out import Scores
 from ..model.nodes import Fit, Leaf
 from ..model.tree import Tree
 from ..outputs.evaluation import Evaluation, evaluation
-from ..outputs.notation import aligned, figure
+from ..outputs.notation import figure
+from ..outputs.tabular import Part, Table, Tabular
 from .datasets import given_rows, training_data_for
 from .estimator import RegressionTree, checked_tree
 from .evaluation import cross_validate
@@ -30,12 +31,17 @@ MAX_TRIALS = 10_000
 
 
 class Trial(NamedTuple):
-    """One choice of parameters, with the size and errors of its tree."""
+    """One choice of parameters, with the size and errors of its tree.
+
+    The last two errors are in the tuning's `measure`, by which trials are compared.
+    """
 
     parameters: dict[str, object]
     leaves: int
     training_rmse: float
     held_out_rmse: float
+    training_error: float
+    held_out_error: float
 
     def __str__(self) -> str:
         return ", ".join(f"{name}={shown(value)}" for name, value in self.parameters.items())
@@ -46,56 +52,47 @@ def shown(value: object) -> str:
     return f"{value:.12g}" if isinstance(value, float) else str(value)
 
 
-@dataclass(frozen=True)
-class Tuning:
-    """Every trial, and whether its held-out error is "cross-validated" or from a "test"."""
+@dataclass(frozen=True, repr=False)
+class Tuning(Tabular):
+    """Every trial, and whether its held-out error is "cross-validated" or from a "test".
+
+    The `measure` is that of the trees' own loss or, if their losses differ, the RMSE.
+    """
 
     trials: list[Trial]
     held_out: str
+    measure: str
 
     @property
     def best(self) -> Trial:
         """The trial with the least held-out error; of equals, the one with the fewest leaves."""
-        return min(self.trials, key=lambda trial: (trial.held_out_rmse, trial.leaves))
+        return min(self.trials, key=lambda trial: (trial.held_out_error, trial.leaves))
 
-    def __str__(self) -> str:
-        best = self.best
-        rows = [(*best.parameters, "leaves", "training RMSE", f"{self.held_out} RMSE")]
-        rows += [
-            (
-                *map(shown, t.parameters.values()),
-                str(t.leaves),
-                figure(t.training_rmse),
-                figure(t.held_out_rmse),
-            )
-            for t in self.trials
-        ]
-        return f"{aligned(rows, left=0)}\n\nBest: {best}, with {self.held_out} RMSE {figure(best.held_out_rmse)}."
+    def parts(self) -> Iterator[Part]:
+        best, held_out = self.best, f"{self.held_out} {self.measure}"
+        rows = [(*best.parameters, "leaves", f"training {self.measure}", held_out)]
+        for trial in self.trials:
+            errors = figure(trial.training_error), figure(trial.held_out_error)
+            rows.append((*map(shown, trial.parameters.values()), str(trial.leaves), *errors))
+        yield Table(rows, left=0)
+        yield f"Best: {best}, with {held_out} {figure(best.held_out_error)}."
 
     def to_svg(self) -> "Svg":
-        """Return the errors against the first parameter. A grid has a line for each of the others' values."""
+        """Return the errors against the first parameter, with a line for each value of others."""
         from ..outputs.pictures.plots import curves_plot
 
-        first = next(iter(self.best.parameters))
+        best = self.best
+        first, *others = best.parameters
         curves: dict[str, list[tuple[object, float]]] = {}
         for trial in self.trials:
-            rest = str(
-                trial._replace(parameters={k: v for k, v in trial.parameters.items() if k != first})
-            )
-            curves.setdefault(rest or self.held_out, []).append(
-                (trial.parameters[first], trial.held_out_rmse)
-            )
-            if not rest:
-                curves.setdefault("training", []).append(
-                    (trial.parameters[first], trial.training_rmse)
-                )
-        measure = "RMSE" if "training" in curves else f"{self.held_out} RMSE"
-        return curves_plot(
-            curves,
-            (first, measure),
-            (self.best.parameters[first], self.best.held_out_rmse),
-            f"best: {self.best}",
-        )
+            value = trial.parameters[first]
+            name = ", ".join(f"{other}={shown(trial.parameters[other])}" for other in others)
+            curves.setdefault(name or self.held_out, []).append((value, trial.held_out_error))
+            if not others:
+                curves.setdefault("training", []).append((value, trial.training_error))
+        measure = f"{self.held_out} {self.measure}" if others else self.measure
+        mark = best.parameters[first], best.held_out_error
+        return curves_plot(curves, (first, measure), mark, f"best: {best}")
 
 
 def tune(
@@ -120,14 +117,19 @@ def tune(
     """
     parameters, choices = checked_tree(tree).get_params(), combinations(grid)
     settings = [checked(parameters | choice) for choice in choices]
+    loss = settings[0].leaf.loss
+    is_one_loss = all(each.leaf.loss == loss for each in settings)
     frame = training_frame(X)
-    data = training_data_for(parameters, frame, y, sample_weight, groups, exposure)
+    data = training_data_for(parameters | choices[0], frame, y, sample_weight, groups, exposure)
     trainer_on = partial(Trainer, choices=settings, folds=whole("folds", folds, 2), watcher=watcher)
     if test is None:
         validation = Validation(data, settings[0].random_state, folds)
         fold_trainers = list(validation.learnt(trainer_on))
     else:
-        schema = Tree(Leaf(Fit.of(0.0)), data.features, named=frame.named)
+        counted_over = None if exposure is None else "exposure"
+        schema = Tree(
+            Leaf(Fit.of(0.0)), data.features, "y", frame.named, loss, exposure=counted_over
+        )
         testing = given_rows(schema, test, "test")
 
     def held_out(model: Tree, chosen: Settings) -> Scores:
@@ -140,9 +142,12 @@ def tune(
     trainer, trials = trainer_on(data), []
     for choice, chosen in zip(choices, settings):
         model = trainer.tree(chosen)
-        training = evaluation(model, data)
-        trials.append(Trial(choice, len(model.leaves), training.rmse, held_out(model, chosen).rmse))
-    return Tuning(trials, "cross-validated" if test is None else "test")
+        both = evaluation(model, data), held_out(model, chosen)
+        rmses = [each.rmse for each in both]
+        errors = [each.error for each in both] if is_one_loss else rmses
+        trials.append(Trial(choice, len(model.leaves), rmses[0], rmses[1], errors[0], errors[1]))
+    kind = "cross-validated" if test is None else "test"
+    return Tuning(trials, kind, loss.measure if is_one_loss else "RMSE")
 
 
 def combinations(grid: Mapping[str, Iterable[object]]) -> list[dict[str, object]]:
@@ -151,10 +156,12 @@ def combinations(grid: Mapping[str, Iterable[object]]) -> list[dict[str, object]
     if (
         not grid
         or "categorical" in grid
+        or "ordered" in grid
         or not all(isinstance(v, Iterable) and not isinstance(v, str) for v in grid.values())
     ):
         raise RegtreeError(
-            'The grid must give values for parameters other than categorical, such as {"max_depth": [2, 4]}.'
+            "The grid must give values for parameters other than categorical and ordered, "
+            'such as {"max_depth": [2, 4]}.'
         )
     ranges = [list(islice(values, MAX_TRIALS + 1)) for values in grid.values()]
     if not 0 < prod(map(len, ranges)) <= MAX_TRIALS:
@@ -162,20 +169,36 @@ def combinations(grid: Mapping[str, Iterable[object]]) -> list[dict[str, object]
     return [dict(zip(grid, values)) for values in product(*ranges)]
 
 
-@dataclass(frozen=True)
-class Comparison:
+@dataclass(frozen=True, repr=False)
+class Comparison(Tabular):
     """Each kind of model by name: its tree, fitted on all the rows, and its held-out errors."""
 
     trees: dict[str, RegressionTree]
     errors: dict[str, Evaluation]
 
-    def __str__(self) -> str:
-        rows = [("model", "leaves", *self.errors["mean"].figures())]
-        rows += [
-            (name, str(tree.n_leaves_), *self.errors[name].figures().values())
-            for name, tree in self.trees.items()
-        ]
-        return aligned(rows)
+    def parts(self) -> Iterator[Part]:
+        names = self.errors["mean" if "mean" in self.errors else "constant"].figures()
+        rows = [("model", "leaves", *names)]
+        for model, tree in self.trees.items():
+            figures = self.errors[model].figures()
+            rows.append((model, str(tree.n_leaves_), *(figures[name] for name in names)))
+        yield Table(rows)
+
+
+def rivals(tree: RegressionTree) -> dict[str, dict[str, object]]:
+    """Return the parameters of each model that `compare` sets beside this tree."""
+    given = tree.get_params()
+    if tree.leaf in ("poisson", "quantile"):  # the equations minimise another loss
+        return {"constant": given | {"max_depth": 0, "pruning": None}, "regression tree": given}
+    shared = {name: given[name] for name in ("categorical", "ordered", "random_state")}
+    shared["max_depth"] = 0
+    is_constant = tree.leaf in ("mean", "median")
+    return {
+        "mean": shared,
+        "straight line": shared | {"leaf": "ols"},
+        "regression tree": given if is_constant else given | {"leaf": "mean"},
+        "model tree": given | {"leaf": "linear", "monotonic_cst": None} if is_constant else given,
+    }
 
 
 def compare(
@@ -190,9 +213,10 @@ def compare(
     folds: int = 5,
     watcher: Watcher | None = None,
 ) -> Comparison:
-    """Compare the mean, a straight line, a regression tree and a model tree, on `test` or by cross-validation.
+    """Compare the mean, a straight line, a regression tree and a model tree, on held-out rows.
 
-    Both trees take their limits from `tree`. Its leaf replaces "mean" or "linear", whichever it is like.
+    Both trees take their limits from `tree`, whose leaf replaces "mean" or "linear", whichever it
+    is like. A Poisson or quantile tree is compared with the constant of its own kind.
 
     >>> X, y = [[1], [2], [3], [4]], [4, 6, 9, 9]
     >>> list(compare(X, y).errors)
@@ -200,17 +224,8 @@ def compare(
     """
     if isinstance(X, RegressionTree) or not isinstance(tree, RegressionTree | None):
         raise RegtreeError("compare takes the data first: compare(X, y, tree).")
-    tree = tree or RegressionTree()
-    given, is_constant = tree.get_params(), tree.leaf in ("mean", "median")
-    shared = {name: given[name] for name in ("categorical", "random_state")} | {"max_depth": 0}
-    kinds = {
-        "mean": shared,
-        "straight line": shared | {"leaf": "ols"},
-        "regression tree": given | ({} if is_constant else {"leaf": "mean"}),
-        "model tree": given | ({"leaf": "linear"} if is_constant else {}),
-    }
     trees, errors = {}, {}
-    for name, kind in kinds.items():
+    for name, kind in rivals(tree or RegressionTree()).items():
         each = RegressionTree().set_params(**kind)
         trees[name] = each.fit(
             X, y, sample_weight, groups=groups, exposure=exposure, watcher=watcher

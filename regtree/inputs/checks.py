@@ -27,7 +27,9 @@ class NamedList(list[T]):
 
 
 class Targets(NamedList[float]):
-    """The targets, with their column's name."""
+    """The targets, with their column's name and, if they come from a file, the line of each."""
+
+    lines: Sequence[int] = ()
 
 
 def position(name: str, names: Sequence[str]) -> int | None:
@@ -119,7 +121,8 @@ def renamed(frame: Frame, names: list[str]) -> Frame:
     new = dict(zip(frame.names, names))
     categories = frozenset(new[name] for name in frame.categories)
     readings = {new[name]: reading for name, reading in frame.readings.items()}
-    return Frame(names, frame.cells, True, categories, readings)
+    orders = {new[name]: order for name, order in frame.orders.items()}
+    return Frame(names, frame.cells, True, categories, readings, orders)
 
 
 def training_data(

@@ -19,7 +19,8 @@ class Frame(Sequence[dict[str, Any]]):
     """Columns of cells with their names. Indexing gives a row as a dict; slicing gives a frame.
 
     If the names were made up, `named` is false. `categories` names the columns that are categories
-    whatever they hold, and `readings` says how each was read from a file.
+    whatever they hold, `readings` says how each was read from a file, and `orders` has the levels
+    of those that are ordered.
 
     >>> Frame(["a", "b"], [[1, 2], ["x", "y"]])[1]
     {'a': 2, 'b': 'y'}
@@ -30,6 +31,7 @@ class Frame(Sequence[dict[str, Any]]):
     named: bool = True
     categories: frozenset[str] = frozenset()
     readings: Mapping[str, Reading] = field(default_factory=dict)
+    orders: Mapping[str, Cells] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.cells[0]) if self.cells else 0
@@ -178,7 +180,12 @@ def from_columns(keys: Sequence[Any], columns: Sequence[Any]) -> Frame:
     named = list(keys) != list(range(len(keys)))
     names = list(map(str, keys)) if named else default_names(len(keys))
     categories = frozenset(name for name, column in zip(names, columns) if is_category(column))
-    return Frame(names, cells, named, categories)
+    orders = {
+        name: as_list(column.dtype.categories, name)
+        for name, column in zip(names, columns)
+        if getattr(getattr(column, "dtype", None), "ordered", False)  # as pandas says it
+    }
+    return Frame(names, cells, named, categories, orders=orders)
 
 
 def is_category(column: Any) -> bool:

@@ -29,6 +29,10 @@ class LeafModel(ABC):
         """Return the fewest rows that a leaf may have, unless the user says otherwise."""
         return 1
 
+    def steady_rows(self, rows: int) -> int:
+        """Return the fewest rows in a leaf of a tree that sizes itself on so many rows."""
+        return 1
+
     def prepared(self, data: Dataset) -> "LeafModel":
         """Return the leaf model for one tree: a copy, if there is work that the nodes can share."""
         return self

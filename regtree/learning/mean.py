@@ -99,6 +99,10 @@ class MeanSweep(Sweep):
         pick, weights = picker(rows), self.sample.data.weights
         return sum(pick(self.residuals)) / (sum(pick(weights)) if weights else len(rows))
 
+    def values(self, rows: Rows, ends: Cuts) -> Floats:
+        sums = picker(ends)([0.0, *accumulate(picker(rows)(self.residuals))])
+        return [self.fit.value + total / size for total, size in zip(sums, self.sizes(rows, ends))]
+
     def errors(self, rows: Rows, ends: Cuts) -> Floats:
         """Use Welford's update: each row moves the running mean, and adds to the error."""
         data = self.sample.data

@@ -31,9 +31,7 @@ class Candidate(NamedTuple):
 
     def children(self) -> list[tuple[Sample, Fit]]:
         """Return each child's sample, and what it would predict."""
-        sweep = self.sweep
-        samples = [Sample(sweep.sample.data, rows, parent=sweep.fit) for rows in self.groups()]
-        return [(sample, sweep.leaf_model.fitted(sample)) for sample in samples]
+        return self.sweep.children(self.groups())
 
     def split(self) -> Split:
         """Return the question that sends each row to its child."""
@@ -80,8 +78,8 @@ class Splitter:
 
     def scored(self, sweep: Sweep, rows: Rows, cuts: Cuts) -> list[Candidate]:
         """Return a candidate for each of these cuts."""
-        gains = sweep.gains(rows, cuts) if cuts else {}
-        return [Candidate(gain, rows, [k], self, sweep) for k, gain in gains.items()]
+        gains = sweep.gains(rows, cuts) if cuts else []
+        return [Candidate(gain, rows, [k], self, sweep) for k, gain in zip(cuts, gains)]
 
 
 class Search:

@@ -9,6 +9,7 @@ from .best_first import grow_best_first
 from .growth import Limits, Watcher, grow
 from .leaf_model import LeafModel
 from .leaves.linear import LinearLeaf, LinearLimits
+from .monotone import Constraints, MonotoneSearch
 from .search import Search
 from .splitters import search_for
 
@@ -40,6 +41,7 @@ class Settings:
     pruning: str | None = "auto"
     multiway: bool = False
     random_state: int = 0
+    constraints: Constraints = ()
 
     @property
     def tests_itself(self) -> bool:
@@ -56,10 +58,13 @@ class Settings:
     def limits(self, data: Dataset) -> Limits:
         """Return the stopping rules for a tree on this data."""
         deepest = SELF_SIZED_DEPTH if self.cross_validates else inf
+        fewest = self.leaf.min_rows(data)
+        if self.cross_validates:
+            fewest = max(fewest, self.leaf.steady_rows(len(data.targets)))
         limits = Limits(
             max_depth=deepest if self.max_depth is None else self.max_depth,
             min_samples_split=self.min_samples_split or 2,
-            min_samples_leaf=self.min_samples_leaf or self.leaf.min_rows(data),
+            min_samples_leaf=self.min_samples_leaf or fewest,
             min_gain=self.min_gain or -inf,
         )
         if isinstance(self.leaf, LinearLeaf):
@@ -70,7 +75,10 @@ class Settings:
         """Return the search for a tree on this data."""
         sizes_itself = self.cross_validates or self.tests_itself
         leaf = self.leaf.prepared(data)
-        return search_for(data, leaf, limits.min_samples_leaf, self.multiway, sizes_itself)
+        search = search_for(data, leaf, limits.min_samples_leaf, self.multiway, sizes_itself)
+        if any(direction for _, direction in self.constraints):
+            return MonotoneSearch(search, self.constraints)
+        return search
 
     def grown(self, data: Dataset, limits: Limits, watcher: Watcher | None) -> Node:
         """Return the tree before any pruning."""

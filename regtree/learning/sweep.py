@@ -5,9 +5,9 @@ The sweep here works for any leaf model, by fitting both sides of every cut. Tha
 so each built-in leaf model has a subclass that does better.
 """
 
-from collections.abc import MutableSequence, Sequence
+from collections.abc import Callable, MutableSequence, Sequence
 from functools import cached_property
-from itertools import compress
+from itertools import accumulate, compress
 from operator import ne
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -61,36 +61,47 @@ class Sweep:
         self.gain_ceiling = fit.error  # no cut can remove more than all of the error
         self.tolerance = ROUNDING * fit.error  # gains that are closer than this are tied
 
+    def children(self, groups: Sequence[Rows]) -> list[tuple[Sample, Fit]]:
+        """Return each group of the node's rows as a sample, with what it would predict."""
+        samples = [Sample(self.sample.data, rows, parent=self.fit) for rows in groups]
+        return [(sample, self.leaf_model.fitted(sample)) for sample in samples]
+
     def errors(self, rows: Rows, ends: Cuts) -> Floats:
         """Return the error of a leaf that is fitted to `rows[:end]`, for each end."""
-        return [
-            self.leaf_model.fitted(Sample(self.sample.data, rows[:end], self.fit)).error
-            for end in ends
-        ]
+        return [fit.error for end in ends for _, fit in self.children([rows[:end]])]
 
-    def sides(self, rows: Rows, cuts: Cuts) -> dict[int, tuple[float, float]]:
-        """Return the errors to the left and to the right of each cut that is worth scoring."""
-        left = self.errors(rows, cuts)
-        right = self.errors(rows[::-1], [len(rows) - k for k in reversed(cuts)])
-        return dict(zip(cuts, zip(left, reversed(right))))
+    def values(self, rows: Rows, ends: Cuts) -> Floats:
+        """Return the value of a leaf that is fitted to `rows[:end]`, for each end."""
+        return [fit.value for end in ends for _, fit in self.children([rows[:end]])]
 
-    def gains(self, rows: Rows, cuts: Cuts) -> dict[int, float]:
+    def sizes(self, rows: Rows, ends: Cuts) -> Floats:
+        """Return the weight of `rows[:end]`, for each end."""
+        weights = self.sample.data.weights
+        return picker(ends)([0.0, *accumulate(picker(rows)(weights))]) if weights else ends
+
+    def both_sides(
+        self, measure: Callable[[Rows, Cuts], Floats], rows: Rows, cuts: Cuts
+    ) -> tuple[Floats, Floats]:
+        """Return the `errors` or the `values` to the left of each cut, and those to its right."""
+        n = len(rows)
+        return measure(rows, cuts), measure(rows[::-1], [n - k for k in reversed(cuts)])[::-1]
+
+    def gains(self, rows: Rows, cuts: Cuts) -> Floats:
         """Return the gain of each cut."""
         error = self.fit.error
-        return {k: error - left - right for k, (left, right) in self.sides(rows, cuts).items()}
+        return [error - a - b for a, b in zip(*self.both_sides(self.errors, rows, cuts))]
 
     def best_among(self, rows: Rows, cuts: Cuts, to_beat: float) -> BestCut | None:
         """Return the first of these cuts with the greatest gain, if that is over `to_beat`."""
-        return self.best_of(self.gains(rows, cuts), to_beat)
+        return self.best_of(cuts, self.gains(rows, cuts), to_beat)
 
-    def best_of(self, gains: dict[int, float], to_beat: float) -> BestCut | None:
+    def best_of(self, cuts: Cuts, gains: Floats, to_beat: float) -> BestCut | None:
         """Return the same, given the gains."""
-        best = None
-        for k, gain in gains.items():
-            if gain > to_beat:
-                best = BestCut(gain, k)
-                to_beat = gain + self.tolerance
-        return best
+        greatest = max(gains, default=to_beat)
+        if greatest <= to_beat:
+            return None
+        enough = greatest - self.tolerance
+        return BestCut(greatest, next(k for k, gain in zip(cuts, gains) if gain >= enough))
 
     def best_cut(self, values: Floats, rows: Rows, min_rows: int, to_beat: float) -> BestCut | None:
         """Return the best cut of rows that are sorted by `values`, if it gains over `to_beat`."""

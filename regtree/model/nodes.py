@@ -17,7 +17,8 @@ class Fit:
     """What a node learnt from its training rows. A node that was made by hand may have none.
 
     `value` sums up the prediction in one number: the constant, or an equation's average.
-    `error` is summed over the rows, and `weight` is their number unless they had weights.
+    `error` is summed over the rows, and `weight` is their number unless they had weights. A node
+    that predicts a rate has `events`, and its weight is their exposure.
     """
 
     prediction: Prediction
@@ -25,6 +26,7 @@ class Fit:
     rows: int = 0
     weight: float = 1.0
     error: float = 0.0
+    events: float | None = None
 
     @classmethod
     def of(cls, value: float) -> "Fit":

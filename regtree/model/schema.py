@@ -56,8 +56,9 @@ class Reading(NamedTuple):
 class Feature:
     """One column.
 
-    `coded` marks a category whose labels are all numbers, like months 1 to 12. The `reading` is
-    left out of comparisons, because the same values make the same tree however they were written.
+    `coded` marks a category whose labels are all numbers, like months 1 to 12, and `ordered`
+    one whose levels go from lowest to highest. The `reading` is left out of comparisons, because
+    the same values make the same tree however they were written.
     """
 
     name: str
@@ -65,6 +66,7 @@ class Feature:
     levels: tuple[str, ...] = ()
     coded: bool = False
     reading: Reading = field(default=Reading(), compare=False)
+    ordered: bool = False
 
     @cached_property
     def codes(self) -> dict[str, float]:

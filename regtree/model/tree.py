@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
+from math import exp
 from typing import NamedTuple
 
 from ..errors import RegtreeError
@@ -118,7 +119,16 @@ class Tree:
                 'pruning="cv", or give it such rows with calibrated(X, y).'
             )
         ratios = held_out.bounding_ratios(coverage)
-        return [held_out.interval(self.predict(r), follow(self.start, r), ratios) for r in rows]
+        intervals = []
+        for row in rows:
+            end = follow(self.start, row)
+            fit = self.nodes[end].fit
+            low, high = held_out.interval(fit.prediction.predict(row), end, ratios)
+            # Many counts are exactly 0, and a bound a little over that would miss them all.
+            if fit.events is not None and chance_of_no_event(fit) > (1 - coverage) / 2:
+                low = 0.0
+            intervals.append((low, high))
+        return intervals
 
     def with_root(self, root: Node) -> "Tree":
         """Return the tree after further pruning. What was measured of the larger one is dropped."""
@@ -150,3 +160,8 @@ class Tree:
         values, weights = [fit.value for fit in fits], [fit.weight for fit in fits]
         step = self.loss.total(values, [branch.fit.value] * len(fits), weights)
         return max(branch.fit.gain(fits), step)
+
+
+def chance_of_no_event(fit: Fit) -> float:
+    """Return the chance that a typical row of a Poisson node has the count 0."""
+    return exp(-fit.value * fit.weight / max(fit.rows, 1))

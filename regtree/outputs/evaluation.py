@@ -1,6 +1,6 @@
 """How good some predictions are, over all their rows and leaf by leaf."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from math import isnan, nan, sqrt
 from typing import NamedTuple
@@ -12,8 +12,9 @@ from ..model.paths import Place
 from ..model.routing import Traffic
 from ..model.schema import UNSEEN
 from ..model.tree import Tree
-from .notation import Notation, aligned, counted, figure, visible
+from .notation import Notation, counted, figure, visible
 from .rules import Rule, rules
+from .tabular import Part, Table, Tabular
 
 
 class LeafScores(NamedTuple):
@@ -32,8 +33,8 @@ class LeafScores(NamedTuple):
     rule: Rule
 
 
-@dataclass(frozen=True)
-class Evaluation(Scores):
+@dataclass(frozen=True, repr=False)
+class Evaluation(Tabular, Scores):
     """Scores that print as a table. `measure` is the name of `error`, such as "RMSE".
 
     `unseen` counts, by column, the rows with a level that training never saw. `leaves` has the
@@ -57,23 +58,19 @@ class Evaluation(Scores):
         measures.setdefault(self.measure, self.error)
         return {name: written(value) for name, value in measures.items()}
 
-    def __str__(self) -> str:
-        parts = [aligned([("rows", str(self.rows)), *self.figures().items()])]
+    def parts(self) -> Iterator[Part]:
+        yield Table([("rows", str(self.rows)), *self.figures().items()], has_header=False)
         if self.unseen:
             columns = (f"{name} ({counted(rows, 'row')})" for name, rows in self.unseen.items())
-            parts.append(visible(f"There were unseen levels in {', '.join(columns)}."))
+            yield visible(f"There were unseen levels in {', '.join(columns)}.")
         if self.leaves:
-            parts.append(self.leaves_text())
-        return "\n\n".join(parts)
-
-    def leaves_text(self) -> str:
-        """Return a line for each leaf."""
-        table = [["node", "rows", "prediction", "actual", "standard error", self.measure]]
-        conditions = ["rule"]
-        for node, rows, *figures, rule in self.leaves:
-            table.append([str(node), str(rows), *map(written, figures)])
-            conditions.append(rule.notation.conditions(rule.conditions) or "always")
-        return "\n".join(map("  ".join, zip(aligned(table, left=0).split("\n"), conditions)))
+            table = [["node", "rows", "prediction", "actual", "standard error", self.measure]]
+            where = [["node", "rule"]]
+            for node, rows, *figures, rule in self.leaves:
+                table.append([str(node), str(rows), *map(written, figures)])
+                where.append([str(node), rule.notation.conditions(rule.conditions) or "always"])
+            yield Table(table, left=0)
+            yield Table(where, left=2)
 
 
 def written(value: float) -> str:

@@ -10,7 +10,7 @@ from ..model.predictions import Equation, Slope
 from ..model.schema import UNSEEN, Row
 from ..model.splits import Levels
 from ..model.tree import Tree
-from .notation import Notation, aligned, counted, exact
+from .notation import Notation, aligned, exact
 
 COVERAGE = 0.9
 
@@ -63,7 +63,7 @@ class Explanation:
             parts.append(aligned([("term", "this row", "adds"), *terms], left=2))
         ending = f"Prediction {value(self.prediction)}, at node {self.node}"
         if self.rows:
-            ending += f", from {counted(self.rows, 'training row')}"
+            ending += f", from {self.notation.size(self.notation.tree.nodes[self.node].fit)}"
         if self.rows or self.error is not None:
             ending += f"; {self.notation.error(self.node)}"
         if self.interval:

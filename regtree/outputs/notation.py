@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 from math import inf, isfinite, isnan
 
 from ..arithmetic.stats import rounded
+from ..model.nodes import Fit
 from ..model.predictions import Constant, Equation, Offset, Prediction, Slope, Term
 from ..model.schema import DAY, UNSEEN
 from ..model.splits import Condition, Levels, Range
@@ -95,6 +96,14 @@ class Notation:
         if not isfinite(value):
             return str(value)
         return exact(rounded(value, min(self.tolerance, max(abs(value) / 100, self.scale * 1e-12))))
+
+    def size(self, fit: Fit) -> str:
+        """Write how many rows a node has and, if it predicts a rate, what that rests on."""
+        rows = counted(fit.rows, "row")
+        if fit.events is None:
+            return rows
+        events = f"{fit.events:,.6g} event" + ("" if f"{fit.events:.6g}" == "1" else "s")
+        return f"{rows}, {events} in exposure {fit.weight:,.6g}"
 
     def error(self, node: int) -> str:
         """Write a node's typical error, and say which rows it was measured on."""

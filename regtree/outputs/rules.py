@@ -9,7 +9,7 @@ from ..model.paths import Path
 from ..model.predictions import Equation, Slope
 from ..model.splits import Condition
 from ..model.tree import Tree
-from .notation import Notation, counted
+from .notation import Notation
 
 
 @dataclass(frozen=True, repr=False)
@@ -99,7 +99,7 @@ def tree_text(tree: Tree) -> str:
         else:
             line = f"{heading} => {notation.prediction(fit.prediction)}"
         if fit.rows:
-            size = counted(fit.rows, "row")
+            size = notation.size(fit)
             line += f" (node {path.number}, {size}, {notation.error(path.number)})"
         lines.append(line)
     return "\n".join([*lines, *footnote(tree, notation)])

@@ -67,6 +67,11 @@ class Story(str):
     prunings: Sequence[Pruning]
     tree: Tree
 
+    def _repr_html_(self) -> str:
+        from html import escape
+
+        return f"<pre>{escape(self)}</pre>"
+
 
 def story(
     tree: Tree, nodes: Sequence[NodeStory], prunings: Sequence[Pruning], notes: str, score: str
@@ -92,7 +97,7 @@ def node_lines(node: NodeStory, notation: Notation, score: str) -> Iterator[str]
     """Yield the lines on one node."""
     fit = node.fit
     figures = f"value {notation.value(fit.value)}, error {figure(fit.error)}"
-    yield f"Node {node.name} ({node.path}): {counted(fit.rows, 'row')}, {figures}"
+    yield f"Node {node.name} ({node.path}): {notation.size(fit)}, {figures}"
     if node.targets:
         yield f"  Targets: {', '.join(f'{target:.12g}' for target in node.targets)}"
     if node.tried > len(node.alternatives):

@@ -192,6 +192,7 @@ class TableReader:
             )
         columns: dict[str, Any] = {name: self.role_column(name, roles[name]) for name in roles}
         notes = tuple(self.notes)
+        self.y.lines = text.lines
         return Table(
             X, self.y, self.y.name, notes=notes, kept=text.kept, lines=text.lines, **columns
         )

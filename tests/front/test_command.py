@@ -281,7 +281,7 @@ def test_predict_adds_intervals_and_nodes_and_evaluate_goes_by_leaf(command):
         assert printed[:2] == ["prediction,low,high,node", f"3710.7305936073058,{low},{high},1"]
     assert command(f"predict a.json {PENGUINS} --interval 90", status=2).out == ""
     lines = command(f"evaluate a.json {PENGUINS} --by-leaf").out.splitlines()
-    assert lines[-1].split()[:5] == ["2", "123", "5076.0163", "5076.0163", "45.4546"]
+    assert lines[-5].split()[:5] == ["2", "123", "5076.0163", "5076.0163", "45.4546"]
 
 
 def test_a_terminal_gets_the_first_rules_and_the_way_to_the_rest(command, monkeypatch):
@@ -290,3 +290,19 @@ def test_a_terminal_gets_the_first_rules_and_the_way_to_the_rest(command, monkey
     out, err = command(f"{FIT} --pruning none")
     assert (out.splitlines(), "--print rules" in err) == (everything.splitlines()[:30], True)
     assert command(f"{FIT} --pruning none --print rules").out == everything
+
+
+def test_counts_quantiles_and_constraints_from_the_command(command, file):
+    rows = [(size, 1 + i % 2, i % 3 + 4 * (size != "S")) for i, size in enumerate("SML" * 20)]
+    file("size,years,claims\n" + "".join(f"{size},{years},{n}\n" for size, years, n in rows))
+    summary = command("fit table.csv --leaf poisson --exposure years -o rate.json").err
+    assert "held-out deviance" in summary and "years" not in summary
+    assert "deviance" in command("evaluate rate.json table.csv").out
+    assert "events in exposure 90" in command("export rate.json --print tree").out
+    ordered = "fit table.csv --ordered size=S,L,M --max-depth 1 --ignore years"
+    assert "size in {L, M} => 5.5000" in command(f"{ordered} --increasing size").out
+    assert command(f"{ordered} --decreasing size").out.startswith("always")
+    assert command(f"{ordered} --leaf quantile --quantile 0.9").out.endswith("=> 6.0000\n")
+    assert "--leaf poisson" in command("fit table.csv --exposure years", status=2).err
+    file("x,claims\n1,2\n\n2,-1\n")
+    assert "Line 4" in command("fit table.csv --leaf poisson", status=2).err

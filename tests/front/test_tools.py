@@ -1,4 +1,5 @@
 import re
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
@@ -62,7 +63,7 @@ def test_tuning_equals_fitting_each_tree(grid, leaf):
     )
     for trial, on_test in zip(tuning.trials, tested.trials):
         tree = RegressionTree(leaf=leaf, **trial.parameters).fit(X, Y)
-        assert trial[1:] == pytest.approx(
+        assert trial[1:4] == pytest.approx(
             (tree.n_leaves_, evaluate(tree, X, Y).rmse, cross_validate(tree, X, Y).rmse)
         )
         assert on_test.held_out_rmse == pytest.approx(evaluate(tree, X[:9], Y[9:18]).rmse)
@@ -142,3 +143,16 @@ def test_the_story_is_also_data_and_numbers_nodes_as_apply_does():
     ]
     (best,) = (each for each in story.nodes[0].alternatives if each.is_best)
     assert (*best.values, best.score) == pytest.approx((6.2367, 8.9125, 1.93), abs=1e-4)
+
+
+def test_results_show_as_tables_in_a_notebook_with_labels_as_text():
+    x, y = column(["<b>", "a"] * 5), [0, 9] * 5
+    tree = RegressionTree(max_depth=1).fit(x, y)
+    for result in (
+        evaluate(tree, x, y, by_leaf=True),
+        tune(tree, x, y, {"max_depth": [0, 1]}),
+        compare(x, y),
+        steps(tree, x, y),
+    ):
+        page = ElementTree.fromstring(f"<div>{result._repr_html_()}</div>")
+        assert " ".join(page.itertext()).split() == str(result).split()

@@ -13,6 +13,18 @@ def absolute(X, y, w):
     return min(float(w @ abs(y - centre)) for centre in y)
 
 
+def pinball(share):
+    def error(X, y, w):
+        return min(float(w @ np.maximum(share * (y - q), (share - 1) * (y - q))) for q in y)
+
+    return error
+
+
+def poisson(X, y, w):
+    some = y > 0
+    return 2 * float(w[some] @ (y[some] * np.log(y[some] / np.average(y, weights=w))))
+
+
 def least_squares(X, y, w):
     design = np.column_stack([np.ones(len(y)), np.array(X, dtype=float)]) * np.sqrt(w)[:, None]
     target = y * np.sqrt(w)

@@ -228,7 +228,7 @@ def test_each_leaf_is_scored_and_unseen_levels_are_counted():
     assert (second.rows, rest.node, rest.rows) == (0, 0, 1)
     assert (errors.largest_error, errors.unseen) == (5, {"Feature0": 1})
     assert "unseen levels in Feature0 (1 row)" in str(errors)
-    assert "2.9439  Feature0 in {a}" in str(errors)
+    assert "2.9439\n" in str(errors) and "1     Feature0 in {a}" in str(errors)
 
 
 def test_leaves_rules_and_explanations_share_the_numbers_of_apply():

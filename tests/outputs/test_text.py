@@ -18,7 +18,7 @@ def test_rules_and_explanations_agree_with_predict(seed):
         assert why.prediction == prediction
         assert why.start + sum(step.change for step in why.steps) == pytest.approx(prediction)
         assert not why.terms or sum(term.change for term in why.terms) == pytest.approx(prediction)
-        assert f"{rule.fit.rows} training row" in str(why)
+        assert f"from {rule.fit.rows} row" in str(why)
 
 
 def test_awkward_labels_and_names_are_unambiguous():
@@ -60,4 +60,4 @@ def test_an_explanation_reads_as_a_table():
     assert (
         "Feature0 < 6.5000 5.0000 -1.0703 6.2367\nFeature0 >= 3.5000 5.0000 +0.5133 6.7500" in text
     )
-    assert text.endswith("6.7500, at node 3, from 3 training rows; training RMSE 0.2677.")
+    assert text.endswith("6.7500, at node 3, from 3 rows; training RMSE 0.2677.")

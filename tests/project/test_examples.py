@@ -17,6 +17,7 @@ def example(name, *arguments):
     [
         ("ten_points", "3.5000 <= Feature0 < 6.5000 => 6.7500"),
         ("bike_sharing", "6730.0000  <- best"),
+        ("insurance_pricing", "events in exposure"),
         ("cart", "threshold=205.0"),
         ("chapter_9", "Generated data"),
         ("quadratic_leaves", "x < 1.9500 => 20.0000"),

@@ -1,5 +1,6 @@
 """What every verb needs: notes and progress, its tables and parameters, and safe outputs."""
 
+import csv
 import os
 import sys
 from argparse import Namespace
@@ -64,13 +65,27 @@ class Progress:
             self.show(f"Growing tree {self.trees}: {self.splits:,} splits, {done}")
 
 
+def orders(options: Namespace) -> dict[str, list[str]]:
+    """Return the levels of each ordered column. A level that has a comma goes in double quotes."""
+    found = {}
+    for text in getattr(options, "ordered", []):
+        name, _, levels = text.partition("=")
+        if not levels.strip():
+            raise RegtreeError(f"Cannot read --ordered {text!r}. Write it like size=S,M,L.")
+        (cells,) = csv.reader([levels], skipinitialspace=True)
+        found[name] = [cell.strip() for cell in cells]
+    return found
+
+
 def estimator(options: Namespace) -> RegressionTree:
     """Return an estimator with the parameters that were given."""
-    given = {
-        name: getattr(options, name)
-        for name in DEFAULTS
-        if name != "categorical" and name in options
-    }
+    given = {name: getattr(options, name) for name in DEFAULTS if name in options}
+    del given["categorical"]  # reading the table sees to that
+    given["ordered"] = orders(options) or None
+    rising, falling = (getattr(options, name, []) for name in ("increasing", "decreasing"))
+    if set(rising) & set(falling):
+        raise RegtreeError("No column can be both --increasing and --decreasing.")
+    given["monotonic_cst"] = dict.fromkeys(rising, 1) | dict.fromkeys(falling, -1) or None
     if given.get("pruning") == "none":
         given["pruning"] = None
     checked(DEFAULTS | given)
@@ -93,7 +108,7 @@ def training(options: Namespace) -> Table:
             options.target,
             options.features,
             options.ignore,
-            options.categorical,
+            [*options.categorical, *orders(options)],
             progress.read,
             **{role: getattr(options, role) for role in ROLES},
         )

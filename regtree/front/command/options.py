@@ -72,6 +72,10 @@ def learning(parser: Parser) -> None:
         help="how to choose the size (default: auto)",
     )
     add("--multiway", action="store_true", help="a branch for each level, as in ID3")
+    add("--quantile", type=float, metavar="SHARE", help="for --leaf quantile (default: 0.5)")
+    add("--increasing", action="append", metavar="COL", help="more of this never predicts less")
+    add("--decreasing", action="append", metavar="COL", help="more of this never predicts more")
+    add("--ordered", action="append", metavar="COL=A,B,C", help="a category's levels, lowest first")
     add("--random-state", type=int, metavar="N", help="seeds the folds")
 
 

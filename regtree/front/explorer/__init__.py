@@ -112,7 +112,14 @@ def flags(parameters: Mapping[str, object]) -> list[str]:
     """
     words = []
     for name, given in parameters.items():
-        if given != DEFAULTS[name]:
+        if name == "monotonic_cst" and isinstance(given, dict):
+            for column, direction in given.items():
+                words.append(f"--{'increasing' if direction > 0 else 'decreasing'}={column}")
+        elif name == "ordered" and isinstance(given, dict):
+            for column, levels in given.items():
+                quoted = ('"' + level.replace('"', '""') + '"' for level in levels)
+                words.append(f"--ordered={column}={','.join(quoted)}")
+        elif given != DEFAULTS[name]:
             words += [
                 "--" + name.replace("_", "-"),
                 *([] if given is True else [str(given).lower()]),

@@ -3,12 +3,15 @@
 from ..leaf_model import LeafModel
 from ..mean import MeanLeaf
 from .linear import LinearLeaf
-from .median import MedianLeaf
 from .ols import OlsLeaf
+from .poisson import PoissonLeaf
+from .quantile import MedianLeaf, QuantileLeaf
 
 LEAF_MODELS: dict[str, LeafModel] = {
     "mean": MeanLeaf(),
     "median": MedianLeaf(),
+    "quantile": QuantileLeaf(),
+    "poisson": PoissonLeaf(),
     "ols": OlsLeaf(),
     "linear": LinearLeaf(),
 }

@@ -76,7 +76,7 @@ class OlsSweep(Sweep):
                 gains[cuts[middle]] = ceiling(middle, middle)
                 best_gain = max(best_gain, gains[cuts[middle]])
                 stretches += (middle + 1, last), (first, middle - 1)
-        return self.best_of(dict(sorted(gains.items())), to_beat)
+        return self.best_of(sorted(gains), [gains[k] for k in sorted(gains)], to_beat)
 
 
 class OlsLeaf(LeafModel):

@@ -9,6 +9,7 @@ from .categories import CategorySplitter
 from .few_values import FewValuesSplitter, has_few_values
 from .missing import MissingSplitter
 from .multiway import MultiwaySearch, MultiwaySplitter
+from .ordered import OrderedSplitter
 
 
 def search_for(
@@ -17,7 +18,9 @@ def search_for(
     """Return the search for a tree on this data."""
     splitters: list[Splitter] = []
     for feature, column in enumerate(data.columns):
-        if data.features[feature].kind == "category":
+        if data.features[feature].ordered:
+            splitters.append(OrderedSplitter(data, feature, min_rows))
+        elif data.features[feature].kind == "category":
             kind = MultiwaySplitter if multiway else CategorySplitter
             splitters.append(kind(data, feature, min_rows, discounts_luck))
         elif not data.complete[feature]:

@@ -7,6 +7,7 @@ by the size of each group. Those do not fall by chance alone. Numbers are scored
 from collections.abc import Iterator
 from dataclasses import replace
 
+from ...arithmetic.stats import Floats
 from ...inputs.dataset import Rows
 from ...model.nodes import Fit
 from ...model.splits import Groups
@@ -22,22 +23,25 @@ def sized_variance(error: float, rows: int) -> float:
 
 
 class VarianceSweep(Sweep):
-    """Scores cuts by the drop in `sized_variance`, with the errors that the leaf's own sweep gives."""
+    """Scores cuts by the drop in `sized_variance`, from the errors that the `inner` sweep gives."""
 
     def __init__(self, inner: Sweep) -> None:
         super().__init__(inner.leaf_model, inner.sample, inner.fit, inner.scratch)
         self.inner = inner
         self.gain_ceiling = sized_variance(inner.fit.error, inner.fit.rows)
 
-    def errors(self, rows: Rows, ends: Cuts) -> list[float]:
-        return list(self.inner.errors(rows, ends))
+    def errors(self, rows: Rows, ends: Cuts) -> Floats:
+        return self.inner.errors(rows, ends)
 
-    def gains(self, rows: Rows, cuts: Cuts) -> dict[int, float]:
+    def values(self, rows: Rows, ends: Cuts) -> Floats:
+        return self.inner.values(rows, ends)
+
+    def gains(self, rows: Rows, cuts: Cuts) -> Floats:
         before = sized_variance(self.fit.error, len(rows))
-        return {
-            k: before - sized_variance(left, k) - sized_variance(right, len(rows) - k)
-            for k, (left, right) in self.inner.sides(rows, cuts).items()
-        }
+        return [
+            before - sized_variance(left, k) - sized_variance(right, len(rows) - k)
+            for k, left, right in zip(cuts, *self.both_sides(self.errors, rows, cuts))
+        ]
 
 
 class MultiwaySearch(Search):

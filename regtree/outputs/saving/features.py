@@ -20,6 +20,8 @@ def feature_record(feature: Feature) -> dict[str, object]:
         "spelling": feature.reading.spelling,
     }
     record |= {key: value for key, value in feature.reading._asdict().items() if value}
+    if feature.ordered:
+        record["ordered"] = True
     if feature.kind == "date":
         record["first_year"] = feature.reading.first_year  # null is not the same as absent
     return record
@@ -41,7 +43,8 @@ def read_feature(field: Field) -> Feature:
             numbers = []
         if not numbers or not all(map(isfinite, numbers)):
             field["levels"].refuse("numbers")
-    return Feature(field["name"].of(str), cast(Kind, kind), levels, coded, read_reading(field))
+    name, ordered = field["name"].of(str), bool(field["ordered"].optional(bool))
+    return Feature(name, cast(Kind, kind), levels, coded, read_reading(field), ordered)
 
 
 def read_reading(field: Field) -> Reading:

@@ -4,6 +4,7 @@ A file may be a stranger's, so nothing in it is run and all of it is checked.
 """
 
 import json
+from dataclasses import replace
 from math import inf, nan
 
 from ...errors import (
@@ -15,7 +16,7 @@ from ...errors import (
     RegtreeError,
 )
 from ...model.held_out import HeldOut, Scores
-from ...model.losses import LOSSES, Loss
+from ...model.losses import LOSSES, Loss, PinballLoss, PoissonDeviance
 from ...model.nodes import Fit, Part, assembled
 from ...model.predictions import Constant, Equation, Offset, Slope, Term
 from ...model.schema import Feature, Features
@@ -68,8 +69,7 @@ def read_model(model: Field) -> tuple[Tree, Record]:
             )
         )
     loss = read_loss(model["loss"])
-    unit = loss.unit if isinstance(loss, InUnits) else 1.0
-    root = assembled(read_nodes(model["nodes"], features, unit))
+    root = assembled(read_nodes(model["nodes"], features, loss))
     target, named = model["target"].of(str), model["named"].of(bool)
     held_out = None if model["held_out"].value is None else read_held_out(model)
     weights, exposure = (model[key].optional(str) for key in ("weights", "exposure"))
@@ -104,7 +104,8 @@ def read_loss(field: Field) -> Loss:
     """Return the loss."""
     if field["name"].of(str) not in LOSSES:
         field["name"].refuse(" or ".join(LOSSES))
-    loss = LOSSES[field["name"].of(str)]()
+    kind = LOSSES[field["name"].of(str)]
+    loss = PinballLoss(field["quantile"].number(0, 1)) if kind is PinballLoss else kind()
     return (
         loss if field["unit"].value in (None, 1) else InUnits(loss, field["unit"].number(TINIEST))
     )
@@ -127,10 +128,11 @@ def parsed(text: str | bytes) -> object:
     raise RegtreeError(f"The model has more parts than the limit of {MAX_NODES:,} nodes allows.")
 
 
-def read_nodes(field: Field, features: Features, unit: float) -> list[Part]:
+def read_nodes(field: Field, features: Features, loss: Loss) -> list[Part]:
     """Return the nodes. Each must be the next that a walk is owed, which rules out cycles and strays."""
     parts: list[Part] = []
     owed = [0]
+    unit = loss.unit if isinstance(loss, InUnits) else 1.0
     for number, node in enumerate(nodes := field.items(MAX_NODES, least=1)):
         if not owed or owed.pop() != number:
             node.refuse("the next child of an earlier node, parents first and left to right")
@@ -143,6 +145,9 @@ def read_nodes(field: Field, features: Features, unit: float) -> list[Part]:
         )
         rows, weight = node["rows"].index(MOST_ROWS), node["weight"].number(TINIEST, 1e150)
         fit = Fit(prediction, value, rows, weight, node["error"].number(0, LARGEST_ERROR))
+        if isinstance(loss, PoissonDeviance):
+            rate = node["value"].number(TINIEST)
+            fit = replace(fit, prediction=Constant(rate), events=node["events"].number(0))
         if node["split"].value is None and node["children"].value is None:
             parts.append((fit, None, 0))
             continue

@@ -39,7 +39,7 @@ def loss_record(loss: Loss) -> Record:
         return loss_record(loss.loss) | {"unit": loss.unit}
     if type(loss) not in LOSSES.values():
         raise RegtreeError(f"JSON cannot represent the loss {type(loss).__name__}. Use pickle.")
-    return {"name": loss.name}
+    return {"name": loss.name, **vars(loss)}
 
 
 def held_out_record(held_out: HeldOut) -> Record:
@@ -86,6 +86,8 @@ def node_record(place: Place, held_out: HeldOut | None) -> Record:
         "weight": fit.weight,
         "error": fit.error,
     }
+    if fit.events is not None:
+        record["events"] = fit.events
     if held_out:
         record["held_out"] = [held_out.errors[place.number], held_out.scales[place.number]]
     if isinstance(equation := representable(fit.prediction, "JSON"), Equation):
