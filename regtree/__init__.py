@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from .front.evaluation import cross_validate as cross_validate
     from .front.evaluation import evaluate as evaluate
     from .front.evaluation import train_test_split as train_test_split
+    from .front.importing import from_sklearn as from_sklearn
     from .front.loading import from_json as from_json
     from .front.loading import from_nodes as from_nodes
     from .front.loading import load as load
@@ -45,6 +46,7 @@ _PUBLIC = {
     "errors": "RegtreeError",
     "front.estimator": "RegressionTree",
     "front.evaluation": "cross_validate evaluate train_test_split",
+    "front.importing": "from_sklearn",
     "front.loading": "from_json from_nodes load",
     "front.narration": "steps",
     "front.plotting": "plot_fit plot_importances plot_partition plot_predictions plot_pruning",

@@ -263,6 +263,12 @@ class RegressionTree:
 
         return to_dot(diagram(self.model_, options))
 
+    def to_mermaid(self, **options: "Unpack[DiagramOptions]") -> str:
+        """Return the diagram in Mermaid's language, for a Markdown page."""
+        from .drawing import diagram, to_mermaid
+
+        return to_mermaid(diagram(self.model_, options))
+
     def to_graphviz(self, **options: "Unpack[DiagramOptions]") -> "graphviz.Source":
         """Return the diagram as an object of the optional `graphviz` package."""
         from ..outputs.pictures.tree_dot import to_graphviz
@@ -429,5 +435,6 @@ def name_of(column: object) -> str | None:
 def checked_tree(tree: object) -> RegressionTree:
     """Return a tool's `tree` argument, which must be one of these."""
     if not isinstance(tree, RegressionTree):
-        raise RegtreeError(f"tree must be a RegressionTree, not {tree!r:.60}.")
+        hint = " Convert it with from_sklearn(tree)." if hasattr(tree, "get_params") else ""
+        raise RegtreeError(f"tree must be a RegressionTree, not {tree!r:.60}.{hint}")
     return tree

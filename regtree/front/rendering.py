@@ -11,7 +11,7 @@ from .estimator import RegressionTree
 if TYPE_CHECKING:
     from .drawing import DiagramOptions
 
-PICTURES = ("svg", "png", "pdf", "dot")
+PICTURES = ("svg", "png", "pdf", "dot", "mmd")
 CODE = ("py", "js", "c", "sql")
 EXTENSIONS = ("json", "txt", *PICTURES, *CODE)
 
