@@ -1,50 +1,83 @@
-"""From the options of `to_svg`, `to_dot` and `render` to a diagram."""
+"""From the options of `to_svg`, `to_dot`, `to_mermaid` and `render` to a diagram."""
 
+from collections.abc import Collection
 from typing import Literal, TypedDict
 
 from ..errors import RegtreeError, suggestion
-from ..inputs.checks import held_out_data, prediction_row
+from ..inputs.checks import prediction_row
+from ..model.nodes import walk
+from ..model.paths import Place
 from ..model.tree import Tree
+from ..outputs.pictures.colours import PALETTES
 from ..outputs.pictures.diagram import Diagram, Options
-from ..outputs.pictures.tree_dot import rendered, to_dot
+from ..outputs.pictures.layout import page_sized
+from ..outputs.pictures.node_plots import NodePlots
+from ..outputs.pictures.tree_dot import to_dot
+from ..outputs.pictures.tree_mermaid import to_mermaid
 from ..outputs.pictures.tree_svg import to_svg
+from .datasets import given_rows
+from .parameters import whole
 
-__all__ = ["DiagramOptions", "diagram", "picture", "to_dot", "to_svg"]
+__all__ = ["DiagramOptions", "diagram", "picture", "to_dot", "to_mermaid", "to_svg"]
 
 
 class DiagramOptions(TypedDict, total=False):
     """The options of every method that draws. docs/diagrams.md describes them."""
 
-    data: tuple[object, object] | None
+    data: tuple[object, ...] | None
     highlight: object
     max_depth: int | Literal["auto"] | None
     direction: str
     title: str | None
     font: str | None
+    digits: int | None
+    unit: str | None
+    palette: str
+    align_leaves: bool
 
 
-def diagram(tree: Tree, options: DiagramOptions) -> Diagram:
-    """Return the diagram that the options ask for."""
-    known = DiagramOptions.__annotations__
-    for name in options.keys() - known.keys():
-        raise RegtreeError(f"There is no option {name!r}. {suggestion(name, known)}")
-    data, row = options.get("data"), options.get("highlight")
-    if data is not None and not (isinstance(data, (tuple, list)) and len(data) == 2):
-        raise RegtreeError("data must be the pair (X, y).")
-    checked = Options(
-        None if data is None else held_out_data(tree, *data),
-        None if row is None else prediction_row(tree, row),
-        options.get("max_depth", "auto"),
-        options.get("direction", "top-down"),
-        options.get("title"),
-        options.get("font"),
+def one_of(name: str, value: str, choices: Collection[str]) -> str:
+    """Return the value, which must be one of the choices."""
+    if value not in list(choices):
+        raise RegtreeError(f"There is no {name} {value!r}. {suggestion(str(value), choices)}")
+    return value
+
+
+def checked_options(tree: Tree, given: DiagramOptions) -> Options:
+    """Return the options as a diagram takes them."""
+    for name in given:
+        one_of("option", name, DiagramOptions.__annotations__)
+    palette = PALETTES[one_of("palette", given.get("palette", "colour"), PALETTES)]
+    direction = one_of("direction", given.get("direction", "top-down"), ("top-down", "left-right"))
+    data, row, digits = given.get("data"), given.get("highlight"), given.get("digits")
+    return Options(
+        plots=None if data is None else NodePlots(tree, given_rows(tree, data, "data"), palette),
+        highlight=None if row is None else prediction_row(tree, row),
+        is_sideways=direction == "left-right",
+        title=str(given.get("title") or ""),
+        font=str(given.get("font") or ""),
+        digits=None if digits is None else whole("digits", digits, 1),
+        unit=str(given.get("unit") or ""),
+        palette=palette,
+        align_leaves=given.get("align_leaves", False),
     )
-    return Diagram(tree, checked)
 
 
-def picture(tree: Tree, extension: str, options: DiagramOptions) -> str | bytes:
+def diagram(tree: Tree, given: DiagramOptions) -> Diagram:
+    """Return the diagram that the options ask for."""
+    options, depth = checked_options(tree, given), given.get("max_depth", "auto")
+    if depth == "auto":
+        return page_sized(tree, options)
+    limit = tree.depth if depth is None else whole("max_depth", depth, 0)
+    opened = {place.number for place in walk(Place(tree.root)) if place.depth < limit}
+    return Diagram(tree, options, opened)
+
+
+def picture(tree: Tree, extension: str, given: DiagramOptions) -> str | bytes:
     """Return the diagram as it goes into a file with this extension."""
-    if extension == "svg":
-        return to_svg(diagram(tree, options))
-    dot = to_dot(diagram(tree, options))
-    return dot if extension == "dot" else rendered(dot, extension)
+    drawn = diagram(tree, given)
+    if extension == "dot":
+        return to_dot(drawn)
+    if extension == "mmd":
+        return to_mermaid(drawn)
+    return to_svg(drawn).content(extension)

@@ -1,34 +1,47 @@
-"""Plots of fitted trees. Each returns SVG text that has `save(path)` and shows itself in a notebook."""
+"""Plots of fitted trees. Each is SVG text that shows itself in a notebook, and has `save(path)`."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from ..errors import RegtreeError
-from ..inputs.checks import column_named, held_out_data
+from ..inputs.checks import column_named
+from ..model.tree import Tree
 from ..outputs.notation import counted
 from ..outputs.pictures import plots
+from ..outputs.pictures.partition import partition_plot
 from ..outputs.pictures.svg import Svg
-from .estimator import RegressionTree
+from .datasets import scoring_data
+from .estimator import RegressionTree, checked_tree
+
+Trees = RegressionTree | Sequence[RegressionTree] | Mapping[str, RegressionTree]
 
 
-def leading(tree: RegressionTree, keys: Sequence[str | int], count: int) -> list[int]:
-    """Return so many features: those asked for, and then the most important."""
-    importances = tree.model_.importances()
-    asked = [column_named(key, tree.feature_names_in_) for key in keys]
-    features = list(
-        dict.fromkeys([*asked, *sorted(range(len(importances)), key=lambda f: -importances[f])])
-    )
-    if len(features) < count:
-        raise RegtreeError(
-            f"This plot needs {count} features, and the tree has one. Plot the fit instead."
-        )
-    return features[:count]
+def leading(tree: Tree, keys: Iterable[str | int]) -> list[int]:
+    """Return the features that were asked for, and then the others from the most important."""
+    names, importances = [feature.name for feature in tree.features], tree.importances()
+    asked = [column_named(key, names) for key in keys]
+    ranked = sorted(range(len(names)), key=lambda feature: -importances[feature])
+    return list(dict.fromkeys([*asked, *ranked]))
+
+
+def named(trees: Trees) -> dict[str, Tree]:
+    """Return the trees by the names that they have in a key."""
+    if isinstance(trees, Mapping):
+        return {str(name): checked_tree(tree).model_ for name, tree in trees.items()}
+    models = {}
+    listed = trees if isinstance(trees, Sequence) else [trees]
+    for number, tree in enumerate(map(checked_tree, listed), 1):
+        size = counted(tree.n_leaves_, "leaf", "leaves")
+        models[f"{number}: {size}" if len(listed) > 1 else size] = tree.model_
+    return models
 
 
 def plot_fit(
-    trees: RegressionTree | Sequence[RegressionTree] | Mapping[str, RegressionTree],
+    trees: Trees,
     X: object,
     y: object,
     feature: str | int | None = None,
+    *,
+    sample_weight: object = None,
 ) -> Svg:
     """Plot the data against one feature, with the fit of a tree, or of several, over it.
 
@@ -37,42 +50,43 @@ def plot_fit(
     >>> "depth 2" in plot_fit(trees, X, y)
     True
     """
-    if not isinstance(trees, Mapping):
-        listed = [trees] if isinstance(trees, RegressionTree) else trees
-        trees = {
-            f"{number}: " * (len(listed) > 1) + counted(tree.n_leaves_, "leaf", "leaves"): tree
-            for number, tree in enumerate(listed, 1)
-        }
-    if not trees:
+    models = named(trees)
+    if not models:
         raise RegtreeError("There is no tree to plot.")
-    last = list(trees.values())[-1]
-    models = {name: tree.model_ for name, tree in trees.items()}
-    return plots.fit_plot(
-        models,
-        held_out_data(last.model_, X, y),
-        *leading(last, [] if feature is None else [feature], 1),
-    )
+    last = list(models.values())[-1]
+    features = leading(last, [] if feature is None else [feature])
+    return plots.fit_plot(models, scoring_data(last, X, y, sample_weight), features[0])
 
 
 def plot_partition(
-    tree: RegressionTree, X: object, y: object, features: Sequence[str | int] = ()
+    tree: RegressionTree,
+    X: object,
+    y: object,
+    features: Sequence[str | int] = (),
+    *,
+    sample_weight: object = None,
 ) -> Svg:
     """Plot how the tree divides the plane of two features, by default its two most important."""
-    return plots.partition_plot(
-        tree.model_, held_out_data(tree.model_, X, y), *leading(tree, features, 2)
-    )
+    model = checked_tree(tree).model_
+    if len(model.features) < 2:
+        raise RegtreeError(
+            "This plot needs 2 features, and the tree has one. Plot the fit instead."
+        )
+    across, up, *_ = leading(model, features)
+    return partition_plot(model, scoring_data(model, X, y, sample_weight), across, up)
 
 
 def plot_predictions(tree: RegressionTree, X: object, y: object) -> Svg:
     """Plot predicted against actual values."""
-    return plots.predictions_plot(tree.model_, held_out_data(tree.model_, X, y))
+    model = checked_tree(tree).model_
+    return plots.predictions_plot(model, scoring_data(model, X, y))
 
 
 def plot_importances(tree: RegressionTree) -> Svg:
     """Plot `feature_importances_`."""
-    return plots.importances_plot(tree.model_)
+    return plots.importances_plot(checked_tree(tree).model_)
 
 
 def plot_pruning(tree: RegressionTree) -> Svg:
-    """Plot `cv_table_`: training and cross-validated error, with standard errors, against leaves."""
-    return plots.pruning_plot(tree.model_)
+    """Plot `cv_table_`: training and cross-validated error against the number of leaves."""
+    return plots.pruning_plot(checked_tree(tree).model_)

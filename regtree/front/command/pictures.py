@@ -33,7 +33,7 @@ def picture_options(parser: ArgumentParser) -> None:
         action="append",
         default=[],
         metavar=("KIND", "FILE"),
-        help=f"write a plot as SVG: {', '.join(PLOTS)}",
+        help=f"write a plot as SVG, PNG or PDF: {', '.join(PLOTS)}",
     )
     plot_features(parser)
     add = parser.add_argument_group("diagrams").add_argument
@@ -49,7 +49,7 @@ def picture_options(parser: ArgumentParser) -> None:
         type=depth,
         default="auto",
         metavar="N",
-        help="draw only this deep, or all (default: what stays legible)",
+        help="draw only this deep, or all (default: what fits a page)",
     )
     add(
         "--direction",
@@ -59,6 +59,10 @@ def picture_options(parser: ArgumentParser) -> None:
     )
     add("--title", help="a line above the diagram")
     add("--font", help="a font family")
+    add("--digits", type=int, metavar="N", help="significant digits of a prediction (default: 4)")
+    add("--unit", help="the target's unit, such as kg or $")
+    add("--palette", choices=["colour", "grey"], default="colour", help="(default: colour)")
+    add("--align-leaves", action="store_true", help="put all the leaves in one row")
 
 
 def plot_features(parser: ArgumentParser) -> None:
@@ -81,9 +85,11 @@ def check_plots(plots: Iterable[tuple[str, str]]) -> None:
 
 
 def check_plot_file(path: str) -> None:
-    """Refuse a file that cannot hold a plot."""
-    if not path.lower().endswith(".svg"):
-        raise RegtreeError(f"Plots are SVG, so end {path!r} in .svg.")
+    """Refuse a file that cannot hold a plot, or that needs a converter which is absent."""
+    from ...outputs.pictures.svg import converter, format_of
+
+    if format_of(path) != "svg":
+        converter()
 
 
 def diagram_options(
@@ -95,9 +101,13 @@ def diagram_options(
         "direction": options.direction,
         "title": options.title,
         "font": options.font,
+        "digits": options.digits,
+        "unit": options.unit,
+        "palette": options.palette,
+        "align_leaves": options.align_leaves,
     }
     if options.with_data:
-        drawing["data"] = table().X, table().y
+        drawing["data"] = table().X, table().y, table().weights
     if options.highlight is not None:
         drawing["highlight"] = row(options.highlight)
     return drawing
@@ -107,20 +117,29 @@ def plot_files(
     tree: RegressionTree, table: Callable[[], Table], options: Namespace
 ) -> dict[str, str | bytes]:
     """Return the content of each plot's file."""
-    return {path: plot(kind, tree, table, options.plot_features) for kind, path in options.plot}
+    return {
+        path: plot(kind, path, tree, table, options.plot_features) for kind, path in options.plot
+    }
 
 
-def plot(kind: str, tree: RegressionTree, table: Callable[[], Table], keys: list[str]) -> str:
-    """Return one of the `PLOTS`."""
+def plot(
+    kind: str, path: str, tree: RegressionTree, table: Callable[[], Table], keys: list[str]
+) -> str | bytes:
+    """Return one of the `PLOTS`, in the format that its path asks for."""
+    from ...outputs.pictures.svg import format_of
     from .. import plotting
 
     features = columns_named(keys, tree.feature_names_in_)
-    if kind == "fit":
-        return plotting.plot_fit(
-            tree, table().X, table().y, tree.feature_names_in_[features[0]] if features else None
-        )
-    if kind == "partition":
-        return plotting.plot_partition(tree, table().X, table().y, features)
-    if kind == "predictions":
-        return plotting.plot_predictions(tree, table().X, table().y)
-    return plotting.plot_pruning(tree) if kind == "pruning" else plotting.plot_importances(tree)
+    if kind == "pruning":
+        picture = plotting.plot_pruning(tree)
+    elif kind == "importances":
+        picture = plotting.plot_importances(tree)
+    else:
+        X, y, weights = table().X, table().y, table().weights
+        if kind == "fit":
+            picture = plotting.plot_fit(tree, X, y, *features[:1], sample_weight=weights)
+        elif kind == "partition":
+            picture = plotting.plot_partition(tree, X, y, features, sample_weight=weights)
+        else:
+            picture = plotting.plot_predictions(tree, X, y)
+    return picture.content(format_of(path))

@@ -1,1 +1,1 @@
-"""Pictures: tree diagrams, as SVG or DOT from one description, and plots."""
+"""Pictures: tree diagrams, as SVG, DOT or Mermaid from one description, and plots."""

@@ -1,257 +1,296 @@
-"""What a tree diagram shows: its boxes, their words and colours. The SVG and DOT writers read this."""
+"""What a tree diagram shows: its boxes, their words and their colours. Each writer reads this."""
 
+import unicodedata
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from heapq import heappop, heappush
-from math import floor, inf, isfinite, log10
 from typing import Literal, NamedTuple
 
-from ...errors import RegtreeError
-from ...inputs.dataset import Dataset
-from ...model.nodes import Branch, Node, walk
+from ...model.nodes import Fit, walk
 from ...model.paths import Path, Place
 from ...model.predictions import Constant, Equation
-from ...model.routing import Traffic
 from ...model.schema import Row
-from ...model.splits import Condition, Levels, Range
+from ...model.splits import Condition, Levels
 from ...model.tree import Tree
 from ..notation import Notation, counted
-from .svg import colour, share, wrapped
+from .colours import COLOUR, LINE, MUTED, RIBBON, WHITE, Palette, Shading
+from .lettering import abbreviated, brief, readable, significant, text_width, wrapped
+from .node_plots import NodePlots
 
-PLAIN_LEAVES, RICH_LEAVES = 32, 16
-"""How many ends a diagram has by default: with plain leaves, and with equations or plots."""
+DIGITS, ERROR_DIGITS = 4, 3
 
-LISTED_LEVELS = 12
-MOST_LEVELS = 100
-"""Past the first count, an edge that takes all other levels says just that. Past the second, any list is cut."""
+NAME_WIDTH, EDGE_WIDTH, TERM_WIDTH, NOTE_WIDTH = 190, 105, 135, 560
+"""The widths at which text is wrapped. Eight edges or equations side by side fill a page."""
 
-STYLES = {"heading": (13, True), "term": (11, False), "note": (10.5, False)}
-"""The size of each style of line, and whether it is bold."""
+EDGE_LINES, MOST_TERMS = 3, 5
+"""How much is shown of a list of levels, and of an equation. A tooltip has the whole."""
 
 
-class Line(NamedTuple):
-    """One line of text in a box."""
+class Style(NamedTuple):
+    """How a line of a box is set."""
 
-    text: str
-    style: str
+    size: float
+    is_bold: bool = False
+    is_centred: bool = True
+
+
+HEADING, TERM, NOTE = Style(13, is_bold=True), Style(10.5, is_centred=False), Style(10.5)
+
+Line = tuple[str, Style]
 
 
 @dataclass
-class Box:
-    """A node, and the edge that leads to it: which rows take it, and their share of all rows."""
+class Caption:
+    """The lines that are shown, and for a tooltip the whole text, if they leave some out."""
 
-    node: Node
-    number: int
+    lines: list[Line]
+    whole: list[str] = field(default_factory=list)
+
+
+@dataclass(eq=False)
+class Box:
+    """A node, with the edge that leads to it: which rows take that, and their `share` of all."""
+
+    place: Place
     kind: Literal["branch", "leaf", "hidden"]
-    parent: int | None
-    edge: list[str]
+    words: Caption
+    edge: Caption
     share: float
-    highlighted: bool
-    lines: list[Line] = field(default_factory=list)
-    fill: str = "#ffffff"
-    rows: list[int] = field(default_factory=list)
+    is_highlighted: bool
+    fill: str
+    children: list["Box"] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
 class Options:
-    """The options of `to_svg` and `to_dot`."""
+    """How to draw a diagram. docs/diagrams.md describes the options that these come from."""
 
-    data: Dataset | None = None
+    plots: NodePlots | None = None
     highlight: Row | None = None
-    max_depth: int | Literal["auto"] | None = "auto"
-    direction: str = "top-down"
-    title: str | None = None
-    font: str | None = None
-
-    def __post_init__(self) -> None:
-        if self.direction not in ("top-down", "left-right"):
-            raise RegtreeError(
-                f'direction must be "top-down" or "left-right", not {self.direction!r}.'
-            )
-        if self.max_depth not in ("auto", None) and not (
-            isinstance(self.max_depth, int) and self.max_depth >= 0
-        ):
-            raise RegtreeError(
-                f'max_depth must be 0 or more, "auto" or None, not {self.max_depth!r}.'
-            )
+    is_sideways: bool = False
+    title: str = ""
+    font: str = ""
+    digits: int | None = None
+    unit: str = ""
+    palette: Palette = COLOUR
+    align_leaves: bool = False
 
 
-def brief(value: float, scale: float = inf, digits: int = 5) -> str:
-    """Write a number to a few digits, or more if it takes more to see differences of `scale`.
+def passed(tree: Tree, row: Row | None) -> set[int]:
+    """Return the nodes on a row's path."""
+    return set() if row is None else {path.number for path in tree.steps(row)}
 
-    >>> brief(4201.7544), brief(1e9 + 0.5, scale=0.5), brief(801.95, digits=3)
-    ('4201.8', '1000000000.5', '802')
+
+def best_branches(tree: Tree, ends: int, required: set[int]) -> set[int]:
+    """Return the branches to open for about so many ends: those that remove the most error."""
+    opened, spare = set(), ends - 1
+    waiting = [(0.0, 0, 0, Place(tree.root))]
+    while waiting:
+        place = heappop(waiting)[-1]
+        more = len(place.children) - 1
+        if more <= spare or place.number in required:
+            opened.add(place.number)
+            spare -= more
+            for child in place.children:
+                if child.node.children:
+                    removed = tree.error_removed(child.node)
+                    heappush(waiting, (-removed, child.depth, child.number, child))
+    return opened
+
+
+def listed(items: Sequence[str], width: float) -> str:
+    """Write the first items, as many as fit into this width and at least one, and count the rest.
+
+    >>> listed(["Leeds", "York", "Hull", "Bath"], 80)
+    'Leeds, York and 2 more'
     """
-    if value == 0 or abs(value) < scale * 1e-9 < inf:
-        return "0"
-    if not isfinite(value):
-        return str(value)
-    size = floor(log10(abs(value)))
-    digits = min(max(digits, size - floor(log10(min(scale, abs(value)))) + 2), 17)
-    return f"{value:.{max(digits, size + 1) if size < 15 else digits}g}"
-
-
-def trimmed_zeros(text: str) -> str:
-    """Drop the zeros that pad a number to four decimals."""
-    return text.rstrip("0").removesuffix(".") if "." in text and "e" not in text else text
+    count = 1
+    while count < len(items) and text_width(", ".join(items[: count + 1])) <= width:
+        count += 1
+    text = ", ".join(items[:count])
+    return f"{text} and {len(items) - count:,} more" if count < len(items) else text
 
 
 class Diagram:
-    """The boxes, parents first and left to right, with the ends of the colour scale and footnotes."""
+    """The boxes of the root and of the nodes whose parents are `opened`."""
 
-    def __init__(self, tree: Tree, options: Options) -> None:
+    def __init__(self, tree: Tree, options: Options, opened: set[int]) -> None:
         self.tree, self.options, self.notation = tree, options, Notation(tree)
-        row = options.highlight
-        self.on_path = set() if row is None else {path.number for path in tree.steps(row)}
-        self.boxes = self.placed(self.opened())
-        values = [box.node.fit.value for box in self.boxes if box.kind != "branch"]
-        self.low, self.high = min(values), max(values)
-        self.legend_title = f"predicted {tree.target}"
-        for box in self.boxes:
-            box.lines = self.lines(box)
-            if box.kind != "branch":
-                box.fill = colour(share(box.node.fit.value, self.low, self.high))
-        if options.data:
-            traffic = Traffic(tree.root, options.data.rows)
-            for box in self.boxes:
-                box.rows = traffic.through(Place(box.node, box.number))
-        self.footnotes = [line for note in self.notes() for line in wrapped(note, 560, 11)]
+        self.shading = Shading(tree, options.palette)
+        self.on_path = passed(tree, options.highlight)
+        self.opened = opened
+        self.is_weighted = any(node.fit.weight != node.fit.rows for node in tree.nodes)
+        boxes: dict[int, Box] = {}
+        for path in walk(Path(tree.root), into=lambda path: path.number in opened):
+            if not path.is_rest:
+                boxes[path.number] = self.box(path)
+                if path.parent:
+                    boxes[path.parent.number].children.append(boxes[path.number])
+        self.boxes = list(boxes.values())  # parents first, and left to right
+        self.depth = max(box.place.depth for box in self.boxes)
 
-    def number(self, value: float) -> str:
-        """Write a prediction."""
-        return brief(value, self.notation.scale)
-
-    def opened(self) -> set[int]:
-        """Return the branches whose children are shown. By default the heaviest go first."""
-        root, depth = Place(self.tree.root), self.options.max_depth
-        if depth != "auto":
-            return {place.number for place in walk(root) if depth is None or place.depth < depth}
-        is_rich = self.options.data or not self.tree.constants
-        opened, spare = self.on_path | {0}, (RICH_LEAVES if is_rich else PLAIN_LEAVES) - 1
-        waiting = [(0.0, 0, root)]
-        while waiting:
-            _, number, place = heappop(waiting)
-            if place.children and (len(place.children) - 1 <= spare or number in opened):
-                opened.add(number)
-                spare -= len(place.children) - 1
-                for child in place.children:
-                    heappush(waiting, (-child.node.fit.weight, child.number, child))
-        return opened
-
-    def placed(self, opened: set[int]) -> list[Box]:
-        """Return a box for each node that is shown."""
-        boxes: list[Box] = []
-        places: dict[int, int] = {}  # by a node's number, its place among the boxes
-        for path in walk(Path(self.tree.root), into=lambda path: path.number in opened):
-            if path.is_rest:
-                continue
-            node, number = path.node, path.number
-            share = node.fit.weight / self.tree.root.fit.weight if node.fit.rows else 0.0
-            box = Box(node, number, "leaf", None, [], share, number in self.on_path)
-            if node.children:
-                box.kind = "branch" if number in opened else "hidden"
-            if path.parent and path.last:
-                box.parent, box.edge = places[path.parent.number], self.edge(path.last, path.step)
-            places[number] = len(boxes)
-            boxes.append(box)
-        return boxes
-
-    def edge(self, condition: Condition, merged: Condition) -> list[str]:
-        """Say which rows take an edge. Levels that cannot get this far are not listed."""
-        if isinstance(merged, Levels):
-            codes, negated = self.notation.passing(merged)
-            labels = (
-                self.tree.features[merged.feature].levels[int(code)] for code in codes[:MOST_LEVELS]
-            )
-            text = ", ".join(f"“{label}”" if "," in label else label for label in labels)
-            if negated or (
-                isinstance(condition, Levels) and condition.negated and len(codes) > LISTED_LEVELS
-            ):
-                text = "any other level"
-            elif len(codes) > MOST_LEVELS:
-                text += f" and {len(codes) - MOST_LEVELS:,} more"
+    def box(self, path: Path) -> Box:
+        """Return the box at the end of a path, as yet without children."""
+        fit, fill = path.node.fit, self.shading.colour(path.node.fit.value)
+        kind: Literal["branch", "leaf", "hidden"]
+        if not path.node.children:
+            kind, words = "leaf", self.leaf_words(path)
+        elif path.number in self.opened:
+            kind, words, fill = "branch", self.branch_words(path), WHITE
         else:
-            text = self.side(condition)
-        lines = wrapped(text, 130 if len(text) < 120 else 240, 11) if text else []
-        return lines + ["or missing" if lines else "missing"] * (
-            condition.missing and condition.learnt
-        )
+            kind, words = "hidden", self.hidden_words(path)
+        place = Place(path.node, path.number, path.depth)
+        edge = self.edge_words(path.step, path.last) if path.last else Caption([])
+        return Box(place, kind, words, edge, self.share(fit), path.number in self.on_path, fill)
 
-    def side(self, condition: Condition) -> str:
-        """Write one side of a cut."""
-        assert isinstance(condition, Range)
-        sign, threshold = ("<", condition.high) if condition.low == -inf else ("≥", condition.low)
-        if threshold == inf:
-            return "not missing" if sign == "<" else ""
-        return f"{sign} {trimmed_zeros(self.notation.point(condition.feature, threshold))}"
+    def share(self, fit: Fit) -> float:
+        """Return a node's share of the rows, or of their weight."""
+        return min(fit.weight / self.tree.root.fit.weight, 1.0) if fit.rows else 0.0
 
-    def lines(self, box: Box) -> list[Line]:
-        """Return what a box says."""
-        node, fit = box.node, box.node.fit
-        value, rows = self.number(fit.value), counted(fit.rows, "row")
-        spread = f"± {brief(self.tree.training_error(fit), self.notation.scale, digits=3)}"
-        if box.kind == "branch" and isinstance(node, Branch):
-            name = self.tree.features[node.split.feature].name
-            lines = [Line(part, "heading") for part in wrapped(name, 190, 13)]
-            lines += self.sizes(f"{value} {spread}", rows)
-            last = Path(node).children[-1]
-            if last.is_rest and self.notation.is_reachable([last.step]):
-                lines.append(Line("other levels stop here", "note"))
-            return lines
-        lines = [Line(value, "heading"), *self.sizes(spread, rows)]
-        if box.kind == "hidden":
-            leaves = len([below for below in walk(node) if not below.children])
-            return [*lines, Line(f"{counted(leaves, 'leaf', 'leaves')} hidden", "note")]
-        terms = [
-            Line(part, "term") for text in self.equation(node) for part in wrapped(text, 250, 11)
-        ]
-        return (
-            [Line(f"mean {value}", "heading"), Line(f"{spread}, {rows}", "note"), *terms]
-            if terms
-            else lines
-        )
+    def outline(self, box: Box) -> tuple[str, float]:
+        """Return the colour and the width of the line around a box."""
+        if box.is_highlighted:
+            return self.options.palette.accent, 2.5
+        return LINE if box.kind == "branch" else MUTED, 1.0
 
-    def sizes(self, spread: str, rows: str) -> list[Line]:
-        """Return the lines on spread and rows: one where a plot makes the box wide, or else two."""
-        if not self.tree.root.fit.rows:
+    def ribbon(self, box: Box) -> tuple[str, float]:
+        """Return the colour and the width of the edge that leads to a box."""
+        return self.options.palette.path if box.is_highlighted else RIBBON, 1.2 + 15 * box.share
+
+    # Numbers
+
+    def value(self, value: float) -> str:
+        """Write a prediction."""
+        if self.options.digits:
+            return self.with_unit(significant(value, self.options.digits))
+        return self.with_unit(brief(value, self.notation.scale, DIGITS))
+
+    def with_unit(self, number: str) -> str:
+        """Add the target's unit. A currency sign goes before the digits."""
+        unit = self.options.unit
+        if len(unit) == 1 and unicodedata.category(unit) == "Sc":
+            return f"-{unit}{number[1:]}" if number.startswith("-") else unit + number
+        return f"{number} {unit}" if unit else number
+
+    def size_lines(self, path: Path) -> list[Line]:
+        """Return what a box says of its rows and its error; nothing if it was made by hand."""
+        tree, fit = self.tree, path.node.fit
+        if not fit.rows:
             return []
-        return [
-            Line(text, "note")
-            for text in ([f"{spread}, {rows}"] if self.options.data else [spread, rows])
-        ]
+        rows, share = counted(fit.rows, "row"), self.share(fit)
+        percent = f"{share:.0%}" if share >= 0.01 else "<1%"
+        texts = [rows, f"{percent} of weight"] if self.is_weighted else [f"{rows}, {percent}"]
+        error = tree.held_out.errors[path.number] if tree.held_out else tree.training_error(fit)
+        digits = min(self.options.digits or DIGITS, ERROR_DIGITS)
+        figure = self.with_unit(brief(error, self.notation.scale, digits))
+        return [(text, NOTE) for text in (*texts, f"{tree.loss.measure} {figure}")]
 
-    def equation(self, leaf: Node) -> list[str]:
-        """Return a leaf's equation, a term a line; nothing for a constant."""
-        prediction, notation = leaf.fit.prediction, self.notation
-        if not isinstance(prediction, Equation):
-            return [] if isinstance(prediction, Constant) else [str(prediction)]
-        lines = [f"= {trimmed_zeros(notation.value(prediction.intercept))}"]
-        for term, (coefficient, regressor) in zip(prediction.terms, notation.terms(prediction)):
-            as_typed = regressor.replace(
-                notation.names[term.feature], self.tree.features[term.feature].name, 1
-            )
-            lines.append(f"{trimmed_zeros(coefficient).replace('- ', '− ')} × {as_typed}")
-        if notation.clamp(prediction):
-            low, high = (
-                trimmed_zeros(notation.value(limit)) for limit in (prediction.low, prediction.high)
-            )
-            lines.append(f"within {low} to {high}")
-        return lines if prediction.terms else []
+    # Boxes
+
+    def branch_words(self, path: Path) -> Caption:
+        """Return what an open branch says: the feature that it asks about, and its own fit."""
+        assert path.node.split
+        name = self.tree.features[path.node.split.feature].name
+        lines = [(part, HEADING) for part in wrapped(name, NAME_WIDTH, HEADING.size)]
+        lines += [(self.value(path.node.fit.value), NOTE), *self.size_lines(path)]
+        last = path.children[-1]
+        if last.is_rest and self.notation.is_reachable([last.step]):
+            lines.append(("other levels stop here", NOTE))
+        return Caption(lines)
+
+    def hidden_words(self, path: Path) -> Caption:
+        """Return what a closed branch says."""
+        leaves = [node for node in walk(path.node) if not node.children]
+        hidden = f"{len(leaves):,} leaves hidden"
+        value = self.value(path.node.fit.value)
+        return Caption([(value, HEADING), *self.size_lines(path), (hidden, NOTE)])
+
+    def leaf_words(self, path: Path) -> Caption:
+        """Return what a leaf says: its value, and the start of any equation."""
+        prediction, value = path.node.fit.prediction, self.value(path.node.fit.value)
+        if isinstance(prediction, Equation):
+            equation = self.equation_words(prediction)
+        elif isinstance(prediction, Constant):
+            equation = Caption([])
+        else:
+            equation = Caption([(part, TERM) for part in wrapped(str(prediction), NAME_WIDTH)])
+        title = f"mean {value}" if equation.lines else value
+        return Caption([(title, HEADING), *self.size_lines(path), *equation.lines], equation.whole)
+
+    def equation_words(self, equation: Equation) -> Caption:
+        """Return an equation, a term to a line; nothing if it has no terms."""
+        if not equation.terms:
+            return Caption([])
+        notation, terms = self.notation, []
+        for term, (coefficient, regressor) in zip(equation.terms, notation.terms(equation)):
+            name = self.tree.features[term.feature].name
+            as_typed = regressor.replace(notation.names[term.feature], name, 1)
+            terms.append(f"{readable(coefficient).replace('- ', '− ')} × {as_typed}")
+        shown = abbreviated(terms[:MOST_TERMS], 2 * TERM_WIDTH, TERM.size)
+        if len(terms) > MOST_TERMS:
+            shown.append(f"and {counted(len(terms) - MOST_TERMS, 'more term')}")
+        start = f"= {readable(notation.value(equation.intercept))}"
+        clamp = notation.clamp(equation)
+        texts = start, *shown, readable(clamp).replace(", ", " to ")
+        lines = [(part, TERM) for text in texts for part in wrapped(text, TERM_WIDTH, TERM.size)]
+        return Caption(lines, [] if shown == terms else [start, *terms, clamp])
+
+    # Edges
+
+    def edge_words(self, step: Condition, last: Condition) -> Caption:
+        """Say which rows take an edge, by the same rule as in text. The branch names the feature."""
+        if isinstance(step, Levels):
+            text, whole = self.levels(step)
+            parts = wrapped(text, EDGE_WIDTH)
+        else:
+            test = self.notation.bounds(step).removeprefix(self.notation.names[step.feature] + " ")
+            text = whole = readable(test.removeprefix("is ").replace(">=", "≥").replace("<=", "≤"))
+            parts = [text] if text else []
+        if last.missing and last.learnt:
+            parts.append("or missing" if parts else "missing")
+        lines = [(part, NOTE) for part in parts]
+        return Caption(lines, [] if text == whole else wrapped(whole, NOTE_WIDTH))
+
+    def levels(self, condition: Levels) -> tuple[str, str]:
+        """Write the levels that pass, or those that do not: the first few of them, and all."""
+        codes, negated = self.notation.passing(condition)
+        if negated and not codes:
+            return "not missing", "not missing"
+        levels = self.tree.features[condition.feature].levels
+        names = [levels[int(code)] for code in codes]
+        names = [f"“{name}”" if "," in name else name for name in names]
+        text = whole = ", ".join(names)
+        if text_width(whole) > EDGE_LINES * EDGE_WIDTH:
+            text = listed(names, (EDGE_LINES - 1) * EDGE_WIDTH)
+        return (f"not in {{{text}}}", f"not in {{{whole}}}") if negated else (text, whole)
+
+    # Around the tree
+
+    def legend(self) -> tuple[str, str, str]:
+        """Return the title of the colour scale, and the words at its two ends."""
+        shading = self.shading
+        below = "≤ " if min(shading.values) < shading.low else ""
+        above = "≥ " if max(shading.values) > shading.high else ""
+        low, high = self.value(shading.low), self.value(shading.high)
+        return f"predicted {self.tree.target}", below + low, above + high
 
     def notes(self) -> list[str]:
-        """Return what goes under the diagram."""
-        notes = [
-            f"± is the typical error, as {self.tree.loss.measure}. An edge is as wide as its share of the rows."
-        ]
-        if (shown := sum(box.kind == "leaf" for box in self.boxes)) < len(self.tree.leaves):
-            notes.append(
-                f"{len(self.tree.leaves) - shown:,} of {len(self.tree.leaves):,} leaves are hidden in the dashed boxes."
-            )
+        """Return the sentences that go under the diagram."""
+        tree, notes = self.tree, []
+        if tree.root.fit.rows:
+            if tree.held_out:
+                notes.append(f"{tree.loss.measure} is held-out error: what to expect on new rows.")
+            else:
+                notes.append(f"{tree.loss.measure} is training error: expect more on new rows.")
+            total = "weight" if self.is_weighted else "rows"
+            notes.append(f"An edge is as wide as its share of the {total}.")
+        hidden = len(tree.leaves) - len([box for box in self.boxes if box.kind == "leaf"])
+        if hidden:
+            notes.append(f"{hidden:,} of {len(tree.leaves):,} leaves are in the dashed boxes.")
         if self.options.highlight is not None:
-            notes.append(
-                f"The highlighted row is predicted as {self.number(self.tree.predict(self.options.highlight))}."
-            )
-        if fills := [
-            f"{name} = {trimmed_zeros(fill)}" for name, fill in self.notation.fills(self.tree)
-        ]:
-            notes.append(f"In an equation, a missing value counts as: {', '.join(fills)}")
+            predicted = self.value(tree.predict(self.options.highlight))
+            notes.append(f"The highlighted row is predicted as {predicted}.")
+        fills = [f"{name} = {readable(fill)}" for name, fill in self.notation.fills(tree)]
+        if fills:
+            notes.append(f"In an equation, a missing value counts as: {listed(fills, NOTE_WIDTH)}")
         return notes

@@ -1,142 +1,191 @@
-"""The small plot inside each box of a diagram that is drawn with data."""
+"""The small plot of a node's rows, for a box of a diagram or on its own."""
 
 from collections.abc import Sequence
-from math import inf
+from dataclasses import dataclass
+from functools import cached_property
+from math import inf, isnan, nan
 
-from ...arithmetic.stats import mean
-from ...inputs.dataset import Dataset
-from ...model.nodes import Branch, Node
-from ...model.predictions import Constant
+from ...arithmetic.stats import Floats, picker
+from ...inputs.dataset import Dataset, Rows
+from ...model.nodes import Node
+from ...model.paths import Place
+from ...model.predictions import Constant, Equation
+from ...model.routing import Traffic
 from ...model.splits import Cut, Groups
 from ...model.tree import Tree
-from .axes import Axes, Axis, Point, axis_over, histogram, jittered, thinned
-from .diagram import Box
-from .svg import ACCENT, INK, text_width
+from ..notation import counted
+from .axes import STRIP, Axes, Point, labelled, scattered, thinned, trend, widest
+from .colours import COLOUR, Palette
+from .lettering import shortened
+from .scales import Axis, axis_over, bulk, feature_axis, level_axis, share
+from .svg import Svg, document, label
 
-DOTS = "#2f7fb5"
+HEIGHT, SMALL, TICKS = 96, 9, 3
+"""A plot's height, the size of its text, and about how many ticks an axis has."""
+
 MOST_DOTS = 400
-HEIGHT = 84
+NAMED_LEVELS = 4
+"""More strips than this leave no room for their names. The edges below have those."""
+
+BINS, SLICES, CURVE_STEPS = 20, 4, 20
+
+
+@dataclass(frozen=True)
+class Plot:
+    """What goes into a plot that has the target going up. A bar is given by two corners."""
+
+    x: Axis
+    y: Axis
+    dots: Sequence[Point]
+    fits: Sequence[Sequence[Point]]
+    caption: str = ""
+    cuts: Floats = ()
+    bars: Sequence[tuple[Point, Point]] = ()
 
 
 class NodePlots:
-    """Draws every plot of one diagram, with the same scale for the target."""
+    """Plots the rows that reach each node. Boxes share one scale for the target where they can."""
 
-    def __init__(self, tree: Tree, data: Dataset) -> None:
-        self.tree, self.data = tree, data
-        self.targets = axis_over(data.targets)
-        self.margin = max(text_width(text, 9) for _, text in self.targets.ticks(3)) + 9
+    def __init__(self, tree: Tree, data: Dataset, palette: Palette = COLOUR) -> None:
+        self.tree, self.data, self.palette = tree, data, palette
+        self.shared = axis_over(bulk(data.targets))
+        self.margin = widest(self.shared.ticks(TICKS), SMALL)
 
-    def width(self, box: Box) -> float:
-        """Return the least width of a box's plot."""
-        return self.margin + (156 if box.kind == "branch" else 58 if is_constant(box.node) else 90)
+    @cached_property
+    def traffic(self) -> Traffic:
+        """Which rows reach each node."""
+        return Traffic(self.tree.root, self.data.rows)
 
-    def draw(self, box: Box, left: float, top: float, width: float) -> str:
-        """Return the plot for a box, in a space of this width and `HEIGHT`."""
-        node, rows = box.node, thinned(box.rows, MOST_DOTS)
+    def svg(self, number: int, width: float = 260, height: float = 160) -> Svg:
+        """Return the plot of the node with this number as a picture of its own."""
+        plot = self.plot(Place(self.tree.nodes[number], number))
+        return document(width, height, [self.drawn(plot, width, height)])
 
-        def axes(x: Axis, height: float = HEIGHT - 22) -> Axes:
-            return Axes(
-                left + self.margin, top + 5, width - self.margin - 9, height, x, self.targets
-            )
+    def plot(self, place: Place) -> Plot:
+        """Return the plot that shows what a node does: its split, its equation or its constant."""
+        split, prediction = place.node.split, place.node.fit.prediction
+        if isinstance(split, Cut):
+            return self.scatter(place, split)
+        if isinstance(split, Groups):
+            return self.strips(place, split)
+        if isinstance(prediction, Constant):
+            return self.distribution(place)
+        regressors = set(range(len(self.tree.features)))
+        if isinstance(prediction, Equation):
+            regressors = {term.feature for term in prediction.terms}
+        if not regressors:
+            return self.distribution(place)
+        if len(regressors) == 1 and self.tree.features[min(regressors)].kind != "category":
+            return self.against_regressor(place, min(regressors))
+        return self.against_prediction(place)
 
-        y = [self.data.targets[row] for row in rows]
-        if box.kind == "branch" and isinstance(node, Branch):
-            x = [self.data.columns[node.split.feature][row] for row in rows]
-            if isinstance(node.split, Groups):
-                axis, points, marks = self.strips(node, node.split, x, y)
+    def targets(self, node: Node, rows: Rows) -> tuple[Axis, Floats]:
+        """Return the upright axis and the rows' targets. A node of outliers gets its own axis."""
+        targets = picker(rows)(self.data.targets)
+        if self.shared.holds(node.fit.value):
+            return self.shared, targets
+        return axis_over([*bulk(targets), node.fit.value]), targets
+
+    def distribution(self, place: Place) -> Plot:
+        """Return a histogram of the targets on its side, with the prediction across it."""
+        rows, value = self.traffic.through(place), place.node.fit.value
+        y, targets = self.targets(place.node, rows)
+        sums, beyond = [0.0] * BINS, []
+        for row, target in zip(rows, targets):
+            if y.holds(target):
+                position = min(int(share(target, y.low, y.high) * BINS), BINS - 1)
+                sums[position] += self.data.weights[row] if self.data.weights else 1
             else:
-                axis, points, marks = self.scatter(node, node.split, x, y, rows)
-            plot = axes(axis)
-            return (
-                plot.frame(9, 3)
-                + plot.dots(points, DOTS, 3, 0.5)
-                + "".join(
-                    plot.line(line, INK, 1, dashed=True) if is_cut else plot.line(line, ACCENT)
-                    for line, is_cut in marks
-                )
-            )
-        if is_constant(node):
-            return self.distribution(box, axes(Axis(0, 1, levels=[""]), HEIGHT - 12))
-        plot, (low, high) = axes(self.targets), (self.targets.low, self.targets.high)
-        predicted = [self.tree.predict(self.data.rows[row]) for row in rows]
-        return (
-            plot.frame(9, 3)
-            + plot.line([(low, low), (high, high)], ACCENT, 1)
-            + plot.dots(zip(predicted, y), DOTS, 3, 0.6)
-        )
-
-    def distribution(self, box: Box, plot: Axes) -> str:
-        """Draw a histogram of a leaf's targets on its side, and the prediction across it."""
-        counts = histogram([self.data.targets[row] for row in box.rows], self.targets, bins=20)
-        edges = [self.targets.low * (1 - i / 20) + self.targets.high * (i / 20) for i in range(21)]
+                beyond.append((0, target))
+        ends = y.steps(BINS)
         bars = [
-            plot.area((0, a), (count / max(counts), b), "#8fbbd9")
-            for count, a, b in zip(counts, edges, edges[1:])
-            if count
+            ((-0.5, low), (total / max(sums) - 0.5, high))
+            for total, low, high in zip(sums, ends, ends[1:])
+            if total
         ]
-        value = box.node.fit.value
-        return plot.frame(9, 3) + "".join(bars) + plot.line([(0, value), (1, value)], ACCENT)
+        return Plot(level_axis([""]), y, beyond, [[(-0.5, value), (0.5, value)]], bars=bars)
 
-    def scatter(
-        self, node: Branch, cut: Cut, x: list[float], y: list[float], rows: Sequence[int]
-    ) -> "Drawing":
-        """Plan a number or date against the target, with the cut and each side's fit."""
-        axis = axis_over([*x, cut.threshold], self.tree.features[cut.feature])
-        marks = [
-            ([(cut.threshold, self.targets.low), (cut.threshold, self.targets.high)], True)
-        ] * (cut.threshold < inf)
-        spans = (axis.low, min(cut.threshold, axis.high)), (cut.threshold, axis.high)
-        for child, condition, (start, end) in zip(node.children, cut.conditions(), spans):
-            side = [
-                row
-                for row in (self.data.rows[row] for row in rows)
-                if condition.holds(row) and row[cut.feature] == row[cut.feature]
-            ]
-            if start < end:
-                marks.append((trend(child, cut.feature, side, start, end), False))
-        return axis, list(zip(x, y)), marks
+    def scatter(self, place: Place, cut: Cut) -> Plot:
+        """Return a number or a date against the target, with the cut and each side's fit."""
+        rows = self.traffic.through(place)
+        y, targets = self.targets(place.node, rows)
+        values = picker(rows)(self.data.columns[cut.feature])
+        x = feature_axis(self.tree.features[cut.feature], values)
+        spans = (x.low, cut.threshold), (cut.threshold, x.high)
+        fits = [
+            self.fit_along(child, cut.feature, start, end)
+            for child, (start, end) in zip(place.children, spans)
+            if start < end
+        ]
+        cuts = [cut.threshold] if cut.threshold < inf else []
+        missing = sum(map(isnan, values))
+        caption = f"{missing:,} missing, not drawn" if missing else ""
+        return Plot(x, y, list(zip(values, targets)), fits, caption, cuts)
 
-    def strips(self, node: Branch, split: Groups, x: list[float], y: list[float]) -> "Drawing":
-        """Plan a strip of points for each level, grouped by child, with each child's value."""
-        levels, places, marks = self.tree.features[split.feature].levels, {}, []
-        names: list[str] = []
+    def fit_along(self, place: Place, feature: int, start: float, end: float) -> list[Point]:
+        """Return a child's fit along a feature: its value, or the trend of its rows' equations."""
+        fit, rows = place.node.fit, self.traffic.through(place)
+        if rows and not isinstance(fit.prediction, Constant):
+            sample = self.data.subset(thinned(rows, MOST_DOTS))
+            points = trend(sample, feature, self.tree.predictions(sample.rows), SLICES)
+            if len(points) > 1:
+                return points
+        return [(start, fit.value), (end, fit.value)]
+
+    def strips(self, place: Place, split: Groups) -> Plot:
+        """Return a strip of points for each level, grouped by child, with each child's value."""
+        rows, levels = self.traffic.through(place), self.tree.features[split.feature].levels
+        y, targets = self.targets(place.node, rows)
+        names: dict[float, str] = {}  # by code, where infinity is for missing values
+        fits, starts = [], []
         for child, group in enumerate(split.groups):
-            start, value = len(names) - 0.5, node.children[child].fit.value
-            for code in [*sorted(group), *[inf] * (split.learnt and split.missing == child)]:
-                places[code] = len(names)
-                names.append("missing" if code == inf else levels[int(code)])
-            marks.append(([(start + 0.1, value), (len(names) - 0.6, value)], False))
-            marks += [([(start, self.targets.low), (start, self.targets.high)], True)] * bool(child)
-        across = jittered([places.get(inf if code != code else code, float("nan")) for code in x])
-        return (
-            Axis(-0.5, len(names) - 0.5, levels=names if len(names) <= 6 else [""]),
-            list(zip(across, y)),
-            marks,
-        )
+            starts.append(len(names) - 0.5)
+            names |= {code: levels[int(code)] for code in sorted(group)}
+            if split.learnt and split.missing == child:
+                names[inf] = "missing"
+            value = place.node.children[child].fit.value
+            fits.append(
+                [(starts[-1] + (1 - STRIP) / 2, value), (len(names) - 1 + STRIP / 2, value)]
+            )
+        x, caption = level_axis(list(names.values())), ""
+        if len(names) > NAMED_LEVELS:
+            x, caption = Axis(x.low, x.high, levels=[""]), counted(len(names), "level")
+        positions = {code: position for position, code in enumerate(names)}
+        codes = picker(rows)(self.data.sortable[split.feature])
+        across = scattered(x, [positions.get(code, nan) for code in codes])
+        return Plot(x, y, list(zip(across, targets)), fits, caption, starts[1:])
 
+    def against_regressor(self, place: Place, feature: int) -> Plot:
+        """Return the target against the one feature that a leaf reads, with the leaf's line."""
+        rows, prediction = self.traffic.through(place), place.node.fit.prediction
+        y, targets = self.targets(place.node, rows)
+        values = picker(rows)(self.data.columns[feature])
+        x = feature_axis(self.tree.features[feature], values)
+        width = len(self.tree.features)  # the leaf reads only one of a row's values
+        line = [(value, prediction.predict([value] * width)) for value in x.steps(CURVE_STEPS)]
+        return Plot(x, y, list(zip(values, targets)), [line], self.tree.features[feature].name)
 
-Drawing = tuple[Axis, list[Point], list[tuple[list[Point], bool]]]
-"""The horizontal axis, the points, and lines, each with whether it is a cut and not a fit."""
+    def against_prediction(self, place: Place) -> Plot:
+        """Return the target against a leaf's predictions, with the line on which they agree."""
+        rows = self.traffic.through(place)
+        y, targets = self.targets(place.node, rows)
+        predicted = self.tree.predictions(picker(rows)(self.data.rows))
+        diagonal = [(y.low, y.low), (y.high, y.high)]
+        return Plot(y, y, list(zip(predicted, targets)), [diagonal], "predicted")
 
-
-def is_constant(node: Node) -> bool:
-    """Tell whether a node predicts one value."""
-    return isinstance(node.fit.prediction, Constant)
-
-
-def trend(
-    node: Node, feature: int, rows: list[Sequence[float]], start: float, end: float
-) -> list[Point]:
-    """Return a node's fit along one feature: its average prediction in a few slices of the rows."""
-    if is_constant(node) or len(rows) < 2:
-        return [(start, node.fit.value), (end, node.fit.value)]
-    rows = sorted(rows, key=lambda row: row[feature])
-    count = max(min(len(rows) // 8, 6), 2)
-    slices = [rows[len(rows) * i // count : len(rows) * (i + 1) // count] for i in range(count)]
-    points = [
-        (mean([row[feature] for row in part]), mean(list(map(node.fit.prediction.predict, part))))
-        for part in slices
-    ]
-    return (
-        points if points[0][0] < points[-1][0] else [(start, node.fit.value), (end, node.fit.value)]
-    )
+    def drawn(self, plot: Plot, width: float, height: float = HEIGHT) -> str:
+        """Draw a plot in a space of this size, from the origin."""
+        ticks = plot.y.ticks(TICKS)
+        left = widest(ticks, SMALL) + SMALL
+        axes = Axes(left, 5, max(width - left - SMALL, 1), height - 32, plot.x, plot.y)
+        level_width = axes.width / (len(plot.x.levels) or 1)
+        parts = [
+            axes.frame(ticks, SMALL),
+            axes.labels_below(labelled(plot.x, TICKS, level_width, SMALL), SMALL),
+            label(shortened(plot.caption, width - SMALL, SMALL), width / 2, height - 4, SMALL),
+            *(axes.area(*bar, fill=self.palette.rows, opacity=0.6) for bar in plot.bars),
+            axes.dots(plot.dots, self.palette.rows, 3, MOST_DOTS),
+            *(axes.dashes((cut, plot.y.low), (cut, plot.y.high)) for cut in plot.cuts),
+            *(axes.line(fit, self.palette.accent, class_="fit") for fit in plot.fits),
+        ]
+        return "".join(parts)

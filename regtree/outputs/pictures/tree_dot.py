@@ -1,96 +1,100 @@
-"""A diagram as DOT, and the way from there to PNG and PDF through Graphviz."""
+"""A diagram as DOT, for Graphviz. It cannot hold plots."""
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from ...errors import RegtreeError
-from .axes import axis_over, histogram
-from .diagram import STYLES, Box, Diagram, Line
-from .svg import ACCENT, INK, LINE, MUTED, RIBBON, colour, escaped, ink_on, shortened, wrapped
+from .colours import INK, MUTED, ink_on
+from .diagram import NOTE, NOTE_WIDTH, Box, Diagram, Line
+from .lettering import SIZE, shortened, wrapped
+from .svg import escaped, tag
+from .tree_svg import TITLE
 
 if TYPE_CHECKING:
     import graphviz
 
-BARS = "▁▂▃▄▅▆▇█"
+LEGEND_STEPS = 16
 
 
 def html(text: str) -> str:
     """Return text for an HTML-like label. Graphviz expands `\\N` and its kin even there."""
-    return escaped(text).replace("\\", "\\\\").replace("]", "&#93;") or " "
+    return escaped(text).replace("\\", "\\\\").replace("]", "&#93;")
 
 
-def table(lines: list[Line], ink: str, muted: str) -> str:
-    """Return a label with a row for each line."""
-    rows = []
+def quoted(lines: Iterable[str]) -> str:
+    """Return lines as the value of a plain attribute."""
+    return '"' + "\\n".join(escaped(line).replace("\\", "\\\\\\\\") for line in lines) + '"'
+
+
+def table(*rows: str) -> str:
+    """Return a table with these rows of cells."""
+    content = [tag("tr", row) for row in rows or [tag("td", "")]]
+    return tag("table", *content, border=0, cellspacing=0, cellpadding=1)
+
+
+def cells(lines: Iterable[Line], ink: str) -> list[str]:
+    """Return a cell for each line."""
+    made = []
     for text, style in lines:
-        size, bold = STYLES[style]
-        words, shade = (f"<b>{html(text)}</b>", ink) if bold else (html(text), muted)
-        font = f'<font point-size="{size}" color="{shade}">{words}</font>'
-        rows.append(f'<tr><td align="{"left" if style == "term" else "center"}">{font}</td></tr>')
-    return f'<<table border="0" cellspacing="0" cellpadding="1">{"".join(rows)}</table>>'
+        content = tag("b", html(text)) if style.is_bold else html(text)
+        font = tag("font", content, point_size=style.size, color=ink)
+        made.append(tag("td", font, align="center" if style.is_centred else "left"))
+    return made
 
 
-def node_statement(number: int, box: Box, bars: str) -> str:
+def node_statement(diagram: Diagram, box: Box) -> str:
     """Return the statement for one box."""
-    inks = (INK, MUTED) if box.kind == "branch" else (ink_on(box.fill),) * 2
+    number = box.place.number
+    label = table(*cells([(f"#{number}", NOTE), *box.words.lines], ink_on(box.fill)))
     style = "rounded,filled,dashed" if box.kind == "hidden" else "rounded,filled"
-    outline = (
-        f'color="{ACCENT}", penwidth=2.5'
-        if box.highlighted
-        else f'color="{LINE if box.kind == "branch" else MUTED}"'
+    colour, width = diagram.outline(box)
+    return (
+        f'  n{number} [label=<{label}>, style="{style}", fillcolor="{box.fill}", '
+        f'color="{colour}", penwidth={width}, tooltip={quoted(box.words.whole)}];'
     )
-    label = table([*box.lines, *[Line(bars, "note")] * bool(bars)], *inks)
-    return f'  n{number} [label={label}, style="{style}", fillcolor="{box.fill}", {outline}];'
 
 
-def edge_statement(number: int, box: Box) -> str:
+def edge_statement(diagram: Diagram, parent: Box, child: Box) -> str:
     """Return the statement for the edge that leads to a box."""
-    label = "<br/>".join(f" {html(line)} " for line in box.edge) or " "
-    pen = f'penwidth={1.2 + 9 * box.share:.1f}, color="{RIBBON[box.highlighted]}"'
-    return f"  n{box.parent} -> n{number} [label=<{label}>, {pen}];"
+    label = table(*cells(child.edge.lines, INK))
+    colour, width = diagram.ribbon(child)
+    return (
+        f'  n{parent.place.number} -> n{child.place.number} [label=<{label}>, color="{colour}", '
+        f"penwidth={width / 2:.1f}, labeltooltip={quoted(child.edge.whole)}];"
+    )
 
 
-def caption(diagram: Diagram) -> str:
-    """Return the label of the whole graph: the title, the legend and the footnotes."""
-    title = wrapped(diagram.options.title, 600, 17) if diagram.options.title else []
-    cells = "".join(
-        f'<td bgcolor="{colour(i / 15)}" width="10" height="10"></td>' for i in range(16)
-    )
-    low, high = (
-        f"{html(shortened(diagram.legend_title, 300, 11))}: {diagram.number(diagram.low)} ",
-        f" {diagram.number(diagram.high)}",
-    )
-    rows = [f'<font point-size="17" color="{INK}"><b>{html(line)}</b></font>' for line in title]
-    rows.append(
-        f'<table border="0" cellspacing="0" cellpadding="0">'
-        f'<tr><td align="right">{low}</td>{cells}<td align="left">{high}</td></tr></table>'
-    )
-    rows += map(html, diagram.footnotes)
-    return '<<table border="0">' + "".join(f"<tr><td>{row}</td></tr>" for row in rows) + "</table>>"
+def graph_label(diagram: Diagram) -> str:
+    """Return the label of the whole graph: the title, the legend and the notes."""
+    options = diagram.options
+    name, low, high = diagram.legend()
+    colours = [options.palette.at(i / (LEGEND_STEPS - 1)) for i in range(LEGEND_STEPS)]
+    scale = [tag("td", "", bgcolor=colour, width=10) for colour in colours]
+    first, last = cells([(f"{shortened(name, NOTE_WIDTH)}: {low} ", NOTE), (high, NOTE)], MUTED)
+    legend = tag("td", table(first + "".join(scale) + last))
+    title = [(line, TITLE) for line in wrapped(options.title, NOTE_WIDTH, TITLE.size)]
+    notes = [(line, NOTE) for note in diagram.notes() for line in wrapped(note, NOTE_WIDTH)]
+    return table(*cells(title, INK), legend, *cells(notes, MUTED))
 
 
 def to_dot(diagram: Diagram) -> str:
-    """Return the diagram. DOT cannot hold a plot, so with data each box gets a line of bars."""
+    """Return the diagram."""
     options = diagram.options
-    font = escaped(options.font or "Helvetica").replace("\\", "").replace("&quot;", "")[:200]
+    font = quoted([shortened(options.font or "Helvetica", NOTE_WIDTH)])
     lines = [
         "digraph tree {",
-        f"  graph [rankdir={'LR' if options.direction == 'left-right' else 'TB'}, ordering=out,",
-        "    nodesep=0.15, ranksep=0.25, pad=0.2,",
-        f'    fontname="{font}", fontsize=11, fontcolor="{MUTED}", labelloc=t, label={caption(diagram)}];',
-        f'  node [shape=box, margin="0.1,0.07", fontname="{font}"];',
-        f'  edge [arrowhead=none, fontname="{font}", fontsize=11, fontcolor="{INK}"];',
+        f"  graph [rankdir={'LR' if options.is_sideways else 'TB'}, ordering=out,",
+        f"    nodesep=0.15, ranksep=0.25, pad=0.2, fontname={font}, fontsize={SIZE},",
+        f"    labelloc=t, label=<{graph_label(diagram)}>];",
+        f'  node [shape=box, margin="0.1,0.05", fontname={font}];',
+        f"  edge [arrowhead=none, fontname={font}];",
     ]
-    targets = options.data.targets if options.data else ()
-    axis = axis_over(targets)
-    for number, box in enumerate(diagram.boxes):
-        counts = histogram([targets[row] for row in box.rows], axis, bins=10) if box.rows else []
-        lines.append(
-            node_statement(
-                number, box, "".join(BARS[round(7 * count / max(counts))] for count in counts)
-            )
-        )
-        if box.parent is not None:
-            lines.append(edge_statement(number, box))
+    for box in diagram.boxes:
+        lines.append(node_statement(diagram, box))
+        lines += [edge_statement(diagram, box, child) for child in box.children]
+    if options.align_leaves:
+        ends = [f"n{box.place.number}" for box in diagram.boxes if not box.children]
+        lines.append(f"  {{rank=same; {'; '.join(ends)}}}")
     return "\n".join([*lines, "}", ""])
 
 
@@ -99,28 +103,5 @@ def to_graphviz(dot: str) -> "graphviz.Source":
     try:
         import graphviz
     except ImportError:
-        raise RegtreeError(
-            "PNG and PDF need the graphviz package and Graphviz's `dot` program: run `pip install graphviz`, "
-            "and install Graphviz with your system's package manager. SVG needs neither."
-        ) from None
+        raise RegtreeError("This needs the graphviz package: run `pip install graphviz`.") from None
     return graphviz.Source(dot)
-
-
-def rendered(dot: str, extension: str) -> bytes:
-    """Return the picture that `dot` draws, as "png" or "pdf"."""
-    source = to_graphviz(
-        dot.replace("graph [", "graph [dpi=144, ", 1) if extension == "png" else dot
-    )
-    import graphviz
-
-    try:
-        return bytes(source.pipe(format=extension, quiet=True))
-    except graphviz.ExecutableNotFound:
-        raise RegtreeError(
-            "PNG and PDF need Graphviz's `dot` program, which was not found. Install it, with `apt install "
-            "graphviz`, `brew install graphviz` or `winget install graphviz`. SVG does not need it."
-        ) from None
-    except graphviz.CalledProcessError as error:
-        raise RegtreeError(
-            f"Graphviz could not draw the tree: {error}. Try SVG, or a smaller max_depth."
-        ) from None
