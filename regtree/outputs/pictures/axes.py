@@ -17,7 +17,7 @@ from .svg import label, moved, pixels, rectangle, tag
 T = TypeVar("T")
 Point = tuple[float, float]
 
-LABEL_WIDTH = 110
+LABEL_WIDTH = 130
 """The widest that a level's name may be, beside an axis or aslant under one."""
 
 GOLDEN_RATIO = 0.618034
@@ -53,7 +53,7 @@ def row_mean(data: Dataset, values: Floats, rows: Rows) -> float:
 def trend(data: Dataset, feature: int, predicted: Floats, slices: int) -> list[Point]:
     """Return the mean prediction in slices of about equally many rows, along one feature.
 
-    Rows with the same value share a slice.
+    A slice stands at its middle row. Rows with the same value share a slice.
     """
     column = data.columns[feature]
     ordering = data.present(feature, data.orderings[feature])
@@ -64,11 +64,11 @@ def trend(data: Dataset, feature: int, predicted: Floats, slices: int) -> list[P
         parts[(done + len(rows) // 2) * slices // len(ordering)] += rows
         done += len(rows)
     return [
-        (row_mean(data, column, rows), row_mean(data, predicted, rows)) for rows in parts.values()
+        (column[rows[len(rows) // 2]], row_mean(data, predicted, rows)) for rows in parts.values()
     ]
 
 
-def labelled(axis: Axis, most: int, width: float, size: float) -> list[Tick]:
+def labelled(axis: Axis, most: int, width: float, size: float) -> Sequence[Tick]:
     """Return an axis's ticks, with the names of any levels shortened to this width."""
     ticks = axis.ticks(most)
     if not axis.levels:

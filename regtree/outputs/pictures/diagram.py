@@ -10,7 +10,7 @@ from ...model.nodes import Fit, walk
 from ...model.paths import Path, Place
 from ...model.predictions import Constant, Equation
 from ...model.schema import Row
-from ...model.splits import Condition, Levels
+from ...model.splits import Condition, Levels, Range
 from ...model.tree import Tree
 from ..notation import Notation, counted
 from .colours import COLOUR, LINE, MUTED, RIBBON, WHITE, Palette, Shading
@@ -19,10 +19,10 @@ from .node_plots import NodePlots
 
 DIGITS, ERROR_DIGITS = 4, 3
 
-NAME_WIDTH, EDGE_WIDTH, TERM_WIDTH, NOTE_WIDTH = 190, 105, 135, 560
+NAME_WIDTH, EDGE_WIDTH, TERM_WIDTH, NOTE_WIDTH = 190, 125, 140, 560
 """The widths at which text is wrapped. Eight edges or equations side by side fill a page."""
 
-EDGE_LINES, MOST_TERMS = 3, 5
+EDGE_LINES, MOST_TERMS = 2, 5
 """How much is shown of a list of levels, and of an equation. A tooltip has the whole."""
 
 
@@ -98,17 +98,17 @@ def best_branches(tree: Tree, ends: int, required: set[int]) -> set[int]:
     return opened
 
 
-def listed(items: Sequence[str], width: float) -> str:
-    """Write the first items, as many as fit into this width and at least one, and count the rest.
+def listed(items: Sequence[str], width: float) -> list[str]:
+    """Write the first items, as many as fit into this width and at least one. Count the rest.
 
     >>> listed(["Leeds", "York", "Hull", "Bath"], 80)
-    'Leeds, York and 2 more'
+    ['Leeds, York', 'and 2 more']
     """
     count = 1
     while count < len(items) and text_width(", ".join(items[: count + 1])) <= width:
         count += 1
     text = ", ".join(items[:count])
-    return f"{text} and {len(items) - count:,} more" if count < len(items) else text
+    return [text, f"and {len(items) - count:,} more"] if count < len(items) else [text]
 
 
 class Diagram:
@@ -231,38 +231,36 @@ class Diagram:
             shown.append(f"and {counted(len(terms) - MOST_TERMS, 'more term')}")
         start = f"= {readable(notation.value(equation.intercept))}"
         clamp = notation.clamp(equation)
-        texts = start, *shown, readable(clamp).replace(", ", " to ")
+        texts = start, *shown, readable(clamp).removeprefix("kept ")
         lines = [(part, TERM) for text in texts for part in wrapped(text, TERM_WIDTH, TERM.size)]
         return Caption(lines, [] if shown == terms else [start, *terms, clamp])
 
     # Edges
 
     def edge_words(self, step: Condition, last: Condition) -> Caption:
-        """Say which rows take an edge, by the same rule as in text. The branch names the feature."""
-        if isinstance(step, Levels):
-            text, whole = self.levels(step)
-            parts = wrapped(text, EDGE_WIDTH)
-        else:
-            test = self.notation.bounds(step).removeprefix(self.notation.names[step.feature] + " ")
-            text = whole = readable(test.removeprefix("is ").replace(">=", "≥").replace("<=", "≤"))
-            parts = [text] if text else []
+        """Say which rows take an edge, as the rules do. The branch above names the feature."""
+        words = self.levels(step) if isinstance(step, Levels) else self.side(step)
         if last.missing and last.learnt:
-            parts.append("or missing" if parts else "missing")
-        lines = [(part, NOTE) for part in parts]
-        return Caption(lines, [] if text == whole else wrapped(whole, NOTE_WIDTH))
+            words.lines.append(("or missing" if words.lines else "missing", NOTE))
+        return words
 
-    def levels(self, condition: Levels) -> tuple[str, str]:
-        """Write the levels that pass, or those that do not: the first few of them, and all."""
+    def side(self, condition: Range) -> Caption:
+        """Write one side of a cut; nothing if only missing values take it."""
+        test = self.notation.bounds(condition).removeprefix(self.notation.names[condition.feature])
+        text = readable(test.strip().removeprefix("is ").replace(">=", "≥").replace("<=", "≤"))
+        return Caption([(text, NOTE)] if text else [])
+
+    def levels(self, condition: Levels) -> Caption:
+        """Write the first few of the levels that pass, or of those that do not."""
         codes, negated = self.notation.passing(condition)
-        if negated and not codes:
-            return "not missing", "not missing"
         levels = self.tree.features[condition.feature].levels
         names = [levels[int(code)] for code in codes]
         names = [f"“{name}”" if "," in name else name for name in names]
-        text = whole = ", ".join(names)
-        if text_width(whole) > EDGE_LINES * EDGE_WIDTH:
-            text = listed(names, (EDGE_LINES - 1) * EDGE_WIDTH)
-        return (f"not in {{{text}}}", f"not in {{{whole}}}") if negated else (text, whole)
+        if negated:
+            names[:1] = [f"not in {names[0]}" if names else "not missing"]
+        texts = listed(names, EDGE_LINES * EDGE_WIDTH)
+        lines = [(part, NOTE) for text in texts for part in wrapped(text, EDGE_WIDTH, NOTE.size)]
+        return Caption(lines, wrapped(", ".join(names), NOTE_WIDTH) if len(texts) > 1 else [])
 
     # Around the tree
 
@@ -276,12 +274,15 @@ class Diagram:
 
     def notes(self) -> list[str]:
         """Return the sentences that go under the diagram."""
-        tree, notes = self.tree, []
+        tree, measure = self.tree, self.tree.loss.measure
+        notes = []
         if tree.root.fit.rows:
             if tree.held_out:
-                notes.append(f"{tree.loss.measure} is held-out error: what to expect on new rows.")
+                notes.append(
+                    f"{measure} is held-out error: the whole tree's, on new rows that reach a box."
+                )
             else:
-                notes.append(f"{tree.loss.measure} is training error: expect more on new rows.")
+                notes.append(f"{measure} is training error: expect more on new rows.")
             total = "weight" if self.is_weighted else "rows"
             notes.append(f"An edge is as wide as its share of the {total}.")
         hidden = len(tree.leaves) - len([box for box in self.boxes if box.kind == "leaf"])
@@ -292,5 +293,6 @@ class Diagram:
             notes.append(f"The highlighted row is predicted as {predicted}.")
         fills = [f"{name} = {readable(fill)}" for name, fill in self.notation.fills(tree)]
         if fills:
-            notes.append(f"In an equation, a missing value counts as: {listed(fills, NOTE_WIDTH)}")
+            first_fills = " ".join(listed(fills, NOTE_WIDTH))
+            notes.append(f"In an equation, a missing value counts as: {first_fills}")
         return notes

@@ -16,12 +16,12 @@ from .node_plots import HEIGHT
 PAGE_WIDTH, PAGE_HEIGHT = 1000, 1400
 """Shrunk from this size to the 17 by 24 cm of a printed page, text is still of 5 points."""
 
-ENDS = (32, 24, 20, 16, 14, 12, 10, 8, 6, 4)
-"""How many ends a default diagram may have. It takes the first of these that fits the page."""
+ENDS = (32, 24, 20, 16, 14, 12, 10, 8)
+"""How many ends a default diagram may have. It takes the first that fits, or else the last."""
 
 PADDING, LEADING = 6, 1.3
 GAP = 12
-"""The room between neighbours, and between an edge's words and its box. It holds a node's number."""
+"""The room between neighbours, and before a box. A node's number stands in it."""
 
 SHORTEST_RUN, LONGEST_RUN, SLOPE = 20, 70, 1 / 12
 """An edge's curve is given more room, the further it has to go across."""
@@ -122,7 +122,7 @@ class Layout:
         )
 
     def band_starts(self) -> list[float]:
-        """Return where each level's three bands start: the edges' curves, their words, the boxes."""
+        """Return where each level's three bands start: edges' curves, their words, and boxes."""
         bands = [0.0] * 3 * (self.diagram.depth + 1)
 
         def widen(band: int, size: float) -> None:

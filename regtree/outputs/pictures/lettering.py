@@ -6,7 +6,6 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
 from math import floor, isfinite, log10
-from os.path import commonprefix
 
 from ..notation import visible
 
@@ -22,7 +21,12 @@ WIDTHS = (
     (r"[\u0600-\uffff]", 1.05),  # Chinese, among others
     (r".", 1.3),  # emoji
 )
-"""Characters' widths in Helvetica, rounded up, as shares of the font size. The first match holds."""
+"""Widths in Helvetica, rounded up, as shares of the font size. The first match holds."""
+
+SUFFIXES = {1e3: "k", 1e6: "M", 1e9: "B", 1e12: "T"}
+
+KEPT_START = 5
+"""So many characters are kept of a start that names share, to say what kind of thing they are."""
 
 FLOAT_DIGITS = 15
 """How many digits of a float can be trusted."""
@@ -61,9 +65,10 @@ def wrapped(text: str, width: float, size: float = SIZE) -> list[str]:
     while rest:
         end = fitting(rest, width, size)
         if end < len(rest):
-            end = max(rest.rfind(" ", 0, end + 1), rest.rfind("_", 0, end)) + 1 or end
+            after_space, after_underscore = rest.rfind(" ", 0, end) + 1, rest.rfind("_", 0, end) + 1
+            end = after_space or after_underscore or end
         lines.append(rest[:end].removesuffix(" "))
-        rest = rest[end:]
+        rest = rest[end:].removeprefix(" ")
     return lines
 
 
@@ -83,13 +88,13 @@ def shortened(text: str, width: float, size: float = SIZE) -> str:
 def abbreviated(names: Sequence[str], width: float, size: float = SIZE) -> list[str]:
     """Shorten names so that they still differ: by what they do not share, or else by a number.
 
-    >>> abbreviated(["Store at Leeds, first floor", "Store at York, first floor", "Web"], 70)
-    ['…Leeds…', '…York…', 'Web']
+    >>> abbreviated(["Store at Leeds, first floor", "Store at York, first floor", "Web"], 90)
+    ['Store…Leeds…', 'Store…York…', 'Web']
     """
     alike = defaultdict(list)
     for name in names:
         alike[shortened(name, width, size)].append(name)
-    short = {}
+    short: dict[str, str] = {}
     for text, group in alike.items():
         texts = [text]
         if len(group) > 1:
@@ -101,12 +106,20 @@ def abbreviated(names: Sequence[str], width: float, size: float = SIZE) -> list[
     return [f"{count}: {shortened(name, room, size)}" for count, name in enumerate(names, 1)]
 
 
+def shared_start(names: Sequence[str]) -> str:
+    """Return the longest text that all the names start with."""
+    start = names[0]
+    while not all(name.startswith(start) for name in names):
+        start = start[:-1]
+    return start
+
+
 def differences(names: Sequence[str]) -> list[str]:
     """Return the names with an ellipsis for the start, and for the end, that they all share."""
-    start = commonprefix(names).rstrip("0123456789")  # 10 and 11 do not become 0 and 1
+    start = shared_start(names).rstrip("0123456789")  # 10 and 11 do not become 0 and 1
     rests = [name.removeprefix(start) for name in names]
-    end = commonprefix([rest[::-1] for rest in rests])[::-1].lstrip("0123456789")
-    before = "…" if start else ""
+    end = shared_start([rest[::-1] for rest in rests])[::-1].lstrip("0123456789")
+    before = start[:KEPT_START] + "…" if len(start) > KEPT_START else start
     after = "…" if end else ""
     return [before + rest.removesuffix(end) + after for rest in rests]
 
@@ -121,13 +134,18 @@ def readable(text: str) -> str:
     return re.sub(r"(?<![.\d])\d{5,}", lambda digits: f"{int(digits[0]):,}", text)
 
 
-def significant(value: float, digits: int) -> str:
-    """Write a number to so many significant digits.
+def significant(value: float, digits: int, suffixed_from: float = 1e6) -> str:
+    """Write a number to so many significant digits. A large one gets a suffix, if that is shorter.
 
-    >>> significant(180796.06, 4), significant(0.0123456, 3), significant(1.26e20, 2)
-    ('180,800', '0.0123', '1.3e+20')
+    >>> significant(180796.06, 4), significant(6.0123e9, 3), significant(1.26e20, 2)
+    ('180,800', '6.01B', '1.3e+20')
     """
-    return f"{float(f'{value:.{digits}g}') + 0.0:,.{FLOAT_DIGITS}g}"
+    value = float(f"{value:.{digits}g}") + 0.0  # -0.0 + 0.0 is 0.0
+    if suffixed_from <= abs(value) < 1000 * max(SUFFIXES):
+        unit = max(unit for unit in SUFFIXES if unit <= abs(value))
+        if value % (unit / 1000) == 0:  # three decimals at most
+            return f"{value / unit:g}{SUFFIXES[unit]}"
+    return f"{value:,.{FLOAT_DIGITS}g}"
 
 
 def brief(value: float, scale: float, digits: int) -> str:

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from math import inf, isnan, nan
 
-from ...arithmetic.stats import Floats, picker
+from ...arithmetic.stats import Floats, median, picker
 from ...inputs.dataset import Dataset, Rows
-from ...model.nodes import Node
 from ...model.paths import Place
 from ...model.predictions import Constant, Equation
 from ...model.routing import Traffic
@@ -79,17 +78,17 @@ class NodePlots:
             return self.against_regressor(place, min(regressors))
         return self.against_prediction(place)
 
-    def targets(self, node: Node, rows: Rows) -> tuple[Axis, Floats]:
+    def targets(self, rows: Rows) -> tuple[Axis, Floats]:
         """Return the upright axis and the rows' targets. A node of outliers gets its own axis."""
         targets = picker(rows)(self.data.targets)
-        if self.shared.holds(node.fit.value):
+        if not rows or self.shared.holds(median(sorted(targets))):
             return self.shared, targets
-        return axis_over([*bulk(targets), node.fit.value]), targets
+        return axis_over(bulk(targets)), targets
 
     def distribution(self, place: Place) -> Plot:
         """Return a histogram of the targets on its side, with the prediction across it."""
         rows, value = self.traffic.through(place), place.node.fit.value
-        y, targets = self.targets(place.node, rows)
+        y, targets = self.targets(rows)
         sums, beyond = [0.0] * BINS, []
         for row, target in zip(rows, targets):
             if y.holds(target):
@@ -108,7 +107,7 @@ class NodePlots:
     def scatter(self, place: Place, cut: Cut) -> Plot:
         """Return a number or a date against the target, with the cut and each side's fit."""
         rows = self.traffic.through(place)
-        y, targets = self.targets(place.node, rows)
+        y, targets = self.targets(rows)
         values = picker(rows)(self.data.columns[cut.feature])
         x = feature_axis(self.tree.features[cut.feature], values)
         spans = (x.low, cut.threshold), (cut.threshold, x.high)
@@ -135,7 +134,7 @@ class NodePlots:
     def strips(self, place: Place, split: Groups) -> Plot:
         """Return a strip of points for each level, grouped by child, with each child's value."""
         rows, levels = self.traffic.through(place), self.tree.features[split.feature].levels
-        y, targets = self.targets(place.node, rows)
+        y, targets = self.targets(rows)
         names: dict[float, str] = {}  # by code, where infinity is for missing values
         fits, starts = [], []
         for child, group in enumerate(split.groups):
@@ -158,7 +157,7 @@ class NodePlots:
     def against_regressor(self, place: Place, feature: int) -> Plot:
         """Return the target against the one feature that a leaf reads, with the leaf's line."""
         rows, prediction = self.traffic.through(place), place.node.fit.prediction
-        y, targets = self.targets(place.node, rows)
+        y, targets = self.targets(rows)
         values = picker(rows)(self.data.columns[feature])
         x = feature_axis(self.tree.features[feature], values)
         width = len(self.tree.features)  # the leaf reads only one of a row's values
@@ -168,7 +167,7 @@ class NodePlots:
     def against_prediction(self, place: Place) -> Plot:
         """Return the target against a leaf's predictions, with the line on which they agree."""
         rows = self.traffic.through(place)
-        y, targets = self.targets(place.node, rows)
+        y, targets = self.targets(rows)
         predicted = self.tree.predictions(picker(rows)(self.data.rows))
         diagonal = [(y.low, y.low), (y.high, y.high)]
         return Plot(y, y, list(zip(predicted, targets)), [diagonal], "predicted")

@@ -13,7 +13,7 @@ from ...model.routing import follow
 from ...model.splits import Condition, Cut, Range
 from ...model.tree import Tree
 from .axes import Axes, row_mean, scattered, thinned
-from .colours import INK, MUTED
+from .colours import INK, MUTED, ink_on
 from .diagram import Diagram, Options, listed
 from .figure import Figure
 from .lettering import SIZE, text_width
@@ -61,7 +61,7 @@ def partition_plot(tree: Tree, data: Dataset, across: int, up: int) -> Svg:
 
     labels = []
     for region in regions:
-        numbers = listed([f"#{number}" for number in region.nodes], NUMBERS_WIDTH)
+        numbers = " ".join(listed([f"#{number}" for number in region.nodes], NUMBERS_WIDTH))
         lines = diagram.value(region.value), numbers
         area = axes.area(*zip(region.x, region.y), fill=colour(region.value), stroke=MUTED)
         figure.parts.append(tag("g", area, tooltip(lines), class_="region"))
@@ -70,7 +70,7 @@ def partition_plot(tree: Tree, data: Dataset, across: int, up: int) -> Svg:
     for point, target in thinned(list(zip(points, data.targets)), MOST_DOTS):
         if axes.holds(point):
             cx, cy = axes.place(*point)
-            style = {"fill": colour(target), "stroke": INK}
+            style = {"fill": colour(target), "stroke": ink_on(colour(target))}
             figure.parts.append(tag("circle", cx=cx, cy=cy, r=2.5, stroke_width=0.4, **style))
     figure.parts += [
         axes.beyond(points),

@@ -19,8 +19,8 @@ from .svg import Svg, document, heading, label, rectangle
 CURVE_STEPS = 150
 """An equation is drawn through this many points, besides those at the cuts."""
 
-MOST_SLICES, SLICE_ROWS = 20, 15
-"""A mean prediction is taken in slices of at least so many rows, for its line to be steady."""
+FEWEST_SLICES, MOST_SLICES, SLICE_ROWS = 4, 20, 15
+"""A mean prediction is taken in slices of about so many rows, for its line to be steady."""
 
 MOST_BARS, BAR_HEIGHT, BAR_STEP = 20, 17, 24
 SMALL_SIZES, OTHER_SIZES = 60, 200
@@ -44,22 +44,23 @@ def fit_plot(trees: Mapping[str, Tree], data: Dataset, feature: int) -> Svg:
     figure = Figure(x, y, (name, first.target), f"{first.target} against {name}")
     across = scattered(x, data.columns[feature])
     figure.dots(zip(across, data.targets), LINE)
-    if x.levels:
-        figure.curves({key: level_means(tree, data, feature) for key, tree in trees.items()})
-    elif len(columns) == 1:
-        figure.curves({key: exact_line(tree, x) for key, tree in trees.items()})
-    else:
-        slices = min(max(len(data.targets) // SLICE_ROWS, 2), MOST_SLICES)
-        predicted = {key: tree.predictions(data.rows) for key, tree in trees.items()}
-        figure.curves({key: trend(data, feature, predicted[key], slices) for key in trees})
+    if len(columns) > 1 and len(trees) == 1:
+        figure.dots(zip(across, first.predictions(data.rows)), SERIES[1], size=2.5)
+        figure.note("Each row has a grey dot for its target, and a blue one for its prediction.")
     if len(columns) > 1:
         figure.note("A line is the mean prediction for the rows at that place.")
-        if len(trees) == 1:
-            figure.dots(zip(across, first.predictions(data.rows)), SERIES[0], size=3)
-            figure.note(
-                "Each row has a grey dot for its target and a small one for its prediction."
-            )
+    figure.curves({key: fit_line(tree, data, feature, x) for key, tree in trees.items()})
     return figure.svg()
+
+
+def fit_line(tree: Tree, data: Dataset, feature: int, axis: Axis) -> list[Point]:
+    """Return what a tree predicts along a feature. If it has others, that depends on the rows."""
+    if axis.levels:
+        return level_means(tree, data, feature)
+    if len(tree.features) == 1:
+        return exact_line(tree, axis)
+    slices = min(max(len(data.targets) // SLICE_ROWS, FEWEST_SLICES), MOST_SLICES)
+    return trend(data, feature, tree.predictions(data.rows), slices)
 
 
 def exact_line(tree: Tree, axis: Axis) -> list[Point]:

@@ -9,7 +9,7 @@ from sys import float_info
 from ...inputs.cells import seconds
 from ...model.schema import DAY, Feature
 from ..notation import date_text
-from .lettering import FLOAT_DIGITS, readable
+from .lettering import FLOAT_DIGITS, significant
 
 Tick = tuple[float, str]
 """A value and its label, such as (6e9, "6B")."""
@@ -26,7 +26,7 @@ ROOM = 0.04
 MOST_LABELS = 60
 """An axis names every level, up to this many."""
 
-SUFFIXES = {1e12: "T", 1e9: "B", 1e6: "M", 1e3: "k"}
+FIVE_DIGITS = 10_000
 MONTH = 30.4 * DAY
 MONTH_STEPS = (1, 2, 3, 6, 12, 24, 60, 120, 600, 6000, 60000)
 SECOND_STEPS = (1, 15, 60, 900, 3600, 21600, DAY, 7 * DAY, 31 * DAY)
@@ -73,7 +73,7 @@ class Axis:
         """Return the ends of so many equal parts."""
         return [self.low * (1 - i / count) + self.high * (i / count) for i in range(count + 1)]
 
-    def ticks(self, most: int) -> list[Tick]:
+    def ticks(self, most: int) -> Sequence[Tick]:
         """Return the levels, or about so many round values, with their labels.
 
         >>> Axis(-0.2, 10.3).ticks(3), Axis(0, 7e9).ticks(2)
@@ -87,20 +87,20 @@ class Axis:
             return [(moment, date_text(moment)) for moment in self.dates(max(most // 2, 2))]
         rough = self.high / most - self.low / most
         if rough < max(abs(self.low) / 10**FLOAT_DIGITS, float_info.min):
-            return [(self.low, tick_text(self.low, 0))]
+            return [(self.low, tick_text(self.low))]
         power = floor(log10(rough))
         step = next(m * 10.0**power for m in (1, 2, 5, 10) if m * 10.0**power >= rough)
         values = [round(value, -power) + 0.0 for value in multiples(step, self.low, self.high)]
         if len(values) < 2:
             return self.ticks(most + 1)
-        return [(value, tick_text(value, step)) for value in values]
+        return [(value, tick_text(value)) for value in values]
 
     def log_ticks(self, most: int) -> list[Tick]:
         """Return 1, 2 and 5 times the powers of ten or, if those are too many, only the powers."""
         powers = range(floor(self.low), ceil(self.high) + 1)
         factors = (1, 2, 5) if 3 * (self.high - self.low) <= most else (1,)
         values = [factor * 10.0**power for power in powers for factor in factors]
-        return [(log10(v), tick_text(v, v)) for v in values if self.holds(log10(v))]
+        return [(log10(v), tick_text(v)) for v in values if self.holds(log10(v))]
 
     def dates(self, most: int) -> list[float]:
         """Return the starts of some years, months, days or hours in the range."""
@@ -120,13 +120,11 @@ def multiples(step: float, low: float, high: float) -> list[float]:
     return [k * step for k in range(ceil(low / step), floor(high / step) + 1)]
 
 
-def tick_text(value: float, step: float) -> str:
-    """Write a tick in thousands, millions and so on, if its step needs two decimals at most."""
-    if 10_000 <= abs(value) < 1000 * max(SUFFIXES):
-        unit = max(unit for unit in SUFFIXES if unit <= abs(value))
-        if step >= unit / 100:
-            return f"{value / unit:g}{SUFFIXES[unit]}"
-    return readable(f"{value:.{FLOAT_DIGITS}g}")
+def tick_text(value: float) -> str:
+    """Write a tick. One of four digits, which may be a year, gets neither a suffix nor a comma."""
+    if abs(value) < FIVE_DIGITS:
+        return f"{value:.{FLOAT_DIGITS}g}"
+    return significant(value, FLOAT_DIGITS, suffixed_from=FIVE_DIGITS)
 
 
 def axis_over(values: Iterable[float], is_date: bool = False, is_log: bool = False) -> Axis:

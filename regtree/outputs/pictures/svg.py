@@ -93,7 +93,9 @@ def pixels(*coordinates: float) -> str:
     return " ".join(f"{round(each, 1) + 0.0:.1f}".removesuffix(".0") for each in coordinates)
 
 
-def rectangle(x: float, y: float, width: float, height: float, **style: str | float | None) -> str:
+def rectangle(
+    x: float, y: float, width: float, height: float, /, **style: str | float | None
+) -> str:
     """Return a rectangle."""
     return tag("rect", x=x, y=y, width=width, height=height, **style)
 

@@ -23,7 +23,8 @@ def escaped(text: str) -> str:
     >>> escaped("floor_area < 2.5"), escaped("_a_")
     ('floor_area #60; 2.5', '#95;a#95;')
     """
-    return MARKUP.sub(lambda found: f"#{ord(found[0])};", visible(text))
+    coded = MARKUP.sub(lambda found: f"#{ord(found[0])};", visible(text))
+    return coded.replace("#92;n", "#92;<span>n</span>")  # even a coded backslash and n end a line
 
 
 def quoted(lines: Iterable[Line]) -> str:

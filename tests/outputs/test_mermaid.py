@@ -1,0 +1,60 @@
+"""Mermaid itself, in a browser, parses and draws what `to_mermaid` writes."""
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+from regtree import RegressionTree
+from tests.outputs.reading_svg import of_class, texts
+from tests.support import AWKWARD_LABELS, AWKWARD_NAMES, grown, node_package, program, random_tree
+
+MARKUP = [
+    *("end", "direction LR", "a --> b", "a|b", "%% c", "%%{init: {}}%%", "#35;", "style a:#f;"),
+    *("*a* **b**", "_a_ __b__", "`a`", "~~a~~", "[a](b)", "# a", "- a", "1. a", "1) a", "---"),
+    *("<b>x</b>", "<br>", "$$x^2$$", "fa:fa-user", "www.a.org", "a\\nb", "a@{b}"),
+]
+
+DRAW = """async text => {
+    document.body.innerHTML = (await mermaid.render("tree", text)).svg;
+    const read = selector => [...document.querySelectorAll(selector)].map(element => (
+        {lines: element.innerText.split("\\n"), top: element.getBoundingClientRect().top}));
+    return {boxes: read("span.nodeLabel"), edges: read("span.edgeLabel")};
+}"""
+
+
+@pytest.fixture(scope="module")
+def page():
+    script = node_package("mermaid") / "dist" / "mermaid.min.js"
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=program("chromium")).new_page()
+        page.add_script_tag(path=script)
+        yield page
+
+
+def drawn(page, tree, kind, **options):
+    return [label["lines"] for label in page.evaluate(DRAW, tree.to_mermaid(**options))[kind]]
+
+
+def test_names_levels_titles_and_units_are_drawn_as_typed(page):
+    for name in [*AWKWARD_NAMES, *MARKUP]:
+        tree = RegressionTree(max_depth=1).fit({name: [name, "z"]}, [0, 5])
+        picture = page.evaluate(DRAW, tree.to_mermaid(title=name, unit=name))
+        lines = [line for box in picture["boxes"] for line in box["lines"]]
+        assert lines.count(name) == 2 and f"5 {name}" in lines, name
+        assert [name] in [edge["lines"] for edge in picture["edges"]], name
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_it_says_what_the_svg_says(page, seed):
+    tree, X, _ = random_tree(seed, labels=AWKWARD_LABELS)
+    options = {"highlight": X[0], "direction": ["top-down", "left-right"][seed % 2]}
+    svg = tree.to_svg(**options)
+    boxes = [[lines[-1], *lines[:-1]] for lines in map(texts, of_class(svg, "node"))]
+    assert sorted(drawn(page, tree, "boxes", **options))[: len(boxes)] == sorted(boxes)
+    edges = [lines for lines in drawn(page, tree, "edges", **options) if lines != [""]]
+    assert sorted(edges) == sorted(map(texts, of_class(svg, "condition")))
+
+
+def test_aligned_leaves_stand_in_a_row(page):
+    text = grown(range(4), [0, 1, 10, 100]).to_mermaid(align_leaves=True)
+    leaves = [box for box in page.evaluate(DRAW, text)["boxes"] if "1 row, 25%" in box["lines"]]
+    assert len(leaves) == 4 and len({round(leaf["top"]) for leaf in leaves}) == 1
