@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from math import inf, nextafter
 from typing import Any
 
+from ..arithmetic.stats import ROUNDING
 from ..errors import RegtreeError
 from ..inputs.frame import as_list, check_unique
 from ..model.losses import AbsoluteError, Loss, SquaredError
@@ -47,10 +48,9 @@ def from_sklearn(
         raise RegtreeError(
             f"The tree has {tree.n_features_in_} features, but feature_names has {len(names)}."
         )
-    loss = LOSSES.get(tree.criterion)
-    root = root_of(tree.tree_, has_figures=loss is not None)
+    loss = LOSSES.get(tree.criterion, SquaredError())
     features, named = tuple(map(Feature, names)), feature_names is not None
-    return holding(Tree(root, features, str(target), named, loss or SquaredError()), {})
+    return holding(Tree(root_of(tree), features, str(target), named, loss), {})
 
 
 def check_regressor(tree: Any) -> None:
@@ -70,18 +70,21 @@ def check_regressor(tree: Any) -> None:
         raise RegtreeError(f"This tree has {tree.n_outputs_} targets. Fit a tree for each.")
 
 
-def root_of(arrays: Any, has_figures: bool) -> Node:
+def root_of(tree: Any) -> Node:
     """Return the nodes that scikit-learn keeps in arrays. Children come after their parent there.
 
-    Without `has_figures` their errors are of a kind that we cannot name, so like nodes that are
-    made by hand they get no rows, and show no error.
+    If the criterion is none of our losses, then like nodes that are made by hand they get no
+    rows, and so show no error.
     """
+    arrays = tree.tree_
     nodes: dict[int, Node] = {}
     for index in reversed(range(arrays.node_count)):
         value = float(arrays.value[index, 0, 0])
-        rows = int(arrays.n_node_samples[index]) if has_figures else 0
+        rows = int(arrays.n_node_samples[index]) if tree.criterion in LOSSES else 0
         weight = float(arrays.weighted_n_node_samples[index])
-        error = max(float(arrays.impurity[index]), 0.0) * weight  # rounding can take it below 0
+        error = float(arrays.impurity[index]) * weight
+        if arrays.impurity[index] < ROUNDING * abs(arrays.impurity[0]):  # 0, but for rounding
+            error = 0.0
         fit = Fit(Constant(value), value, rows, weight, error)
         children = arrays.children_left[index], arrays.children_right[index]
         if children[0] == NO_CHILD:

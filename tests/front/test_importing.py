@@ -84,6 +84,11 @@ def test_it_has_the_figures_of_our_own_tree():
         assert from_sklearn(model).to_text().split("\n")[0] == ours.to_text().split("\n")[0]
 
 
+def test_a_leaf_of_one_row_has_no_error():
+    tree = from_sklearn(DecisionTreeRegressor().fit(*table(0)))
+    assert {rule.fit.error for rule in tree.rules()} == {0}
+
+
 def test_an_error_that_we_cannot_name_is_not_shown():
     tree = from_sklearn(DecisionTreeRegressor(criterion="poisson").fit(TEN_X, TEN_Y))
     assert "RMSE" not in tree.to_text() + tree.to_svg()

@@ -89,12 +89,11 @@ def test_an_outlier_is_marked_and_squeezes_nothing(wild):
     assert "triangle" not in plot_fit(tree, column(range(9)), range(9))
 
 
-def test_an_outliers_leaf_has_its_own_scale_and_leaves_the_others_their_colours():
+def test_an_outliers_leaf_has_its_own_scale():
     y = [1, 2, 3, 4, 5, 6, 7e6]
     picture = grown(range(7), y).to_svg(data=(column(range(7)), y))
     leaves = of_class(picture, "leaf")
-    assert len({leaf[0].get("fill") for leaf in leaves}) == 6
-    assert "≥ 6" in texts(*of_class(picture, "legend"))
+    assert "7M" in texts(leaves[-1])[4:] and "7M" not in texts(leaves[0])
     assert all(points(*of_class(leaf, "fit")) for leaf in leaves)
 
 

@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from ...arithmetic.stats import Floats, mean, picker
 from ...inputs.dataset import Dataset, Rows
-from .colours import GRID, INK, LINE
+from .colours import FAINT, GRID, INK
 from .lettering import SIZE, abbreviated, text_width
 from .scales import Axis, Tick, share
 from .svg import label, moved, pixels, rectangle, tag
@@ -111,7 +111,7 @@ class Axes:
             parts.append(tag("path", d=f"M{pixels(self.left, y)}h{self.width:.0f}", stroke=GRID))
             parts.append(label(text, self.left - 4, y + size / 3, size, "end"))
         corner = f"M{pixels(self.left, self.top)}v{pixels(self.height)}h{pixels(self.width)}"
-        return "".join(parts) + tag("path", d=corner, fill="none", stroke=LINE)
+        return "".join(parts) + tag("path", d=corner, fill="none", stroke=FAINT)
 
     def labels_below(self, ticks: Iterable[Tick], size: float) -> str:
         """Draw the ticks of the lower axis, without any that would run into the one before."""

@@ -4,10 +4,10 @@ from math import floor
 from typing import NamedTuple
 
 from ...model.tree import Tree
-from .scales import bulk, share
+from .scales import share
 
 WHITE, BLACK = "#ffffff", "#000000"
-INK, MUTED, LINE, RIBBON, GRID = "#262626", "#595959", "#a3a3a3", "#cccccc", "#e6e6e6"
+INK, MUTED, FAINT, RIBBON, GRID = "#262626", "#595959", "#a3a3a3", "#cccccc", "#e6e6e6"
 
 SERIES = ("#d55e00", "#0072b2", "#009e73", "#cc79a7", "#e69f00", "#56b4e9")
 """Okabe and Ito's colours, which colour-blind readers can tell apart."""
@@ -50,12 +50,12 @@ PALETTES = {"colour": COLOUR, "grey": GREY}
 
 
 class Shading:
-    """Colours a tree's predictions. The scale spans the bulk of its leaves, shown or not."""
+    """Colours a tree's predictions. The scale spans all of its leaves, shown or not."""
 
     def __init__(self, tree: Tree, palette: Palette = COLOUR) -> None:
         self.palette = palette
-        self.values = [leaf.fit.value for leaf in tree.leaves]
-        self.low, self.high = bulk(self.values)
+        values = [leaf.fit.value for leaf in tree.leaves]
+        self.low, self.high = min(values), max(values)
 
     def colour(self, value: float) -> str:
         """Return the colour of a prediction."""

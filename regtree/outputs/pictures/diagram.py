@@ -13,17 +13,25 @@ from ...model.schema import Row
 from ...model.splits import Condition, Levels, Range
 from ...model.tree import Tree
 from ..notation import Notation, counted
-from .colours import COLOUR, LINE, MUTED, RIBBON, WHITE, Palette, Shading
+from .colours import COLOUR, FAINT, MUTED, RIBBON, WHITE, Palette, Shading
 from .lettering import abbreviated, brief, readable, significant, text_width, wrapped
 from .node_plots import NodePlots
 
 DIGITS, ERROR_DIGITS = 4, 3
 
-NAME_WIDTH, EDGE_WIDTH, TERM_WIDTH, NOTE_WIDTH = 190, 125, 140, 560
-"""The widths at which text is wrapped. Eight edges or equations side by side fill a page."""
+NAME_WIDTH, EDGE_WIDTH, NOTE_WIDTH = 190, 125, 560
+"""The widths at which text is wrapped. Eight edges side by side fill a page."""
+
+NARROW_TERM, WIDE_TERM, FEW_LEAVES = 140, 210, 4
+"""The widths of an equation: eight narrow ones fill a page, and so do a few wide ones."""
 
 EDGE_LINES, MOST_TERMS = 2, 5
 """How much is shown of a list of levels, and of an equation. A tooltip has the whole."""
+
+TOOLTIP_LEVELS = 6
+"""So many levels make a line of a tooltip. Graphviz cannot read one endless line."""
+
+THINNEST_EDGE, WIDEST_EDGE = 1.2, 16.2
 
 
 class Style(NamedTuple):
@@ -34,17 +42,18 @@ class Style(NamedTuple):
     is_centred: bool = True
 
 
-HEADING, TERM, NOTE = Style(13, is_bold=True), Style(10.5, is_centred=False), Style(10.5)
+TITLE, HEADING = Style(17, is_bold=True), Style(13, is_bold=True)
+TERM, NOTE = Style(10.5, is_centred=False), Style(10.5)
 
 Line = tuple[str, Style]
 
 
 @dataclass
-class Caption:
+class Words:
     """The lines that are shown, and for a tooltip the whole text, if they leave some out."""
 
     lines: list[Line]
-    whole: list[str] = field(default_factory=list)
+    tooltip: list[str] = field(default_factory=list)
 
 
 @dataclass(eq=False)
@@ -53,8 +62,8 @@ class Box:
 
     place: Place
     kind: Literal["branch", "leaf", "hidden"]
-    words: Caption
-    edge: Caption
+    words: Words
+    edge: Words
     share: float
     is_highlighted: bool
     fill: str
@@ -107,6 +116,8 @@ def listed(items: Sequence[str], width: float) -> list[str]:
     count = 1
     while count < len(items) and text_width(", ".join(items[: count + 1])) <= width:
         count += 1
+    if count == len(items) - 1 and text_width(items[-1]) <= width / 2:
+        count += 1  # the last takes no more room than to count it
     text = ", ".join(items[:count])
     return [text, f"and {len(items) - count:,} more"] if count < len(items) else [text]
 
@@ -140,22 +151,23 @@ class Diagram:
         else:
             kind, words = "hidden", self.hidden_words(path)
         place = Place(path.node, path.number, path.depth)
-        edge = self.edge_words(path.step, path.last) if path.last else Caption([])
+        edge = self.edge_words(path.step, path.last) if path.last else Words([])
         return Box(place, kind, words, edge, self.share(fit), path.number in self.on_path, fill)
 
     def share(self, fit: Fit) -> float:
         """Return a node's share of the rows, or of their weight."""
         return min(fit.weight / self.tree.root.fit.weight, 1.0) if fit.rows else 0.0
 
-    def outline(self, box: Box) -> tuple[str, float]:
+    def border(self, box: Box) -> tuple[str, float]:
         """Return the colour and the width of the line around a box."""
         if box.is_highlighted:
             return self.options.palette.accent, 2.5
-        return LINE if box.kind == "branch" else MUTED, 1.0
+        return FAINT if box.kind == "branch" else MUTED, 1.0
 
     def ribbon(self, box: Box) -> tuple[str, float]:
         """Return the colour and the width of the edge that leads to a box."""
-        return self.options.palette.path if box.is_highlighted else RIBBON, 1.2 + 15 * box.share
+        colour = self.options.palette.path if box.is_highlighted else RIBBON
+        return colour, THINNEST_EDGE + (WIDEST_EDGE - THINNEST_EDGE) * box.share
 
     # Numbers
 
@@ -187,7 +199,7 @@ class Diagram:
 
     # Boxes
 
-    def branch_words(self, path: Path) -> Caption:
+    def branch_words(self, path: Path) -> Words:
         """Return what an open branch says: the feature that it asks about, and its own fit."""
         assert path.node.split
         name = self.tree.features[path.node.split.feature].name
@@ -196,61 +208,62 @@ class Diagram:
         last = path.children[-1]
         if last.is_rest and self.notation.is_reachable([last.step]):
             lines.append(("other levels stop here", NOTE))
-        return Caption(lines)
+        return Words(lines)
 
-    def hidden_words(self, path: Path) -> Caption:
+    def hidden_words(self, path: Path) -> Words:
         """Return what a closed branch says."""
         leaves = [node for node in walk(path.node) if not node.children]
         hidden = f"{len(leaves):,} leaves hidden"
         value = self.value(path.node.fit.value)
-        return Caption([(value, HEADING), *self.size_lines(path), (hidden, NOTE)])
+        return Words([(value, HEADING), *self.size_lines(path), (hidden, NOTE)])
 
-    def leaf_words(self, path: Path) -> Caption:
+    def leaf_words(self, path: Path) -> Words:
         """Return what a leaf says: its value, and the start of any equation."""
         prediction, value = path.node.fit.prediction, self.value(path.node.fit.value)
         if isinstance(prediction, Equation):
             equation = self.equation_words(prediction)
         elif isinstance(prediction, Constant):
-            equation = Caption([])
+            equation = Words([])
         else:
-            equation = Caption([(part, TERM) for part in wrapped(str(prediction), NAME_WIDTH)])
+            equation = Words([(part, TERM) for part in wrapped(str(prediction), NAME_WIDTH)])
         title = f"mean {value}" if equation.lines else value
-        return Caption([(title, HEADING), *self.size_lines(path), *equation.lines], equation.whole)
+        return Words([(title, HEADING), *self.size_lines(path), *equation.lines], equation.tooltip)
 
-    def equation_words(self, equation: Equation) -> Caption:
+    def equation_words(self, equation: Equation) -> Words:
         """Return an equation, a term to a line; nothing if it has no terms."""
         if not equation.terms:
-            return Caption([])
+            return Words([])
         notation, terms = self.notation, []
         for term, (coefficient, regressor) in zip(equation.terms, notation.terms(equation)):
             name = self.tree.features[term.feature].name
             as_typed = regressor.replace(notation.names[term.feature], name, 1)
             terms.append(f"{readable(coefficient).replace('- ', '− ')} × {as_typed}")
-        shown = abbreviated(terms[:MOST_TERMS], 2 * TERM_WIDTH, TERM.size)
+        width = WIDE_TERM if len(self.tree.leaves) <= FEW_LEAVES else NARROW_TERM
+        shown = abbreviated(terms[:MOST_TERMS], 2 * width, TERM.size)
         if len(terms) > MOST_TERMS:
             shown.append(f"and {counted(len(terms) - MOST_TERMS, 'more term')}")
         start = f"= {readable(notation.value(equation.intercept))}"
         clamp = notation.clamp(equation)
         texts = start, *shown, readable(clamp).removeprefix("kept ")
-        lines = [(part, TERM) for text in texts for part in wrapped(text, TERM_WIDTH, TERM.size)]
-        return Caption(lines, [] if shown == terms else [start, *terms, clamp])
+        lines = [(part, TERM) for text in texts for part in wrapped(text, width, TERM.size)]
+        return Words(lines, [] if shown == terms else [start, *terms, clamp])
 
     # Edges
 
-    def edge_words(self, step: Condition, last: Condition) -> Caption:
+    def edge_words(self, step: Condition, last: Condition) -> Words:
         """Say which rows take an edge, as the rules do. The branch above names the feature."""
         words = self.levels(step) if isinstance(step, Levels) else self.side(step)
         if last.missing and last.learnt:
             words.lines.append(("or missing" if words.lines else "missing", NOTE))
         return words
 
-    def side(self, condition: Range) -> Caption:
+    def side(self, condition: Range) -> Words:
         """Write one side of a cut; nothing if only missing values take it."""
         test = self.notation.bounds(condition).removeprefix(self.notation.names[condition.feature])
         text = readable(test.strip().removeprefix("is ").replace(">=", "≥").replace("<=", "≤"))
-        return Caption([(text, NOTE)] if text else [])
+        return Words([(text, NOTE)] if text else [])
 
-    def levels(self, condition: Levels) -> Caption:
+    def levels(self, condition: Levels) -> Words:
         """Write the first few of the levels that pass, or of those that do not."""
         codes, negated = self.notation.passing(condition)
         levels = self.tree.features[condition.feature].levels
@@ -260,17 +273,17 @@ class Diagram:
             names[:1] = [f"not in {names[0]}" if names else "not missing"]
         texts = listed(names, EDGE_LINES * EDGE_WIDTH)
         lines = [(part, NOTE) for text in texts for part in wrapped(text, EDGE_WIDTH, NOTE.size)]
-        return Caption(lines, wrapped(", ".join(names), NOTE_WIDTH) if len(texts) > 1 else [])
+        if len(texts) == 1:
+            return Words(lines)
+        starts = range(0, len(names), TOOLTIP_LEVELS)
+        return Words(lines, [", ".join(names[i : i + TOOLTIP_LEVELS]) for i in starts])
 
     # Around the tree
 
     def legend(self) -> tuple[str, str, str]:
         """Return the title of the colour scale, and the words at its two ends."""
-        shading = self.shading
-        below = "≤ " if min(shading.values) < shading.low else ""
-        above = "≥ " if max(shading.values) > shading.high else ""
-        low, high = self.value(shading.low), self.value(shading.high)
-        return f"predicted {self.tree.target}", below + low, above + high
+        low, high = self.value(self.shading.low), self.value(self.shading.high)
+        return f"predicted {self.tree.target}", low, high
 
     def notes(self) -> list[str]:
         """Return the sentences that go under the diagram."""

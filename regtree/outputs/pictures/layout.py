@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from ...model.nodes import fold
 from ...model.tree import Tree
-from .diagram import Box, Caption, Diagram, Options, Style, best_branches, passed
+from .diagram import Box, Diagram, Options, Style, Words, best_branches, passed
 from .lettering import text_width
-from .node_plots import HEIGHT
+from .node_plots import PLOT_HEIGHT
 
 PAGE_WIDTH, PAGE_HEIGHT = 1000, 1400
 """Shrunk from this size to the 17 by 24 cm of a printed page, text is still of 5 points."""
@@ -80,12 +80,12 @@ class Layout:
             return max(OWN_FONT * width, MONOSPACED * style.size * len(text))
         return width
 
-    def text_size(self, caption: Caption) -> tuple[float, float]:
+    def text_size(self, words: Words) -> tuple[float, float]:
         """Return the width and the height of some lines, with padding."""
-        if not caption.lines:
+        if not words.lines:
             return 0.0, 0.0
-        width = max(self.room(*line) for line in caption.lines)
-        height = sum(style.size * LEADING for _, style in caption.lines)
+        width = max(self.room(*line) for line in words.lines)
+        height = sum(style.size * LEADING for _, style in words.lines)
         return width + 2 * PADDING, height + PADDING
 
     def box_size(self, box: Box) -> tuple[float, float]:
@@ -94,7 +94,7 @@ class Layout:
         if not self.options.plots:
             return width, height
         least = BRANCH_PLOT if box.children else LEAF_PLOT
-        return max(width, self.options.plots.margin + least), height + HEIGHT + 2
+        return max(width, self.options.plots.margin + least), height + PLOT_HEIGHT + 2
 
     def level(self, box: Box) -> int:
         """Return the level on which a box stands."""

@@ -19,14 +19,15 @@ from .lettering import shortened
 from .scales import Axis, axis_over, bulk, feature_axis, level_axis, share
 from .svg import Svg, document, label
 
-HEIGHT, SMALL, TICKS = 96, 9, 3
-"""A plot's height, the size of its text, and about how many ticks an axis has."""
+PLOT_HEIGHT, TOP, SMALL, TICKS = 96, 5, 9, 3
+"""A plot's height, the room above it, the size of its text, and about how many ticks it has."""
 
 MOST_DOTS = 400
 NAMED_LEVELS = 4
 """More strips than this leave no room for their names. The edges below have those."""
 
 BINS, SLICES, CURVE_STEPS = 20, 4, 20
+"""The bars of a histogram, and the points of a trend and of a line: all that a box can show."""
 
 
 @dataclass(frozen=True)
@@ -172,11 +173,12 @@ class NodePlots:
         diagonal = [(y.low, y.low), (y.high, y.high)]
         return Plot(y, y, list(zip(predicted, targets)), [diagonal], "predicted")
 
-    def drawn(self, plot: Plot, width: float, height: float = HEIGHT) -> str:
+    def drawn(self, plot: Plot, width: float, height: float = PLOT_HEIGHT) -> str:
         """Draw a plot in a space of this size, from the origin."""
         ticks = plot.y.ticks(TICKS)
         left = widest(ticks, SMALL) + SMALL
-        axes = Axes(left, 5, max(width - left - SMALL, 1), height - 32, plot.x, plot.y)
+        below = 3 * SMALL if plot.caption else 2 * SMALL
+        axes = Axes(left, TOP, max(width - left - SMALL, 1), height - TOP - below, plot.x, plot.y)
         level_width = axes.width / (len(plot.x.levels) or 1)
         parts = [
             axes.frame(ticks, SMALL),

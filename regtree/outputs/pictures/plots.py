@@ -10,7 +10,7 @@ from ...inputs.dataset import Dataset
 from ...model.splits import Cut
 from ...model.tree import Tree
 from .axes import STRIP, Point, row_mean, scattered, thinned, trend
-from .colours import INK, LINE, SERIES
+from .colours import FAINT, INK, SERIES
 from .figure import MARGIN, NAME_SIZE, TITLE_SIZE, TOP, WIDTH, Figure
 from .lettering import abbreviated, text_width
 from .scales import Axis, axis_over, bulk, feature_axis, level_axis
@@ -43,7 +43,7 @@ def fit_plot(trees: Mapping[str, Tree], data: Dataset, feature: int) -> Svg:
     y = axis_over(bulk(data.targets))
     figure = Figure(x, y, (name, first.target), f"{first.target} against {name}")
     across = scattered(x, data.columns[feature])
-    figure.dots(zip(across, data.targets), LINE)
+    figure.dots(zip(across, data.targets), FAINT)
     if len(columns) > 1 and len(trees) == 1:
         figure.dots(zip(across, first.predictions(data.rows)), SERIES[1], size=2.5)
         figure.note("Each row has a grey dot for its target, and a blue one for its prediction.")
@@ -129,7 +129,7 @@ def pruning_plot(tree: Tree) -> Svg:
     figure = Figure(x, Axis(0.0, y.high), ("leaves", f"mean {tree.loss.name}"), "Choosing the size")
     for place, size in sizes:
         bar = [(place, size.cv_error + side * size.standard_error) for side in (-1, 1)]
-        figure.parts.append(figure.axes.line(bar, LINE, 1))
+        figure.parts.append(figure.axes.line(bar, FAINT, 1))
     held_out = [(place, size.cv_error) for place, size in sizes]
     training = [(place, size.training_error) for place, size in sizes]
     figure.curves({"cross-validated ± 1 SE": held_out, "training": training})

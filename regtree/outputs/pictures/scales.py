@@ -84,7 +84,7 @@ class Axis:
         if self.is_log:
             return self.log_ticks(most)
         if self.is_date:
-            return [(moment, date_text(moment)) for moment in self.dates(max(most // 2, 2))]
+            return [(moment, date_text(moment)) for moment in self.dates(most)]
         rough = self.high / most - self.low / most
         if rough < max(abs(self.low) / 10**FLOAT_DIGITS, float_info.min):
             return [(self.low, tick_text(self.low))]

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from html import escape
 from importlib import import_module
 from math import prod
@@ -80,12 +81,17 @@ def tag(name: str, /, *content: str, **attributes: str | float | None) -> str:
     >>> tag("circle", r=2.50, stroke_width=1, fill=None)
     '<circle r="2.5" stroke-width="1"/>'
     """
-    opening = name
-    for key, value in attributes.items():
-        if value is not None:
-            text = escaped(value) if isinstance(value, str) else pixels(value)
-            opening += f' {key.rstrip("_").replace("_", "-")}="{text}"'
+    opening = name + "".join(map(attribute, attributes, attributes.values()))
     return f"<{opening}>{''.join(content)}</{name}>" if content else f"<{opening}/>"
+
+
+@lru_cache  # most attributes of a large diagram are the same few
+def attribute(key: str, value: str | float | None) -> str:
+    """Return one attribute, with a space before it; nothing if it has no value."""
+    if value is None:
+        return ""
+    text = escaped(value) if isinstance(value, str) else pixels(value)
+    return f' {key.rstrip("_").replace("_", "-")}="{text}"'
 
 
 def pixels(*coordinates: float) -> str:

@@ -5,10 +5,9 @@ from typing import TYPE_CHECKING
 
 from ...errors import RegtreeError
 from .colours import INK, MUTED, ink_on
-from .diagram import NOTE, NOTE_WIDTH, Box, Diagram, Line
+from .diagram import NOTE, NOTE_WIDTH, TITLE, Box, Diagram, Line
 from .lettering import SIZE, shortened, wrapped
 from .svg import escaped, tag
-from .tree_svg import TITLE
 
 if TYPE_CHECKING:
     import graphviz
@@ -22,7 +21,7 @@ def html(text: str) -> str:
 
 
 def quoted(lines: Iterable[str]) -> str:
-    """Return lines as the value of a plain attribute."""
+    """Return lines as the value of a plain attribute. Graphviz reads a tooltip's escapes twice."""
     return '"' + "\\n".join(escaped(line).replace("\\", "\\\\\\\\") for line in lines) + '"'
 
 
@@ -47,10 +46,10 @@ def node_statement(diagram: Diagram, box: Box) -> str:
     number = box.place.number
     label = table(*cells([(f"#{number}", NOTE), *box.words.lines], ink_on(box.fill)))
     style = "rounded,filled,dashed" if box.kind == "hidden" else "rounded,filled"
-    colour, width = diagram.outline(box)
+    colour, width = diagram.border(box)
     return (
         f'  n{number} [label=<{label}>, style="{style}", fillcolor="{box.fill}", '
-        f'color="{colour}", penwidth={width}, tooltip={quoted(box.words.whole)}];'
+        f'color="{colour}", penwidth={width}, tooltip={quoted(box.words.tooltip)}];'
     )
 
 
@@ -60,7 +59,7 @@ def edge_statement(diagram: Diagram, parent: Box, child: Box) -> str:
     colour, width = diagram.ribbon(child)
     return (
         f'  n{parent.place.number} -> n{child.place.number} [label=<{label}>, color="{colour}", '
-        f"penwidth={width / 2:.1f}, labeltooltip={quoted(child.edge.whole)}];"
+        f"penwidth={width / 2:.1f}, labeltooltip={quoted(child.edge.tooltip)}];"
     )
 
 

@@ -16,6 +16,9 @@ MARKUP = re.compile(
     re.VERBOSE,
 )
 
+CODED_MARKUP = re.compile("#92;(?=n)|#36;(?=#36;)|#58;(?=fa-)")
+"""Even when coded, `\\n` ends a line, `$$` starts a formula and `fa:fa-` an icon, unless parted."""
+
 
 def escaped(text: str) -> str:
     """Return text that stays text in Mermaid, which knows a character by its number.
@@ -24,7 +27,7 @@ def escaped(text: str) -> str:
     ('floor_area #60; 2.5', '#95;a#95;')
     """
     coded = MARKUP.sub(lambda found: f"#{ord(found[0])};", visible(text))
-    return coded.replace("#92;n", "#92;<span>n</span>")  # even a coded backslash and n end a line
+    return CODED_MARKUP.sub(r"<span>\g<0></span>", coded)
 
 
 def quoted(lines: Iterable[Line]) -> str:
@@ -36,7 +39,7 @@ def quoted(lines: Iterable[Line]) -> str:
 def node_statements(diagram: Diagram, box: Box) -> list[str]:
     """Return the statements for one box."""
     number = box.place.number
-    colour, width = diagram.outline(box)
+    colour, width = diagram.border(box)
     style = f"fill:{box.fill},color:{ink_on(box.fill)},stroke:{colour},stroke-width:{width}px"
     if box.kind == "hidden":
         style += ",stroke-dasharray:5 3"

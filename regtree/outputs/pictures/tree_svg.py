@@ -2,14 +2,13 @@
 
 from .axes import BEYOND
 from .colours import INK, MUTED, WHITE, Palette, ink_on
-from .diagram import NOTE_WIDTH, Box, Caption, Diagram, Style
+from .diagram import NOTE_WIDTH, TITLE, Box, Diagram, Style, Words
 from .layout import LEADING, PADDING, Layout, Rectangle
 from .lettering import SIZE, shortened, wrapped
-from .node_plots import HEIGHT, SMALL
+from .node_plots import PLOT_HEIGHT, SMALL
 from .svg import FONT, Svg, document, heading, label, moved, pixels, rectangle, tag, tooltip
 
 MARGIN, CORNER = 16, 6
-TITLE = Style(17, is_bold=True)
 LEGEND_WIDTH, LEGEND_HEIGHT, LEGEND_STEPS = 180, 44, 45
 
 
@@ -29,10 +28,10 @@ def to_svg(diagram: Diagram) -> Svg:
     widths += [layout.room(title, TITLE) for title in titles]
     width = max(layout.width, LEGEND_WIDTH, *widths) + 2 * MARGIN
 
-    parts, y = [], MARGIN / 2
+    parts, y = [], float(MARGIN)
     for title in titles:
+        parts.append(heading(title, width / 2, y + TITLE.size / 2, TITLE.size, "middle"))
         y += TITLE.size * LEADING
-        parts.append(heading(title, width / 2, y, TITLE.size, "middle"))
     parts.append(moved((width - layout.width) / 2, y, tree))
     y += layout.height + MARGIN
     parts.append(moved(MARGIN, y, legend(options.palette, *diagram.legend())))
@@ -40,7 +39,8 @@ def to_svg(diagram: Diagram) -> Svg:
     for note in notes:
         y += SIZE * LEADING
         parts.append(label(note, MARGIN + notes_left, y, anchor="start"))
-    return document(width, max(y, bottom) + MARGIN, parts, options.font or FONT)
+    font = f"{options.font}, {FONT}" if options.font else FONT
+    return document(width, max(y, bottom) + MARGIN, parts, font)
 
 
 def legend(palette: Palette, title: str, low: str, high: str) -> str:
@@ -76,10 +76,10 @@ def edge(layout: Layout, parent: Box, child: Box) -> str:
     return tag("path", d=path, fill="none", stroke=colour, stroke_width=width, class_="edge")
 
 
-def words(caption: Caption, place: Rectangle, bold_ink: str, plain_ink: str) -> str:
+def drawn_words(words: Words, place: Rectangle, bold_ink: str, plain_ink: str) -> str:
     """Draw lines of text from the top of a place, with their tooltip."""
-    parts, y = [tooltip(caption.whole)], place.y
-    for text, style in caption.lines:
+    parts, y = [tooltip(words.tooltip)], place.y
+    for text, style in words.lines:
         y += style.size * LEADING
         x, anchor = place.x + PADDING, "start"
         if style.is_centred:
@@ -89,27 +89,27 @@ def words(caption: Caption, place: Rectangle, bold_ink: str, plain_ink: str) -> 
     return "".join(parts)
 
 
-def condition(caption: Caption, place: Rectangle) -> str:
+def condition(words: Words, place: Rectangle) -> str:
     """Draw the words on an edge."""
     back = rectangle(*place, rx=CORNER, fill=WHITE)
-    return tag("g", back, words(caption, place, INK, INK), class_="condition")
+    return tag("g", back, drawn_words(words, place, INK, INK), class_="condition")
 
 
 def node(layout: Layout, box: Box) -> str:
     """Draw a box, with its number over one corner."""
     place, plots = layout.box_place(box), layout.options.plots
-    stroke, width = layout.diagram.outline(box)
+    stroke, width = layout.diagram.border(box)
     dashes = "5 3" if box.kind == "hidden" else None
-    outline = {"stroke": stroke, "stroke_dasharray": dashes}
+    border = {"stroke": stroke, "stroke_dasharray": dashes}
     inks = (INK, MUTED) if box.children else (ink_on(box.fill), ink_on(box.fill))
     parts = [
-        rectangle(*place, rx=CORNER, fill=box.fill, stroke_width=width, **outline),
-        words(box.words, place, *inks),
+        rectangle(*place, rx=CORNER, fill=box.fill, stroke_width=width, **border),
+        drawn_words(box.words, place, *inks),
         label(f"#{box.place.number}", place.x + 2, place.y - 3, SMALL, "start"),
     ]
     if plots:
         plot = plots.distribution(box.place) if box.kind == "hidden" else plots.plot(box.place)
-        back = rectangle(2, 0, place.width - 4, HEIGHT, rx=CORNER - 2, fill=WHITE)
-        top = place.y + place.height - HEIGHT - 2
+        back = rectangle(2, 0, place.width - 4, PLOT_HEIGHT, rx=CORNER - 2, fill=WHITE)
+        top = place.y + place.height - PLOT_HEIGHT - 2
         parts.append(moved(place.x, top, back, plots.drawn(plot, place.width)))
     return tag("g", *parts, class_=f"node {box.kind}")
