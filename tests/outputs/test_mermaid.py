@@ -15,8 +15,9 @@ MARKUP = [
 
 DRAW = """async text => {
     document.body.innerHTML = (await mermaid.render("tree", text)).svg;
+    const seen = text => text.replaceAll("\\u2060", "");  // the word joiner has no width
     const read = selector => [...document.querySelectorAll(selector)].map(element => (
-        {lines: element.innerText.split("\\n"), top: element.getBoundingClientRect().top}));
+        {lines: seen(element.innerText).split("\\n"), top: element.getBoundingClientRect().top}));
     return {boxes: read("span.nodeLabel"), edges: read("span.edgeLabel")};
 }"""
 

@@ -19,6 +19,9 @@ MARKUP = re.compile(
 CODED_MARKUP = re.compile("#92;(?=n)|#36;(?=#36;)|#58;(?=fa-)")
 """Even when coded, `\\n` ends a line, `$$` starts a formula and `fa:fa-` an icon, unless parted."""
 
+WORD_JOINER = "#8288;"
+"""A character that cannot be seen, to part them with."""
+
 
 def escaped(text: str) -> str:
     """Return text that stays text in Mermaid, which knows a character by its number.
@@ -27,7 +30,7 @@ def escaped(text: str) -> str:
     ('floor_area #60; 2.5', '#95;a#95;')
     """
     coded = MARKUP.sub(lambda found: f"#{ord(found[0])};", visible(text))
-    return CODED_MARKUP.sub(r"<span>\g<0></span>", coded)
+    return CODED_MARKUP.sub(lambda found: found[0] + WORD_JOINER, coded)
 
 
 def quoted(lines: Iterable[Line]) -> str:
