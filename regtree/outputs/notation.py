@@ -1,9 +1,10 @@
 """How numbers, names, conditions, equations and tables are written for people."""
 
 import re
+from array import array
 from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
-from math import inf, isfinite, isnan
+from math import inf, isfinite, isnan, nextafter
 
 from ..arithmetic.stats import rounded
 from ..model.nodes import Fit
@@ -38,6 +39,35 @@ def figure(number: float) -> str:
     ('1.9300', '0.0001235')
     """
     return exact(round(number, 4) + 0.0 if abs(number) >= 0.01 else float(f"{number:.4g}") + 0.0)
+
+
+def in_32_bits(number: float) -> float:
+    """Return the nearest 32-bit float."""
+    return array("f", [number])[0]
+
+
+def shortest(single: float) -> float:
+    """Return the number with the fewest digits that rounds to this 32-bit float. Nine suffice."""
+    numbers = (float(f"{single:.{digits}g}") for digits in range(1, 10))
+    return next(number for number in numbers if in_32_bits(number) == single) + 0.0
+
+
+def as_read(threshold: float) -> tuple[float, bool]:
+    """Return the number to show for a threshold, and whether that number itself goes left.
+
+    A threshold from scikit-learn is the very place where rounding to 32 bits tips over, and has
+    17 digits. Of the 32-bit numbers on its two sides, the shorter one stands for it.
+
+    >>> as_read(2.5), as_read(2.50000011920929)
+    ((2.5, False), (2.5, True))
+    """
+    before = nextafter(threshold, -inf)
+    if round(threshold, 4) == threshold or in_32_bits(before) == in_32_bits(threshold):
+        return threshold, False
+    if round(before, 4) == before:
+        return before, True
+    left, right = shortest(in_32_bits(before)), shortest(in_32_bits(threshold))
+    return (left, True) if len(repr(left)) < len(repr(right)) else (right, False)
 
 
 def date_text(seconds: float) -> str:
@@ -158,16 +188,19 @@ class Notation:
 
     def bounds(self, condition: Range) -> str:
         """Write the test on a present number or date; nothing if none passes."""
-        feature, low, high = condition.feature, condition.low, condition.high
-        name = self.names[feature]
-        if low >= high:
+        feature, name = condition.feature, self.names[condition.feature]
+        if condition.low >= condition.high:
             return ""
+        low, low_is_out = as_read(condition.low)
+        high, high_is_in = as_read(condition.high)
         if high == inf:
-            return (
-                f"{name} is not missing" if low == -inf else f"{name} >= {self.point(feature, low)}"
-            )
-        below = f"{name} < {self.point(feature, high)}"
-        return below if low == -inf else f"{self.point(feature, low)} <= {below}"
+            if low == -inf:
+                return f"{name} is not missing"
+            return f"{name} {'>' if low_is_out else '>='} {self.point(feature, low)}"
+        below = f"{name} {'<=' if high_is_in else '<'} {self.point(feature, high)}"
+        if low == -inf:
+            return below
+        return f"{self.point(feature, low)} {'<' if low_is_out else '<='} {below}"
 
     def levels(self, condition: Levels) -> str:
         """Write the test on a seen level; nothing if none passes."""
