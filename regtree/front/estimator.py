@@ -259,17 +259,17 @@ class RegressionTree:
 
         return JavaScript(self.model_).program()
 
-    def to_c(self) -> str:
-        """Return a C99 file that defines `struct row` and `predict`."""
+    def to_c(self, name: str = "predict", precision: str = "double", header: bool = False) -> str:
+        """Return a C function of this name, in "double" or "float". A header also suits C++."""
         from ..outputs.code import C
 
-        return C(self.model_).program()
+        return C(self.model_, name, precision, header).program()
 
-    def to_sql(self, dialect: str = "sqlite") -> str:
-        """Return one SQL expression, for "sqlite", "duckdb" or "postgresql"."""
+    def to_sql(self, dialect: str = "sqlite", *, node: bool = False) -> str:
+        """Return one SQL expression: the prediction or, with `node`, the number of the row's node."""
         from ..outputs.code import Sql
 
-        return Sql(self.model_, dialect).program()
+        return Sql(self.model_, dialect, node).program()
 
     # Files
 

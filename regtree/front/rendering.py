@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from .drawing import DiagramOptions
 
 PICTURES = ("svg", "png", "pdf", "dot")
-CODE = ("py", "js", "c", "sql")
+CODE = ("py", "js", "c", "h", "sql")
 EXTENSIONS = ("json", "txt", *PICTURES, *CODE)
 
 

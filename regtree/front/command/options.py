@@ -7,6 +7,7 @@ from typing import NoReturn
 from ... import __version__
 from ...errors import RegtreeError
 from ...learning.leaves import LEAF_MODELS
+from .code_options import code_options
 from .file_options import column_options, format_options
 
 PLOTS = ("fit", "partition", "pruning", "predictions", "importances")
@@ -106,17 +107,12 @@ def outputs(parser: Parser) -> None:
         action="append",
         default=[],
         metavar="FILE",
-        help="write by extension: json txt dot svg png pdf py js c sql",
+        help="write by extension: json txt dot svg png pdf py js c h sql",
     )
     add(
         "--print",
         choices=["rules", "tree", "sizes", "nothing"],
         help="rules, the indented tree, or the cross-validation table",
-    )
-    add(
-        "--dialect",
-        default="sqlite",
-        help="for .sql: sqlite, duckdb or postgresql (default: sqlite)",
     )
     add(
         "--plot",
@@ -127,6 +123,7 @@ def outputs(parser: Parser) -> None:
         help=f"write a plot as SVG: {', '.join(PLOTS)}",
     )
     plot_features(parser)
+    code_options(parser)
     add = parser.add_argument_group("diagrams").add_argument
     add("--with-data", action="store_true", help="draw a plot of the rows in each box")
     add(

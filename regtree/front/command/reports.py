@@ -9,7 +9,8 @@ from ...files import write
 from ...inputs.checks import columns_named
 from ...tables.table import Table
 from ..estimator import RegressionTree
-from ..rendering import content, extension_of
+from ..rendering import CODE, content, extension_of
+from .code_options import program
 from .job import check_outputs
 from .options import PLOTS
 
@@ -62,8 +63,8 @@ def report(
     if options.highlight is not None:
         drawing["highlight"] = row(options.highlight)
     files = {
-        path: tree.to_sql(options.dialect)
-        if extension_of(path) == "sql"
+        path: program(tree, extension_of(path), options)
+        if extension_of(path) in CODE
         else content(tree, path, drawing)
         for path in options.output
     }
