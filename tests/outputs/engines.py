@@ -1,125 +1,135 @@
-"""Each function runs a tree's exported code for real, and returns its predictions for the rows."""
+"""Each engine runs a tree's exported code for real, and returns its answers for the rows.
+
+A row is a dict of cells. Where the code raises an error, the answer is None.
+"""
 
 import json
 import os
-import sqlite3
 import struct
 from datetime import datetime
+from functools import partial
 
-import duckdb
-import psycopg
-import pytest
-
+from regtree.outputs.code import C
+from tests.outputs.databases import DIALECTS, selected
 from tests.support import as_text, node_package, program, run
 
-SQL_TYPES = {"number": "DOUBLE PRECISION", "date": "TIMESTAMP", "category": "TEXT"}
+STRICT = ["-Wall", "-Wextra", "-pedantic", "-Werror"]
 
 
 def python(tree, rows, folder):
-    exec(tree.to_python(), scope := {})
-    assert [scope["predict"](list(row.values())) for row in rows[:5]] == [
-        scope["predict"](row) for row in rows[:5]
-    ]
-    return [scope["predict"](row) for row in rows]
+    scope = {}
+    exec(tree.to_python(), scope)
+
+    def answer(row):
+        try:
+            return scope["predict"](row)
+        except ValueError:
+            return None
+
+    assert [answer(list(row.values())) for row in rows[:5]] == list(map(answer, rows[:5]))
+    return list(map(answer, rows))
+
+
+MICROPYTHON_MAIN = """
+from struct import pack, unpack
+def show(*row):
+    try:
+        print(list(pack('d', predict(row))))
+    except ValueError:
+        print('null')
+"""
 
 
 def micropython(tree, rows, folder):
-    def literal(
-        value,
-    ):  # as bytes, so that the test does not depend on how MicroPython reads floats
-        return (
-            f"unpack('d', {struct.pack('d', value)})[0]"
-            if isinstance(value, float)
-            else repr(as_text(value))
-        )
+    def literal(value):
+        if isinstance(value, float):  # as bytes, whatever MicroPython makes of decimals
+            return f"unpack('d', {struct.pack('d', value)})[0]"
+        return repr(as_text(value))
 
-    calls = (
-        f"print(list(pack('d', predict([{', '.join(map(literal, row.values()))}]))))"
-        for row in rows
-    )
-    (folder / "tree.py").write_text(
-        "\n".join([tree.to_python(), "from struct import pack, unpack", *calls])
-    )
+    calls = [f"show({', '.join(map(literal, row.values()))})" for row in rows]
+    (folder / "tree.py").write_text("\n".join([tree.to_python(), MICROPYTHON_MAIN, *calls]))
     package = node_package("@micropython/micropython-webassembly-pyscript")
     script = f"""import {{loadMicroPython}} from "{package}/micropython.mjs"; import fs from "fs";
         (await loadMicroPython()).runPython(fs.readFileSync("tree.py", "utf8"));"""
     printed = run("node", "--input-type=module", "-e", script, cwd=folder)
-    return [struct.unpack("d", bytes(json.loads(line)))[0] for line in printed.splitlines()]
+    answers = map(json.loads, printed.splitlines())
+    return [answer and struct.unpack("d", bytes(answer))[0] for answer in answers]
+
+
+def in_node(module, rows, folder, zone="UTC"):
+    """Return the answers of a module for rows that are written in JavaScript."""
+    (folder / "tree.mjs").write_text(module)
+    (folder / "main.mjs").write_text(f"""import {{predict}} from "./tree.mjs";
+        function answer(row) {{ try {{ return predict(row); }} catch {{ return null; }} }}
+        console.log(JSON.stringify({rows}.map(answer)));""")
+    printed = run(program("node"), folder / "main.mjs", env=os.environ | {"TZ": zone})
+    return json.loads(printed, parse_int=float)
 
 
 def javascript(tree, rows, folder):
-    (folder / "tree.mjs").write_text(tree.to_javascript())
-    data = json.dumps([list(row.items()) for row in rows], default=as_text)
-    (folder / "main.mjs").write_text(
-        f'import {{predict}} from "./tree.mjs";'
-        f"console.log(JSON.stringify({data}.map(Object.fromEntries).map(predict)));"
-    )
-    return json.loads(run(program("node"), folder / "main.mjs"), parse_int=float)
+    pairs = json.dumps([list(row.items()) for row in rows], default=as_text)
+    return in_node(tree.to_javascript(), f"{pairs}.map(Object.fromEntries)", folder)
 
 
-def c(tree, rows, folder):
-    def literal(value, feature):
-        if feature.kind == "category" and not feature.coded:
-            return (
-                "0"
-                if value is None
-                else '"' + "".join(f"\\{byte:03o}" for byte in value.encode()) + '"'
-            )
+def c_rows(writer, rows):
+    """Return the initialiser of each row's struct."""
+
+    def literal(row, place):
+        value = row[writer.features[place].name]
+        if writer.is_label(place):
+            text = "0"
+            if value is not None:
+                text = '"' + "".join(f"\\{byte:03o}" for byte in str(value).encode()) + '"'
+            return f"{writer.lookup(place)}({text})" if writer.header else text
         if isinstance(value, datetime):
             value = (value - datetime(1970, 1, 1)).total_seconds()
-        return "NAN" if value is None or value != value else float(value).hex()
+        if value is None or value != value:
+            return "NAN"
+        number = repr(float(value)).replace("inf", "INFINITY")
+        return f"({writer.precision}){number}"
 
-    table = ",\n".join(
-        "{" + ", ".join(map(literal, row.values(), tree.model_.features)) + "}" for row in rows
-    )
-    (folder / "tree.c").write_text(tree.to_c())
-    (folder / "main.c").write_text(f"""#include <math.h>\n#include <stdio.h>\n#include "tree.c"
-        static const struct row rows[] = {{{table}}};
-        int main(void) {{ for (int i = 0; i < {len(rows)}; i++) printf("%a\\n", predict(rows + i)); }}\n""")
-    run(
-        program("gcc"), "-std=c99", "-Wall", "-Wextra", "-pedantic", "-Werror", "main.c", cwd=folder
-    )
+    fields = [", ".join(literal(row, place) for place in writer.used) for row in rows]
+    return [f"{{{each or 0}}}" for each in fields]
+
+
+def compiled(writer, compiler, rows, folder):
+    (folder / "tree.inc").write_text(writer.program())
+    (folder / "main.c").write_text(f"""#include <math.h>\n#include <stdio.h>\n#include "tree.inc"
+        int main(void) {{
+            const struct row rows[] = {{{", ".join(c_rows(writer, rows))}}};
+            for (int i = 0; i < {len(rows)}; i++) printf("%a\\n", (double)predict(rows + i));
+        }}\n""")
+    run(program(compiler[0]), *compiler[1:], *STRICT, "-Wdouble-promotion", "main.c", cwd=folder)
     return [float.fromhex(line) for line in run(folder / "a.out").split()]
 
 
-def queried(connection, mark, dialect, tree, rows):
-    def sql_type(feature):
-        is_whole = all(row[feature.name] is None or type(row[feature.name]) is int for row in rows)
-        return "INTEGER" if is_whole or feature.coded else SQL_TYPES[feature.kind]
-
-    columns = ", ".join(
-        '"' + f.name.replace('"', '""') + '" ' + sql_type(f) for f in tree.model_.features
-    )
-    connection.execute(f"CREATE TEMPORARY TABLE t (place INTEGER, {columns})")
-    values = [(place, *map(as_text, row.values())) for place, row in enumerate(rows)]
-    for start in range(0, len(values), 100):
-        batch = values[start : start + 100]
-        marks = ", ".join([f"({', '.join([mark] * len(values[0]))})"] * len(batch))
-        connection.execute(
-            f"INSERT INTO t VALUES {marks}", [value for row in batch for value in row]
-        )
-    return [
-        value
-        for (value,) in connection.execute(
-            f"SELECT {tree.to_sql(dialect)} FROM t ORDER BY place"
-        ).fetchall()
-    ]
+def c(tree, rows, folder, precision="double"):
+    return compiled(C(tree.model_, precision=precision), ["gcc", "-std=c99"], rows, folder)
 
 
-def sqlite(tree, rows, folder):
-    return queried(sqlite3.connect(":memory:"), "?", "sqlite", tree, rows)
+def cpp_header(tree, rows, folder):
+    return compiled(C(tree.model_, header=True), ["g++", "-std=c++11"], rows, folder)
 
 
-def duck(tree, rows, folder):
-    with duckdb.connect() as connection:
-        return queried(connection, "?", "duckdb", tree, rows)
+def sql_type(cells):
+    """Return the type of column that a user would keep these cells in."""
+    types = {type(cell) for cell in cells if cell is not None}
+    if str in types or not types:
+        return "TEXT"
+    if datetime in types:
+        return "TIMESTAMP"
+    if float in types:
+        return "DOUBLE PRECISION"
+    return "BOOLEAN" if bool in types else "INTEGER"
 
 
-def postgresql(tree, rows, folder):
-    if not os.environ.get("REGTREE_POSTGRES"):
-        pytest.skip("REGTREE_POSTGRES does not name a PostgreSQL server")
-    with psycopg.connect(os.environ["REGTREE_POSTGRES"]) as connection:
-        return queried(connection, "%s", "postgresql", tree, rows)
+def sql(dialect, tree, rows, folder, node=False):
+    columns = {name: sql_type([row[name] for row in rows]) for name in rows[0]}
+    return selected(dialect, tree.to_sql(dialect, node=node), columns, map(dict.values, rows))
 
 
-ENGINES = [python, micropython, javascript, c, sqlite, duck, postgresql]
+DATABASES = {dialect: partial(sql, dialect) for dialect in DIALECTS}
+READERS = {"python": python, "micropython": micropython, "javascript": javascript} | DATABASES
+"""The engines that take cells of any type, text included."""
+
+ENGINES = READERS | {"c": c, "cpp_header": cpp_header}

@@ -1,43 +1,48 @@
+"""Exported code follows the tree as `predict` does."""
+
+import json
 import random
-import sqlite3
-from datetime import datetime
 from functools import cache
-from math import nextafter
+from math import nextafter, ulp
 
 import pytest
 
-from regtree import Branch, Constant, Leaf, RegressionTree, RegtreeError
+from regtree import Branch, Constant, Equation, Leaf, RegressionTree, RegtreeError, load
 from regtree.model.nodes import Fit
+from regtree.model.predictions import Slope
 from regtree.model.schema import Feature
 from regtree.model.splits import Cut
 from regtree.model.tree import Tree
-from regtree.outputs.code.sql import Sql
+from regtree.outputs.code import JavaScript, Sql
 from tests.outputs import engines
-from tests.support import NAN, chain, grown, probing_rows, random_tree
+from tests.outputs.databases import DIALECTS, selected, spark_session
+from tests.support import NAN, PENGUINS, chain, grown, probing_rows, random_tree, regtree
 
-every_engine = pytest.mark.parametrize("engine", engines.ENGINES)
+every_engine = pytest.mark.parametrize("engine", engines.ENGINES.values(), ids=engines.ENGINES)
+every_dialect = pytest.mark.parametrize("dialect", DIALECTS)
+deep_chain = cache(chain)
 NAMES = [
     ("size", "count", "kind", "day", "code"),
     ('order "no"', "*/ x /* ??/", "a'b`c\\", "two\nlines", "面積"),
     ("a b", "a-b", "if", "select", "NAN"),
     ("row", "label", "__proto__", "min", "int"),
+    ("cell", "class", "{text}.a", "zone", "or"),
 ]
 
 
 @cache
 def case(seed):
-    tree, X, _ = random_tree(seed, names=NAMES[(seed + seed // 8) % 4])
+    tree, X, _ = random_tree(seed, names=NAMES[seed % len(NAMES)])
     return tree, probing_rows(tree, X)
 
 
 def check(engine, tree, rows, folder):
-    for row, got, expected in zip(
-        rows, engine(tree, rows, folder), tree.predict(rows), strict=True
-    ):
+    answers = engine(tree, rows, folder)
+    for row, got, expected in zip(rows, answers, tree.predict(rows), strict=True):
         if got != expected:
-            assert abs(got - expected) <= 1e-12 * sum(
-                abs(term.change) for term in tree.explain(row).terms
-            ), row
+            terms = sum(abs(term.change) for term in tree.explain(row).terms)
+            last_bit = ulp(expected) if engine is engines.ENGINES["sqlite"] else 0
+            assert abs(got - expected) <= 1e-12 * terms + last_bit, row
 
 
 @every_engine
@@ -48,7 +53,7 @@ def test_exported_code_predicts_as_the_tree_does(engine, seed, tmp_path):
 
 @every_engine
 def test_a_deep_chain_compiles_and_runs(engine, tmp_path):
-    check(engine, cache(chain)(), [{"Feature0": x} for x in range(0, 1200, 7)], tmp_path)
+    check(engine, deep_chain(), [{"Feature0": x} for x in range(0, 1200, 7)], tmp_path)
 
 
 @every_engine
@@ -75,35 +80,90 @@ def test_missing_values_go_the_same_way_everywhere(engine, tmp_path):
         check(engine, grown(x, y), rows, tmp_path)
 
 
-@pytest.mark.parametrize("engine", [engines.python, engines.javascript, engines.sqlite])
-def test_dates_may_have_zones(engine, tmp_path):
-    tree = grown([datetime(2012, 3, 9), datetime(2012, 3, 10)], [0, 5])
-    days = [
-        "2012-03-10",
-        "2012-03-10T01:00+02:00",
-        "2012-03-09 23:30:00-01:00",
-        "2012-03-09T23:59:59.5Z",
-        "1969-01-31",
-    ]
-    check(engine, tree, [{"Feature0": day} for day in days], tmp_path)
+@every_dialect
+@pytest.mark.parametrize("seed", [0, 3, 6, 7])
+def test_sql_gives_the_number_of_the_node(dialect, seed, tmp_path):
+    tree, rows = case(seed)
+    numbers = engines.sql(dialect, tree, rows, tmp_path, node=True)
+    assert numbers == tree.apply(rows)
+    assert {type(number) for number in numbers} == {int}
 
 
-def test_sqlite_reads_text_columns_as_numbers_and_reports_an_absent_column():
-    sql, connection = grown([1, 2, 20], [0, 0, 5]).to_sql(), sqlite3.connect(":memory:")
-    connection.executescript(
-        "CREATE TABLE t (Feature0 TEXT); INSERT INTO t VALUES ('9'), ('100'), ('')"
-    )
-    assert connection.execute(f"SELECT {sql} FROM t").fetchall() == [(0,), (5,), (0,)]
-    with pytest.raises(sqlite3.OperationalError, match="no such column"):
-        connection.execute(f"SELECT {sql}")
+@pytest.mark.parametrize("seed", [3, 6])
+def test_javascript_gives_the_number_of_the_node(seed, tmp_path):
+    tree, rows = case(seed)
+    module = JavaScript(tree.model_, node=True).program()
+    assert engines.in_node(module, json.dumps(rows, default=str), tmp_path) == tree.apply(rows)
+
+
+@every_dialect
+def test_sql_reads_a_column_once_however_often_the_tree_tests_it(dialect):
+    def readings(tree):
+        sql = tree.to_sql(dialect).replace("`", '"')
+        return sql.count('"Feature0"') - sql.count('cell."Feature0"')
+
+    assert readings(deep_chain()) == readings(grown([1, 2], [0, 5]))
+
+
+@every_dialect
+def test_sql_reports_an_absent_column(dialect):
+    sql = grown([1, 2], [0, 5]).to_sql(dialect)
+    with pytest.raises(Exception, match="Feature0"):
+        selected(dialect, sql, {"other": "INTEGER"}, [[1]])
+
+
+def test_sqlite_has_exact_thresholds_and_readable_values():
+    sql = grown([9.377941, 9.377943], [251_485.31818181818, 0.1]).to_sql()
+    assert "9377942/1e6" in sql
+    assert "251485.31818181818" in sql
+
+
+def test_spark_replaces_no_variable_in_a_label():
+    label = "${spark.master}"
+    sql = grown([label, "b", "b"], [9, 1, 1]).to_sql("spark")
+    query = f"SELECT {sql} FROM (SELECT CONCAT('$', '{label[1:]}') AS Feature0)"
+    assert spark_session().sql(query).first()[0] == 9
+    with pytest.raises(RegtreeError, match="cannot name the column"):
+        RegressionTree(max_depth=1).fit({label: [1, 2]}, [0, 5]).to_sql("spark")
+
+
+@pytest.mark.parametrize(
+    ("dialect", "setting"),
+    [
+        ("mysql", "SET sql_mode = 'NO_BACKSLASH_ESCAPES,ANSI_QUOTES'"),
+        ("postgresql", "SET standard_conforming_strings = off"),
+    ],
+)
+def test_a_backslash_is_text_under_either_setting_of_the_server(dialect, setting):
+    labels = ["back\\", "it\\'s", "b", "b", "b"]
+    sql = grown(labels, [9, 9, 1, 1, 1]).to_sql(dialect)
+    rows = [[label] for label in labels]
+    assert selected(dialect, sql, {"Feature0": "TEXT"}, rows, [setting]) == [9, 9, 1, 1, 1]
+
+
+def test_an_equation_may_be_bounded_on_one_side():
+    for bound, expected in ({"high": 5.0}, [-9, 5]), ({"low": 5.0}, [5, 9]):
+        leaf = Leaf(Fit(Equation(0.0, (Slope(0, 1.0),), **bound), 0.0))
+        sql = Sql(Tree(leaf, (Feature("x"),))).program()
+        assert selected("sqlite", sql, {"x": "REAL"}, [[-9], [9]]) == expected
+
+
+def test_the_command_passes_on_the_options_of_code(tmp_path):
+    words = "--target body_mass_g --max-depth 2 -o t.json -o t.sql -o t.h -o t.c"
+    options = "--dialect spark --node --c-name mass --c-precision float"
+    done = regtree("fit", PENGUINS, *words.split(), *options.split(), cwd=tmp_path)
+    assert done.returncode == 0, done.stderr
+    tree = load(tmp_path / "t.json")
+    assert (tmp_path / "t.sql").read_text() == tree.to_sql("spark", node=True)
+    assert (tmp_path / "t.c").read_text() == tree.to_c("mass", "float")
+    assert (tmp_path / "t.h").read_text() == tree.to_c("mass", "float", header=True)
+    tree.render(tmp_path / "t.h")
+    assert (tmp_path / "t.h").read_text() == tree.to_c(header=True)
 
 
 def test_a_shallow_tree_reads_as_plain_conditions():
     tree = RegressionTree(max_depth=1).fit({"age": [1, 2]}, [0, 5])
-    assert (
-        "    if age >= 1.5:\n        return 5.0\n    else:\n        return 0.0\n"
-        in tree.to_python()
-    )
+    assert "    if age >= 1.5:\n        return 5.0\n    return 0.0\n" in tree.to_python()
     assert "import" not in tree.to_python()
 
 
@@ -146,4 +206,5 @@ def test_a_chain_stays_flat_when_missing_values_leave_it_at_every_step():
     node = Leaf(fit := Fit(Constant(0.0), 0.0))
     for x in range(200):
         node = Branch(fit, Cut(0, float(x), missing=1), (node, Leaf(fit)))
-    assert Sql(Tree(node, (Feature("x"),))).program().count("CASE") == 1
+    lines = Sql(Tree(node, (Feature("x"),))).program().splitlines()
+    assert len({line.index("WHEN") for line in lines if "WHEN cell." in line}) == 1

@@ -1,24 +1,41 @@
-"""C99: a struct for the row and one function, with no allocation and no library."""
+"""C99 that is also C++: a struct for the row and one function, with no allocation and no library.
+
+The tree tests labels as enum constants. A header takes them so, which keeps strings out of a
+board's RAM. A source file takes text, and looks each label up before the first test.
+"""
+
+import re
+from binascii import crc32
+from collections.abc import Iterator
+from string import Template
 
 from ...errors import RegtreeError
-from ..notation import date_text
-from .language import Language, needed
+from ...model.tree import Tree
+from .cells import exact_levels
+from .language import Language, identifiers, needed
+from .literals import c_text, single, single_ceiling
 
 HELPERS = {
-    "missing": """\
-static inline int missing(double value) { return value != value; }
+    "_missing": """\
+static inline int ${name}_missing($real value) { return value != value; }
 """,
-    "filled": """\
-static inline double filled(double value, double fill) { return missing(value) ? fill : value; }
+    "_infinite": """\
+static inline int ${name}_infinite($real value) { return value > $largest || value < -$largest; }
 """,
-    "clamped": """\
-static inline double clamped(double value, double low, double high) {
-    return value < low ? low : value > high ? high : value;
+    "_filled": """\
+static inline $real ${name}_filled($real value, $real fill) {
+    return ${name}_missing(value) ? fill : value;
 }
 """,
-    "is": """\
+    "_at_least": """\
+static inline $real ${name}_at_least($real value, $real low) { return value < low ? low : value; }
+""",
+    "_at_most": """\
+static inline $real ${name}_at_most($real value, $real high) { return value > high ? high : value; }
+""",
+    "_is": """\
 /* Whether the text is the label. With fold, case and the spaces around it do not count. */
-static inline int is(const char *text, const char *label, int fold) {
+static inline int ${name}_is(const char *text, const char *label, int fold) {
     if (!text) text = "";
     while (fold && *text == ' ') text++;
     for (; *label; text++, label++) {
@@ -29,57 +46,176 @@ static inline int is(const char *text, const char *label, int fold) {
 }
 """,
 }
-WORDS = """alignas alignof asm auto bool break case char complex const constexpr continue default do
-double else enum errno extern false float for goto i386 if inline int linux long nullptr register
-restrict return short signed sizeof static static_assert stderr stdin stdout struct switch
-thread_local true typedef typeof union unix unsigned void volatile while"""
+WORDS = """alignas alignof and and_eq asm auto bitand bitor bool break case catch char char8_t
+char16_t char32_t class co_await co_return co_yield compl complex concept const const_cast consteval
+constexpr constinit continue decltype default delete do double dynamic_cast else enum errno explicit
+export extern false float for friend goto i386 if inline int linux long mutable namespace new
+noexcept not not_eq nullptr operator or or_eq private protected public register reinterpret_cast
+requires restrict return short signed sizeof static static_assert static_cast stderr stdin stdout
+struct switch template this thread_local throw true try typedef typeid typename typeof union unix
+unsigned using virtual void volatile wchar_t while xor xor_eq"""
+
+LARGEST = {"double": "DBL_MAX", "float": "FLT_MAX"}
+"""The precisions, and the name that <float.h> has for the largest number of each."""
+
+SINGLE_DIGITS = 9
+"""So many digits tell any two floats apart."""
+
+SOURCE = """\
+/* A regression tree. A missing number is NAN, and an infinite one gives NAN. */
+#include <float.h>
+
+#ifdef __cplusplus
+extern "C" {{
+#endif
+
+{}
+#ifdef __cplusplus
+}}
+#endif
+"""
+HEADER = "#ifndef {guard}\n#define {guard}\n\n{source}\n#endif\n"
 
 
 class C(Language):
-    """Writes `double predict(const struct row *row)`."""
+    """Writes `double predict(const struct row *row)`, or `name` and `struct name_row`."""
 
     reserved = frozenset(WORDS.split())
 
+    def __init__(
+        self, tree: Tree, name: str = "predict", precision: str = "double", header: bool = False
+    ) -> None:
+        if not re.fullmatch("[A-Za-z][A-Za-z0-9_]*", str(name)) or name in self.reserved:
+            raise RegtreeError(
+                f"A C function cannot be named {name!r}. Start with a letter, use only letters, "
+                "digits and _, and avoid the keywords of C and C++."
+            )
+        if precision not in LARGEST:
+            raise RegtreeError(f"There is no precision {precision!r}. Use 'double' or 'float'.")
+        super().__init__(tree)
+        self.name = name
+        self.precision = precision
+        self.header = header
+        self.struct = "struct row" if name == "predict" else f"struct {name}_row"
+        self.is_missing = name + "_missing({})"
+        self.filled = name + "_filled({}, {})"
+        self.at_least = name + "_at_least({}, {})"
+        self.at_most = name + "_at_most({}, {})"
+        self.constants = self.enum_constants()
+
+    def enum_constants(self) -> dict[int, list[str]]:
+        """Return each label feature's constants: for its levels, an unseen one, and none."""
+        constants = {}
+        taken: list[str] = []
+        for place in filter(self.is_label, self.used):
+            labels = [*self.features[place].levels, "unseen", "missing"]
+            words = identifiers([f"{self.names[place]} {label}".lower() for label in labels], taken)
+            constants[place] = [f"{self.name}_{word}".upper() for word in words]
+            taken += words
+        return constants
+
+    def is_label(self, feature: int) -> bool:
+        if self.precision == "float" and self.features[feature].coded:
+            # No float is 0.1, so a level of that name could never be passed as a number.
+            return any(
+                single(level) != level for level in map(float, self.features[feature].levels)
+            )
+        return super().is_label(feature)
+
     def text(self, label: str) -> str:
-        # Octal escapes keep out quotes, trigraphs (??/) and the marks of comments.
-        def written(byte: int) -> str:
-            return chr(byte) if 32 <= byte < 127 and chr(byte) not in '"\\?*' else f"\\{byte:03o}"
+        if "\0" in label:
+            raise RegtreeError(f"C cannot hold {label!r}, which has a NUL character. Rename it.")
+        return c_text(label)
 
-        return '"' + "".join(map(written, label.encode(errors="surrogatepass"))) + '"'
+    def number(self, value: float) -> str:
+        if self.precision == "double":
+            return super().number(value)
+        digits = f"{single(value):.{SINGLE_DIGITS}g}"
+        return f"{float(digits)}f"
 
-    def date(self, seconds: float) -> str:
-        return f"{self.number(seconds)} /* {date_text(seconds)} */"
+    def threshold(self, value: float) -> str:
+        return self.number(single_ceiling(value) if self.precision == "float" else value)
+
+    def level(self, feature: int, code: float) -> list[str]:
+        return [self.constants[feature][int(code)]]
+
+    def no_label(self, feature: int) -> str:
+        return self.constants[feature][-1]
 
     def value(self, feature: int) -> str:
+        if feature in self.constants and not self.header:
+            return f"{self.names[feature]}_label"
         return f"row->{self.names[feature]}"
 
     def among(self, value: str, literals: list[str]) -> str:
         return " || ".join(f"{value} == {literal}" for literal in literals) or "0"
 
-    def among_labels(self, value: str, labels: list[str], fold: bool) -> str:
-        if any("\0" in label for label in labels):
-            raise RegtreeError(
-                "C cannot represent a label that has a NUL character. Rename the level."
-            )
-        return (
-            " || ".join(f"is({value}, {self.text(label)}, {int(fold)})" for label in labels) or "0"
-        )
+    def enum(self, place: int) -> str:
+        """Return the type of a feature's labels."""
+        return f"enum {self.name}_{self.names[place]}_label"
+
+    def lookup(self, place: int) -> str:
+        """Return the name of the function that finds a label's constant from its text."""
+        return f"{self.name}_{self.names[place]}_of"
+
+    def label_lines(self, place: int) -> Iterator[str]:
+        """Yield a feature's enum and its lookup. Missing is 0, as a field that was not set is."""
+        feature = self.features[place]
+        *known, unseen, missing = self.constants[place]
+        yield f"{self.enum(place)} {{"
+        yield f"    {missing}, /* no label */"
+        for constant, level in zip(known, feature.levels):
+            yield f"    {constant}, /* {self.text(level)} */"
+        yield f"    {unseen} /* any other label */\n}};\n"
+        yield f"static inline {self.enum(place)} {self.lookup(place)}(const char *text) {{"
+        yield f'    if ({self.name}_is(text, "", 1)) return {missing};'
+        exact = set(exact_levels(feature))
+        for constant, (level, code) in zip(known, feature.codes.items()):
+            fold = 0 if level in exact else 1
+            for key in self.keys[place][code]:
+                yield f"    if ({self.name}_is(text, {self.text(key)}, {fold})) return {constant};"
+        yield f"    return {unseen};\n}}\n"
+
+    def field(self, place: int) -> str:
+        """Return a feature's line in the struct."""
+        feature = self.features[place]
+        name = self.names[place]
+        line = f"{self.precision} {name};"
+        if place in self.constants:
+            line = f"{self.enum(place)} {name};" if self.header else f"const char *{name};"
+        if name != feature.name:
+            line += f" /* {c_text(feature.name)} */"
+        if feature.kind == "date":
+            line += " /* seconds since 1970 in UTC */"
+        return f"    {line}"
+
+    def function_lines(self) -> Iterator[str]:
+        """Yield the function. A header's is static, so that many files can include it."""
+        signature = f"{self.precision} {self.name}(const {self.struct} *row)"
+        yield f"static inline {signature} {{" if self.header else f"{signature};\n\n{signature} {{"
+        if not self.used:
+            yield "    (void)row;"
+        for place in self.used:
+            cell = f"row->{self.names[place]}"
+            if self.features[place].kind != "category":
+                yield f"    if ({self.name}_infinite({cell})) return {cell} - {cell};"
+            elif place in self.constants and not self.header:
+                yield f"    {self.enum(place)} {self.value(place)} = {self.lookup(place)}({cell});"
+        yield from self.statements(self.body)
+        yield "}\n"
 
     def program(self) -> str:
-        lines = [
-            "/* A regression tree. A missing number is NAN, and a missing label is NULL. */",
-            "struct row {",
+        lines = [line for place in self.constants for line in self.label_lines(place)]
+        fields = list(map(self.field, self.used)) or [
+            "    char unused; /* C has no empty struct */"
         ]
-        for place, (feature, name) in enumerate(zip(self.features, self.names)):
-            notes = [self.text(feature.name)] * (name != feature.name)
-            notes += ["seconds since 1970 in UTC"] * (feature.kind == "date")
-            comment = f" /* {', '.join(notes)} */" if notes else ""
-            lines.append(
-                f"    {'const char *' if self.is_text(place) else 'double '}{name};{comment}"
-            )
-        head = "\n".join([*lines, "};", "", "double predict(const struct row *row);", ""])
-        unused = [] if self.used else ["    (void)row;"]
-        code = "\n".join(
-            ["double predict(const struct row *row) {", *unused, *self.statements(), "}", ""]
+        lines += [f"{self.struct} {{", *fields, "};\n", *self.function_lines()]
+        code = "\n".join(lines)
+        helpers = Template("\n".join([*needed(HELPERS, code), ""])).substitute(
+            name=self.name, real=self.precision, largest=LARGEST[self.precision]
         )
-        return "\n".join([head, *needed(HELPERS, code), code])
+        source = SOURCE.format(helpers + code)
+        if not self.header:
+            return source
+        # With a guard by name alone, the first of two trees of one name would hide the second.
+        return HEADER.format(guard=f"REGTREE_{crc32(source.encode()):08X}_H", source=source)

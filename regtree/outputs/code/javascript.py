@@ -2,12 +2,30 @@
 
 import json
 
-from ..notation import date_text
+from ...model.schema import DAY
+from ...model.splits import Cut
+from .cells import (
+    DATE_PATTERN,
+    MISSING_WORDS,
+    NUMBER_PATTERN,
+    exact_levels,
+    has_decimal_comma,
+    missing_labels,
+)
 from .language import Language, needed
+
+
+def quoted(value: str | list[str]) -> str:
+    """Return a string or an array of them, written so that it is safe inside a script element."""
+    return json.dumps(value).replace("<", "\\u003c")
+
 
 HELPERS = {
     "missing": """\
-const missing = (value) => value == null || value !== value || /^ *$/.test(value);
+const missing = (value) => Number.isNaN(value);
+""",
+    "filled": """\
+const filled = (value, fill) => missing(value) ? fill : value;
 """,
     "cell": """\
 function cell(row, place) {
@@ -16,65 +34,126 @@ function cell(row, place) {
     return row[key];
 }
 """,
-    "number": """\
-function number(value) {
-    if (missing(value)) return NaN;
-    if (!Number.isFinite(Number(value))) throw new Error(`Expected a number, found ${value}.`);
-    return Number(value);
+    "blank": f"""\
+function blank(value) {{
+    const words = {quoted(MISSING_WORDS)};
+    if (typeof value === "string") return words.includes(value.trim().toLowerCase());
+    return value == null || Number.isNaN(value);
+}}
+""",
+    "number": f"""\
+function number(value) {{
+    if (blank(value)) return NaN;
+    const numeral = /{NUMBER_PATTERN}/;
+    const typed = typeof value === "number" || typeof value === "boolean";
+    if ((typed || numeral.test(String(value).trim())) && isFinite(Number(value))) {{
+        return Number(value);
+    }}
+    throw new Error(`Expected a finite number, found ${{value}}.`);
+}}
+""",
+    "ungrouped": """\
+function ungrouped(value) { // the training file had decimal commas, so "1.500" could be 1500
+    if (typeof value !== "string" || !/[.][0-9]{3}$/.test(value.trim())) return value;
+    throw new Error(`Expected a number, found the text ${value}.`);
 }
 """,
-    "seconds": """\
-function seconds(date) { // since 1970 in UTC, from a Date or ISO text
-    if (date instanceof Date) return date / 1000;
-    if (missing(date)) return NaN;
-    const iso = /^(\\d{4}-\\d\\d-\\d\\d)(?:[T ]([\\d:]+)[.,\\d]* ?(?:Z|UTC|([+-]\\d\\d):?(\\d\\d)?)?)?$/;
-    const [, day, time = "00:00", hours = "+00", minutes = "00"] = iso.exec(String(date).trim()) ?? [];
-    if (!day) throw new Error(`Expected a date, found ${date}.`);
-    return Date.parse(`${day}T${time}${hours}:${minutes}`) / 1000;
+    "code": """\
+function code(value) { // what is no number is a level that the tree has not seen
+    try {
+        return number(value);
+    } catch {
+        return Infinity;
+    }
 }
 """,
     "label": """\
-const label = (value) => missing(value) ? "" : String(value).replace(/^ +| +$/g, "").toLowerCase();
+function label(value, gaps, exact) { // "" if missing, else in lower case unless its case matters
+    if (value == null || Number.isNaN(value)) return "";
+    if (typeof value === "object") throw new Error(`Expected a label, found ${value}.`);
+    const text = String(value);
+    const trimmed = text.replace(/^ +| +$/g, "");
+    if (gaps.includes(trimmed)) return "";
+    const folded = trimmed.toLowerCase();
+    return exact.includes(text) || exact.includes(folded) ? text : folded;
+}
 """,
-    "filled": """\
-const filled = (value, fill) => missing(value) ? fill : value;
+    "calendarDay": """\
+function calendarDay(value) { // a Date at local midnight stands for that day in any time zone
+    if (!(value instanceof Date)) return value;
+    const parts = [value.getFullYear(), value.getMonth(), value.getDate()];
+    return +value === +new Date(...parts) ? new Date(Date.UTC(...parts)) : value;
+}
+""",
+    "seconds": f"""\
+function seconds(value) {{ // since 1970 in UTC, from a Date or ISO text
+    if (blank(value)) return NaN;
+    const iso = /{DATE_PATTERN}/;
+    const text = value instanceof Date ? value.toISOString() : String(value).trim();
+    const day = text.slice(0, 10);
+    if (!iso.test(text) || !new Date(day).toJSON()?.startsWith(day)) {{
+        throw new Error(`Expected a date, found ${{value}}.`);
+    }}
+    const time = text.slice(11, text[16] === ":" ? 19 : 16) || "00:00";
+    const [, hours = "+00", minutes = "00"] = /([-+]..):?(..)?$/.exec(text.slice(16)) ?? [];
+    const moment = Date.parse(`${{day}}T${{time}}${{hours}}:${{minutes}}`);
+    if (Number.isNaN(moment)) throw new Error(`Expected a time zone in ${{value}}.`);
+    return moment / 1000;
+}}
 """,
 }
 WORDS = """arguments await break case catch class const continue debugger default delete do else enum
 eval export extends false finally for function if implements import in instanceof interface let new
-null package private protected public return static super switch this throw true try typeof undefined
-var void while with yield Infinity Math NaN names predict row"""
+null package private protected public return static super switch this throw true try typeof
+undefined var void while with yield Infinity Math NaN names predict row"""
+
+HEAD = """\
+const names = [{}];
+
+/** A regression tree. The row is an object or an array; null is missing. */
+export function predict(row) {{"""
 
 
 class JavaScript(Language):
     """Writes `export function predict(row)`."""
 
-    clamped = "Math.min(Math.max({}, {}), {})"
+    at_least = "Math.max({}, {})"
+    at_most = "Math.min({}, {})"
     reserved = frozenset([*WORDS.split(), *HELPERS])
 
     def text(self, label: str) -> str:
-        return json.dumps(label).replace("<", "\\u003c")  # safe inside a <script> element
-
-    def date(self, seconds: float) -> str:
-        return f"{seconds:.0f} /* {date_text(seconds)} */"
+        return quoted(label)
 
     def among(self, value: str, literals: list[str]) -> str:
-        return (
-            f"{value} === {literals[0]}"
-            if len(literals) == 1
-            else f"[{', '.join(literals)}].includes({value})"
-        )
+        if len(literals) == 1:
+            return f"{value} === {literals[0]}"
+        return f"[{', '.join(literals)}].includes({value})"
+
+    def is_cut_by_day(self, place: int) -> bool:
+        """Tell whether the tree cuts a date only at midnight, as it does a column of plain dates."""
+        for node in self.tree.nodes:
+            split = node.split
+            if isinstance(split, Cut) and split.feature == place and split.threshold % DAY > 0:
+                return False
+        return True
+
+    def reading(self, place: int) -> str:
+        """Return the expression that reads a feature's cell."""
+        feature = self.features[place]
+        cell = f"cell(row, {place})"
+        if self.is_label(place):
+            gaps = quoted(missing_labels(feature))
+            return f"label({cell}, {gaps}, {quoted(exact_levels(feature))})"
+        if feature.kind == "date":
+            if self.is_cut_by_day(place):
+                cell = f"calendarDay({cell})"
+            return f"seconds({cell})"
+        if feature.coded:
+            return f"code({cell})"
+        return f"number(ungrouped({cell}))" if has_decimal_comma(feature) else f"number({cell})"
 
     def program(self) -> str:
-        lines = [
-            f"const names = [{', '.join(self.text(feature.name) for feature in self.features)}];",
-            "",
-            "/** A regression tree. The row is an object or an array; null is missing. */",
-            "export function predict(row) {",
-        ]
-        for place in self.used:
-            lines.append(
-                f"    const {self.names[place]} = {self.read(place, f'cell(row, {place})')};"
-            )
-        code = "\n".join([*lines, *self.statements(), "}"]) + "\n"
+        lines = [HEAD.format(self.texts(feature.name for feature in self.features))]
+        lines += [f"    const {self.names[place]} = {self.reading(place)};" for place in self.used]
+        code = "\n".join([*lines, *self.statements(self.body), "}", ""])
         return "\n".join([code, *needed(HELPERS, code)])

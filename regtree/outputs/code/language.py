@@ -1,98 +1,51 @@
-"""What the writers share: the shape of the program, and its conditions and equations in any words."""
+"""What the writers share: the conditions, equations and statements of a plan, in any words."""
 
 import re
 import unicodedata
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from math import inf
-from typing import NamedTuple
 
-from ...model.nodes import Branch, fold
-from ...model.paths import Place, ways
-from ...model.predictions import Constant, Equation, Offset
-from ...model.schema import TRUTHS, folded
+from ...model.predictions import Constant, Offset, Term
 from ...model.splits import Condition, Levels, Range
 from ...model.tree import Tree
-from ..saving.writing import representable
+from ..notation import date_text
+from .cells import level_keys
+from .plan import Answer, Body, Choice, features_used, number_at, plan, prediction_at
 
-SHALLOW = 8
-"""Up to this depth, code is arranged for reading. Beyond it, for the least nesting."""
+INDENT = "    "
 
-
-class Choice(NamedTuple):
-    """The body of the first case whose condition holds, or else `otherwise`."""
-
-    cases: list[tuple[Condition, "Body"]]
-    otherwise: Constant | Equation
-
-
-Body = Choice | Constant | Equation
-
-
-def plan(tree: Tree) -> Body:
-    """Return the tree as nested choices.
-
-    One way out of each branch needs no test, and its cases continue the branch's own. In a shallow
-    tree that is the way of missing values and unseen levels, which keeps the tests plain. Compilers
-    limit nesting, so in a deep tree it is the way that nests deepest. Nesting then grows only where
-    two ways tie, and never passes log2 of the leaves: a chain of any length is one flat choice.
-    """
-    choices = []
-
-    def body_of(place: Place, below: list[tuple[Body, int]]) -> tuple[Body, int]:
-        """Return a subtree's body, and how deeply it nests."""
-        own = representable(place.node.fit.prediction, "Exported code"), 0
-        if not below:
-            return own
-        cases = [(condition, *body) for (condition, _), body in zip(ways(place), [*below, own])]
-        cases.sort(key=lambda case: (case[2] if tree.depth > SHALLOW else 0, is_open(case[0])))
-        *tested, (_, rest, nesting) = cases
-        if not isinstance(rest, Choice):
-            rest = Choice([], rest)
-            choices.append(rest)
-        rest.cases.extend((condition, body) for condition, body, _ in reversed(tested))
-        return rest, max(nesting, *(depth + 1 for _, _, depth in tested))
-
-    body, _ = fold(Place(tree.root), body_of)
-    for choice in choices:  # cases were gathered from the bottom up
-        choice.cases.reverse()
-    return body
-
-
-def is_open(condition: Condition) -> bool:
-    """Tell whether the condition takes whatever its siblings do not name."""
-    return condition.negated if isinstance(condition, Levels) else condition.missing
-
-
-def features_used(tree: Tree) -> list[int]:
-    """Return the features that a prediction can depend on."""
-    used = {node.split.feature for node in tree.nodes if isinstance(node, Branch)}
-    for node in tree.ends:
-        if isinstance(node.fit.prediction, Equation):
-            used.update(term.feature for term in node.fit.prediction.terms)
-    return sorted(used)
-
-
-LONG_CHOICE = 16
-"""Past this many cases, `else` is left out, since compilers count each one as nesting."""
+LONGEST_NAME = 40
+"""A column's name can be a whole survey question. Its identifier should fit on a line."""
 
 
 class Language(ABC):
-    """Writes one tree in one language. The class attributes are templates for `str.format`."""
+    """Writes one tree in one language. The class attributes are templates for `str.format`.
+
+    With `node`, the program gives the number of the node at which a row ends.
+    """
 
     either = " || "
     negation = "!({})"
     is_missing = "missing({})"
     filled = "filled({}, {})"
-    clamped = "clamped({}, {}, {})"
-    when = "({0} ? {1} : 0.0)"
-    blocks = ("if ({}) {{", "}} else if ({}) {{", "} else {", "}")
+    at_least = "max({}, {})"
+    at_most = "min({}, {})"
+    when = "({0} ? {1} : {2})"
+    block_start = "if ({}) {{"
+    block_end = "}"
     result = "return {};"
     reserved: frozenset[str] = frozenset()
 
-    def __init__(self, tree: Tree) -> None:
-        self.tree, self.features, self.used = tree, tree.features, features_used(tree)
-        self.names = identifiers([feature.name for feature in tree.features], self.reserved)
+    def __init__(self, tree: Tree, node: bool = False) -> None:
+        self.tree = tree
+        self.node = node
+        self.features = tree.features
+        self.body = plan(tree, number_at if node else prediction_at)
+        self.used = sorted(features_used(self.body))
+        self.names = identifiers([feature.name for feature in self.features], self.reserved)
+        self.keys = [level_keys(feature) for feature in self.features]
 
     @abstractmethod
     def program(self) -> str:
@@ -106,43 +59,49 @@ class Language(ABC):
     def among(self, value: str, literals: list[str]) -> str:
         """Return the test that a value is one of the literals."""
 
-    def among_labels(self, value: str, labels: list[str], fold: bool) -> str:
-        """Return the test that text, `folded` or as it is, is one of the labels."""
-        return self.among(f"label({value})" if fold else value, list(map(self.text, labels)))
+    def texts(self, labels: Iterable[str]) -> str:
+        """Return string literals with commas between them."""
+        return ", ".join(map(self.text, labels))
 
     def number(self, value: float) -> str:
-        """Return a literal that the language reads as exactly this float."""
+        """Return a number to calculate with."""
         return repr(float(value))
 
+    def threshold(self, value: float) -> str:
+        """Return a number to compare with, where the last bit decides the way."""
+        return self.number(value)
+
     def date(self, seconds: float) -> str:
-        """Return an expression to compare a date feature with."""
-        return self.number(seconds)
+        """Return a date to compare with."""
+        return f"{self.threshold(seconds)} /* {date_text(seconds)} */"
+
+    def level(self, feature: int, code: float) -> list[str]:
+        """Return the literals that a cell of this level can be read as."""
+        return list(map(self.text, self.keys[feature][code]))
+
+    def no_label(self, feature: int) -> str:
+        """Return the literal that a missing label is read as."""
+        return self.text("")
 
     def value(self, feature: int) -> str:
-        """Return the expression for a feature's value."""
+        """Return the expression for a feature's cell, once that has been read."""
         return self.names[feature]
 
-    def read(self, feature: int, cell: str) -> str:
-        """Return the expression that makes a cell ready to compare, where the language has the helpers."""
-        if self.is_text(feature):
-            return cell
-        return f"{'seconds' if self.features[feature].kind == 'date' else 'number'}({cell})"
-
-    def is_text(self, feature: int) -> bool:
-        """Tell whether the program takes this feature as text."""
+    def is_label(self, feature: int) -> bool:
+        """Tell whether the program takes this feature as a label, and not as a number."""
         return self.features[feature].kind == "category" and not self.features[feature].coded
 
     def test(self, condition: Condition) -> str:
         """Return a condition. In every language here, a comparison with a missing value fails."""
-        if isinstance(condition, Levels):
-            test = self.either.join(self.level_tests(condition))
-            return self.negation.format(test) if condition.negated else test
-        return self.either.join(self.range_tests(condition))
+        if isinstance(condition, Range):
+            return self.either.join(self.range_tests(condition))
+        test = self.either.join(self.level_tests(condition))
+        return self.negation.format(test) if condition.negated else test
 
     def range_tests(self, condition: Range) -> Iterator[str]:
         """Yield the ways in which a value can pass one side of a cut."""
         value = self.value(condition.feature)
-        write = self.date if self.features[condition.feature].kind == "date" else self.number
+        write = self.date if self.features[condition.feature].kind == "date" else self.threshold
         if condition.high < inf:
             yield f"{value} < {write(condition.high)}"
         elif condition.low == -inf:
@@ -154,65 +113,65 @@ class Language(ABC):
 
     def level_tests(self, condition: Levels) -> Iterator[str]:
         """Yield the ways in which a value can be one of the levels that a condition lists."""
-        feature, value = self.features[condition.feature], self.value(condition.feature)
-        labels = [feature.levels[int(code)] for code in sorted(condition.codes)]
-        missing = condition.missing != condition.negated
-        if feature.coded:
-            if labels or not missing:
-                yield self.among(value, [self.number(float(label)) for label in labels])
-            if missing:
-                yield self.is_missing.format(value)
+        feature = condition.feature
+        value = self.value(feature)
+        codes = sorted(condition.codes)
+        lists_missing = condition.missing != condition.negated
+        if self.is_label(feature):
+            literals = [literal for code in codes for literal in self.level(feature, code)]
+            if lists_missing:
+                literals.append(self.no_label(feature))
+            yield self.among(value, literals)
             return
-        strict = [label for label in labels if folded(label) not in feature.folded_codes]
-        loose = [
-            each
-            for label in labels
-            if folded(label) in feature.folded_codes
-            for each in spellings(label)
-        ]
-        if len(feature.folded_codes) > len(feature.levels):
-            loose += [TRUTHS[word] for word in loose]
-        if loose or missing or not strict:
-            yield self.among_labels(value, loose + [""] * missing, fold=True)
-        if strict:
-            yield self.among_labels(value, strict, fold=False)
+        levels = [self.features[feature].levels[int(code)] for code in codes]
+        if levels or not lists_missing:
+            yield self.among(value, [self.threshold(float(level)) for level in levels])
+        if lists_missing:
+            yield self.is_missing.format(value)
 
-    def formula(self, prediction: Constant | Equation, indent: str) -> str:
-        """Return a leaf's value, adding the terms in the order that `predict` does."""
-        if isinstance(prediction, Constant):
-            return self.number(prediction.value)
-        lines = [self.number(prediction.intercept)]
-        for term in prediction.terms:
-            sign, size = "-" if term.coefficient < 0 else "+", self.number(abs(term.coefficient))
-            if isinstance(term, Offset):
-                lines.append(f"{sign} {self.when.format(f'({self.test(term.condition)})', size)}")
-                continue
-            value = self.filled.format(self.value(term.feature), self.number(term.fill))
-            if term.centre:
-                value = (
-                    f"({value} {'-' if term.centre > 0 else '+'} {self.number(abs(term.centre))})"
-                )
-            lines.append(f"{sign} {size} * {value}")
-        total = f"\n{indent}    ".join(lines)
-        if prediction.low == -inf:
-            return f"({total})" if prediction.terms else total
-        return self.clamped.format(total, self.number(prediction.low), self.number(prediction.high))
+    def formula(self, answer: Answer, indent: str) -> str:
+        """Return the expression for an answer. Terms are added in the order of `predict`."""
+        if isinstance(answer, int):
+            return str(answer)
+        if isinstance(answer, Constant):
+            return self.number(answer.value)
+        lines = [self.number(answer.intercept), *map(self.term, answer.terms)]
+        total = f"\n{indent}{INDENT}".join(lines)
+        if answer.low > -inf:
+            total = self.at_least.format(total, self.number(answer.low))
+        elif answer.terms:
+            total = f"({total})"
+        if answer.high < inf:
+            total = self.at_most.format(total, self.number(answer.high))
+        return total
 
-    def statements(self, body: Body | None = None, indent: str = "    ") -> Iterator[str]:
-        """Yield the lines that return the prediction. The plan bounds the depth of this recursion."""
-        body = body or plan(self.tree)
+    def term(self, term: Term) -> str:
+        """Return one term of an equation, after its sign."""
+        if isinstance(term, Offset):
+            size = self.number(abs(term.coefficient))
+            offset = self.when.format(f"({self.test(term.condition)})", size, self.number(0))
+            return f"{sign(term.coefficient)} {offset}"
+        value = self.filled.format(self.value(term.feature), self.number(term.fill))
+        if term.centre:
+            value = f"({value} {sign(-term.centre)} {self.number(abs(term.centre))})"
+        return f"{sign(term.coefficient)} {self.number(abs(term.coefficient))} * {value}"
+
+    def statements(self, body: Body, indent: str = INDENT) -> Iterator[str]:
+        """Yield the lines that return the answer. The plan keeps this recursion shallow."""
         if not isinstance(body, Choice):
             yield indent + self.result.format(self.formula(body, indent))
             return
-        first, then, otherwise, end = self.blocks
-        flat, closing = len(body.cases) > LONG_CHOICE, [indent + end] if end else []
-        for place, (condition, case) in enumerate(body.cases):
-            yield indent + (first if flat or not place else then).format(self.test(condition))
-            yield from self.statements(case, indent + "    ")
-            yield from closing if flat else ()
-        yield from () if flat else [indent + otherwise]
-        yield from self.statements(body.otherwise, indent if flat else indent + "    ")
-        yield from () if flat else closing
+        for condition, case in body.cases:
+            yield indent + self.block_start.format(self.test(condition))
+            yield from self.statements(case, indent + INDENT)
+            if self.block_end:
+                yield indent + self.block_end
+        yield from self.statements(body.otherwise, indent)
+
+
+def sign(value: float) -> str:
+    """Return the operator that adds this value when its size follows."""
+    return "-" if value < 0 else "+"
 
 
 def needed(helpers: dict[str, str], code: str) -> list[str]:
@@ -224,48 +183,26 @@ def needed(helpers: dict[str, str], code: str) -> list[str]:
     return chosen
 
 
-def spellings(label: str) -> list[str]:
-    """Return what a level's common spellings fold to, even where only A to Z can be lowered.
-
-    >>> spellings("Dream"), spellings("Köln")
-    (['dream'], ['köln', 'kÖln'])
-    """
-    cases = (label.lower(), label, label.upper(), label.title())
-    same = (case for case in cases if folded(case) == folded(label))
-    return list(
-        dict.fromkeys(re.sub("[A-Z]", lambda m: m[0].lower(), case.strip(" ")) for case in same)
-    )
-
-
-def identifiers(names: list[str], reserved: frozenset[str]) -> list[str]:
+def identifiers(names: list[str], reserved: Iterable[str] = ()) -> list[str]:
     """Return a distinct, plain identifier that is close to each name.
 
-    >>> identifiers(["bill length", "bill-length", "if", "2nd", "面積"], frozenset({"if"}))
+    >>> identifiers(["bill length", "bill-length", "if", "2nd", "面積"], reserved=["if"])
     ['bill_length', 'bill_length_2', 'if_2', 'x_2nd', 'x']
     """
-    taken, counts, found = set(reserved), dict[str, int](), []
+    taken = set(reserved)
+    repeats: Counter[str] = Counter()
+    found = []
     for name in names:
         letters = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode()
-        stem = "_".join(re.findall("[A-Za-z0-9]+", letters))[:40]
-        stem = stem.lower() if stem.isupper() else stem  # capitals could be one of C's macros
-        identifier = stem = stem if stem[:1].isalpha() else f"x_{stem}".rstrip("_")
+        stem = "_".join(re.findall("[A-Za-z0-9]+", letters))[:LONGEST_NAME]
+        if stem.isupper():  # it could be one of C's macros
+            stem = stem.lower()
+        if not stem[:1].isalpha():
+            stem = f"x_{stem}".rstrip("_")
+        identifier = stem
         while identifier in taken:
-            counts[stem] = counts.get(stem, 1) + 1
-            identifier = f"{stem}_{counts[stem]}"
+            repeats[stem] += 1
+            identifier = f"{stem}_{repeats[stem] + 1}"
         taken.add(identifier)
         found.append(identifier)
     return found
-
-
-def as_quotient(value: float) -> str | None:
-    """Return a short decimal as a division that is exact even where its literal would be misread.
-
-    Both whole numbers are floats exactly, and a division is rounded correctly.
-
-    >>> as_quotient(9.377942), as_quotient(6.5), as_quotient(0.1 + 0.2)
-    ('9377942/1e6', '6.5', None)
-    """
-    whole, _, decimals = repr(value).partition(".")
-    if "e" in repr(value) or abs(digits := int(whole + decimals)) > 2**53:
-        return None
-    return repr(value) if digits % 5 ** len(decimals) == 0 else f"{digits}/1e{len(decimals)}"

@@ -1,99 +1,122 @@
-"""SQL: one expression, for SQLite, DuckDB or PostgreSQL."""
+"""SQL: one expression, which reads each cell once and then follows the tree."""
 
 from collections.abc import Iterator
 
 from ...errors import RegtreeError, suggestion
 from ...model.tree import Tree
-from ..notation import date_text
-from .language import Body, Choice, Language, as_quotient, plan
+from .cells import (
+    DATE_PATTERN,
+    MISSING_WORDS,
+    NUMBER_PATTERN,
+    exact_levels,
+    has_decimal_comma,
+    missing_labels,
+)
+from .dialects import CLOCK, DIALECTS, OFFSET
+from .language import Language
+from .literals import enclosed
+from .plan import Body, Choice
 
-DIALECTS = ("sqlite", "duckdb", "postgresql")
+ALIASES = {"postgres": "postgresql", "mariadb": "mysql"}
+
+UNREADABLE = "1e308"
+"""What a cell is read as if it is neither a value nor missing. NULL is taken, by the missing ones,
+and MySQL has no infinity. A row with a value of this size or more has no answer.
+"""
+
+NUMBER = """COALESCE(
+    {number},
+    CASE LOWER({text}) WHEN 'true' THEN 1 WHEN 'false' THEN 0 END,
+    CASE WHEN LOWER({text}) NOT IN ({gaps}) THEN {unreadable} END)"""
+DATE = """COALESCE(
+    {seconds},
+    CASE WHEN LOWER({text}) NOT IN ({gaps}) THEN {unreadable} END)"""
+UNGROUPED = "CASE WHEN NOT ({is_text}) OR {text} NOT LIKE '%.___' THEN {number} END"
 
 
 class Sql(Language):
-    """Writes a CASE expression over columns that are named as the features are."""
+    """Writes an expression over columns that are named as the features are."""
 
     either = " OR "
     negation = "({}) IS NOT TRUE"
     is_missing = "{} IS NULL"
     filled = "COALESCE({}, {})"
-    when = "CASE WHEN {0} THEN {1} ELSE 0 END"
+    when = "CASE WHEN {0} THEN {1} ELSE {2} END"
 
-    def __init__(self, tree: Tree, dialect: str = "sqlite") -> None:
-        super().__init__(tree)
-        self.dialect = {"postgres": "postgresql"}.get(dialect := str(dialect).lower(), dialect)
-        if self.dialect not in DIALECTS:
-            raise RegtreeError(
-                f"There is no SQL dialect {dialect!r}. {suggestion(dialect, DIALECTS)}"
-            )
-        self.sqlite = self.dialect == "sqlite"
-        self.clamped = "MIN(MAX({}, {}), {})" if self.sqlite else "LEAST(GREATEST({}, {}), {})"
-        # What the engine makes of each name: PostgreSQL cuts it short, and the others ignore case.
-        names = [feature.name.encode(errors="replace") for feature in self.features]
-        keys = [name[:63] if self.dialect == "postgresql" else name.lower() for name in names]
+    def __init__(self, tree: Tree, dialect: str = "sqlite", node: bool = False) -> None:
+        super().__init__(tree, node)
+        name = str(dialect).lower()
+        name = ALIASES.get(name, name)
+        if name not in DIALECTS:
+            raise RegtreeError(f"There is no SQL dialect {name!r}. {suggestion(name, DIALECTS)}")
+        self.dialect = DIALECTS[name]
+        self.at_least = self.dialect.at_least
+        self.at_most = self.dialect.at_most
+        self.names = [enclosed(feature.name, self.dialect.quote) for feature in self.features]
+        self.check_names(name)
+
+    def check_names(self, engine: str) -> None:
+        """Refuse a column that the engine cannot name, or would take for another."""
+        names = [feature.name for feature in self.features]
+        keys = [self.dialect.same_name(name.encode(errors="replace")) for name in names]
         for place in self.used:
-            if keys.count(keys[place]) > 1 or not keys[place]:
+            name = names[place]
+            if not name or any(mark in name for mark in ("\0", *self.dialect.not_in_names)):
+                raise RegtreeError(f"{engine} cannot name the column {name!r}. Rename it.")
+            if keys.count(keys[place]) > 1:
                 raise RegtreeError(
-                    f"{self.dialect} cannot tell the column {self.features[place].name!r} from "
-                    "another, or from none. Rename it."
+                    f"{engine} cannot tell the column {name!r} from another. Rename it."
                 )
 
-    def enclosed(self, text: str, mark: str) -> str:
-        """Return text between quotation marks, with those inside it doubled."""
-        if "\0" in text:
-            raise RegtreeError(
-                f"SQL cannot represent {text!r}, which has a NUL character. Rename it."
-            )
-        return mark + text.replace(mark, mark * 2) + mark
-
     def text(self, label: str) -> str:
-        if self.dialect == "postgresql" and "\\" in label:  # right whatever the server's settings
-            return "E" + self.enclosed(label.replace("\\", "\\\\"), "'")
-        return self.enclosed(label, "'")
+        if "\0" in label:
+            raise RegtreeError(f"SQL cannot hold {label!r}, which has a NUL character. Rename it.")
+        return self.dialect.text(label)
 
     def number(self, value: float) -> str:
-        if not self.sqlite:  # with an exponent, DuckDB reads a DOUBLE and not a DECIMAL
-            return repr(value) + (
-                "e0" if self.dialect == "duckdb" and "e" not in repr(value) else ""
-            )
-        # SQLite misreads some decimal literals by one bit, but it divides correctly.
-        if quotient := as_quotient(value):
-            return quotient
-        numerator, denominator = value.as_integer_ratio()
-        factors = ""
-        while denominator > 1:
-            step = min(denominator, 2**62)
-            factors, denominator = f"{factors}/{step}", denominator // step
-        while abs(numerator) >= 2**62:
-            step = min(numerator & -numerator, 2**62)
-            factors, numerator = f"{factors}*{step}", numerator // step
-        return f"({numerator}*1.0{factors} /* {value:.6g} */)"
+        return self.dialect.number(float(value))
 
-    def date(self, seconds: float) -> str:
-        return f"{'DATETIME' if self.sqlite else 'TIMESTAMP '}" + (
-            "('{}')" if self.sqlite else "'{}'"
-        ).format(date_text(seconds))
+    def threshold(self, value: float) -> str:
+        return self.dialect.threshold(float(value))
 
     def value(self, feature: int) -> str:
-        # In SQLite, a mistyped name in double quotes would quietly become a string.
-        name = self.enclosed(self.features[feature].name, "`" if self.sqlite else '"')
-        if self.is_text(feature):
-            return f"CAST({name} AS TEXT)"
-        if self.features[feature].kind == "date":
-            return f"DATETIME({name})" if self.sqlite else f"CAST({name} AS TIMESTAMP)"
-        if self.sqlite:  # its import of a CSV file makes every column text
-            return f"CAST(NULLIF({name}, '') AS REAL)"
-        return f"NULLIF(CAST({name} AS DOUBLE PRECISION), 'NaN')"
+        return f"cell.{self.names[feature]}"
 
     def among(self, value: str, literals: list[str]) -> str:
         return f"{value} IN ({', '.join(literals)})" if literals else "FALSE"
 
-    def among_labels(self, value: str, labels: list[str], fold: bool) -> str:
-        if fold:
-            value = f"LOWER(TRIM({value}, ' '))"
-        return self.among(
-            f"COALESCE({value}, '')" if "" in labels else value, list(map(self.text, labels))
-        )
+    def label_reading(self, place: int) -> str:
+        """Return the expression for the key of a cell that is a label."""
+        feature = self.features[place]
+        label = self.dialect.as_text.format(cell=self.names[place])
+        text = self.dialect.trimmed.format(label)
+        cases = [f"WHEN COALESCE({text}, '') IN ({self.texts(missing_labels(feature))}) THEN ''"]
+        if exact := self.texts(exact_levels(feature)):
+            cases.append(f"WHEN {label} IN ({exact}) OR LOWER({text}) IN ({exact}) THEN {label}")
+        return "\n    ".join(["CASE", *cases, f"ELSE LOWER({text}) END"])
+
+    def number_reading(self, place: int) -> str:
+        """Return the expression for a cell that is a number or a date."""
+        dialect = self.dialect
+        cell = self.names[place]
+        text = dialect.trimmed.format(dialect.as_text.format(cell=cell))
+        parts = {
+            "cell": cell,
+            "text": text,
+            "is_text": dialect.is_text.format(cell=cell),
+            "clock": CLOCK.format(text=text),
+            "offset": OFFSET.format(text=text),
+            "number_pattern": NUMBER_PATTERN,
+            "date_pattern": DATE_PATTERN,
+            "gaps": self.texts(MISSING_WORDS),
+            "unreadable": UNREADABLE,
+        }
+        if self.features[place].kind == "date":
+            return DATE.format(seconds=dialect.as_seconds.format(**parts), **parts)
+        number = dialect.as_number.format(**parts)
+        if has_decimal_comma(self.features[place]):
+            number = UNGROUPED.format(number=number, **parts)
+        return NUMBER.format(number=number, **parts)
 
     def lines(self, body: Body, lead: str, indent: str) -> Iterator[str]:
         """Yield the lines of a body, which follows `lead`."""
@@ -106,6 +129,39 @@ class Sql(Language):
         yield from self.lines(body.otherwise, "ELSE ", indent + "  ")
         yield f"{indent}END"
 
+    def guarded_tree(self) -> str:
+        """Return the tree over the cells as read. Among levels, an unreadable one is just unseen."""
+        guards = [
+            f"  WHEN ABS({self.value(place)}) >= {UNREADABLE} THEN NULL /* unreadable */"
+            for place in self.used
+            if self.features[place].kind != "category"
+        ]
+        if not guards:
+            return "\n".join(self.lines(self.body, "", ""))
+        return "\n".join(["CASE", *guards, *self.lines(self.body, "ELSE ", "  "), "END"])
+
+    def with_cells(self, tree: str) -> str:
+        """Return the tree in a scope in which `cell` has what was read from each column."""
+        bindings = []
+        declarations = []
+        for position, place in enumerate(self.used):
+            is_label = self.is_label(place)
+            parts = {
+                "name": self.names[place],
+                "reading": self.label_reading(place) if is_label else self.number_reading(place),
+                "type": "BLOB" if is_label else "DOUBLE",  # as text, "a " would equal "a"
+                "position": position,
+            }
+            bindings.append("  " + self.dialect.binding.format(**parts))
+            declarations.append("  " + self.dialect.declaration.format(**parts))
+        return self.dialect.scope.format(
+            tree=tree, bindings=",\n".join(bindings), declarations=",\n".join(declarations)
+        )
+
     def program(self) -> str:
-        expression = "\n".join(self.lines(plan(self.tree), "", ""))
-        return f"{expression}\n" if self.sqlite else f"CAST({expression} AS DOUBLE PRECISION)\n"
+        expression = self.guarded_tree()
+        if self.used:
+            expression = self.with_cells(expression)
+        if self.node:
+            return f"{expression}\n"
+        return f"CAST({expression} AS {self.dialect.double})\n"
