@@ -66,9 +66,14 @@ def in_node(module, rows, folder, zone="UTC"):
     return json.loads(printed, parse_int=float)
 
 
-def javascript(tree, rows, folder):
+def objects(rows):
+    """Return the rows in JavaScript. In an object's literal, __proto__ would not be a key."""
     pairs = json.dumps([list(row.items()) for row in rows], default=as_text)
-    return in_node(tree.to_javascript(), f"{pairs}.map(Object.fromEntries)", folder)
+    return f"{pairs}.map(Object.fromEntries)"
+
+
+def javascript(tree, rows, folder):
+    return in_node(tree.to_javascript(), objects(rows), folder)
 
 
 def c_rows(writer, rows):

@@ -13,7 +13,7 @@ import pytest
 from regtree import RegressionTree, read_table
 from tests.outputs import engines
 from tests.outputs.databases import DIALECTS, selected, spark_session
-from tests.support import NAN, PENGUINS, grown, program, run
+from tests.support import NAN, PENGUINS, grown, program, regtree, run
 
 every_reader = pytest.mark.parametrize("engine", engines.READERS.values(), ids=engines.READERS)
 every_dialect = pytest.mark.parametrize("dialect", DIALECTS)
@@ -28,15 +28,20 @@ def fitted(path, target=None, **parameters):
     return RegressionTree(**parameters).fit(table.X, table.y)
 
 
-def text_rows(path, tree, separator=","):
+def text_rows(path, tree):
     """The file's cells as they are, in the tree's columns."""
     with open(path, newline="") as file:
-        rows = list(csv.DictReader(file, delimiter=separator))
+        rows = list(csv.DictReader(file))
     return [{feature.name: row[feature.name] for feature in tree.model_.features} for row in rows]
 
 
-def library_answers(tree, path):
-    return pytest.approx(tree.predict(read_table(path, like=tree).X), rel=1e-12)
+@pytest.fixture(scope="module")
+def expected(penguins, tmp_path_factory):
+    """What the command predicts for each row of the file, those with no target included."""
+    model = tmp_path_factory.mktemp("model") / "tree.json"
+    penguins.save(model)
+    _, *answers = regtree("predict", model, PENGUINS).stdout.split()
+    return pytest.approx(list(map(float, answers)), rel=1e-12)
 
 
 @pytest.fixture(scope="module")
@@ -45,13 +50,11 @@ def penguins():
 
 
 @every_reader
-def test_the_text_of_the_training_file_gives_the_librarys_answers(engine, penguins, tmp_path):
-    answers = engine(penguins, text_rows(PENGUINS, penguins), tmp_path)
-    assert answers == library_answers(penguins, PENGUINS)
+def test_the_text_of_the_training_file_gives_the_same_answers(engine, penguins, expected, tmp_path):
+    assert engine(penguins, text_rows(PENGUINS, penguins), tmp_path) == expected
 
 
-def test_a_file_as_each_engine_imports_it(penguins):
-    expected = library_answers(penguins, PENGUINS)
+def test_a_file_as_each_engine_imports_it(penguins, expected):
     query = f"SELECT {penguins.to_sql()} FROM t"
     printed = run(program("sqlite3"), ":memory:", f'.import --csv "{PENGUINS}" t', query)
     assert list(map(float, printed.split())) == expected

@@ -1,6 +1,5 @@
 """Exported code follows the tree as `predict` does."""
 
-import json
 import random
 from functools import cache
 from math import nextafter, ulp
@@ -93,13 +92,13 @@ def test_sql_gives_the_number_of_the_node(dialect, seed, tmp_path):
 def test_javascript_gives_the_number_of_the_node(seed, tmp_path):
     tree, rows = case(seed)
     module = JavaScript(tree.model_, node=True).program()
-    assert engines.in_node(module, json.dumps(rows, default=str), tmp_path) == tree.apply(rows)
+    assert engines.in_node(module, engines.objects(rows), tmp_path) == tree.apply(rows)
 
 
 @every_dialect
 def test_sql_reads_a_column_once_however_often_the_tree_tests_it(dialect):
     def readings(tree):
-        sql = tree.to_sql(dialect).replace("`", '"')
+        sql = tree.to_sql(dialect).replace("`", '"').replace("(cell)", "cell")
         return sql.count('"Feature0"') - sql.count('cell."Feature0"')
 
     assert readings(deep_chain()) == readings(grown([1, 2], [0, 5]))

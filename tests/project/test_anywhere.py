@@ -1,6 +1,7 @@
 """The library where little or nothing can be installed."""
 
 import os
+import re
 import shutil
 import sys
 import zipapp
@@ -14,13 +15,15 @@ JOB = """
 from regtree import RegressionTree
 
 def job():
-    X = {"x": list(range(60)), "kind": ["a", "b", None] * 20, "day": ["2024-01-01", "2024-02-01"] * 30}
+    days = ["2024-01-01", "2024-02-01"] * 30
+    X = {"x": list(range(60)), "kind": ["a", "b", None] * 20, "day": days}
     y = [abs(x - 30) + 9 * (x % 3) for x in range(60)]
     for leaf in "mean", "median", "ols", "linear":
         tree = RegressionTree(leaf=leaf).fit(X, y)
         tree.print_rules()
         assert tree.score(X, y) > 0.5 and tree.to_svg(data=(X, y)).startswith("<svg")
-        assert tree.predict(X) and tree.to_text() and tree.to_json() and tree.to_dot() and tree.to_sql()
+        assert tree.predict(X) and tree.to_text() and tree.to_json() and tree.to_dot()
+        assert tree.to_sql() and tree.to_c(precision="float", header=True)
     RegressionTree(max_depth=1).fit([[1], [2]], [0, 5]).print_rules()
 
 job()
@@ -32,9 +35,8 @@ RULE = "Feature0 >= 1.5000 => 5.0000\n"
 def built(tmp_path_factory):
     """A git repository of the sources, with the wheel and the sdist that it builds."""
     folder = tmp_path_factory.mktemp("built")
-    shutil.copytree(
-        ROOT / "regtree", folder / "regtree", ignore=shutil.ignore_patterns("__pycache__")
-    )
+    for name in "regtree", "docs", "examples":
+        shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns("__pycache__"))
     for name in "pyproject.toml", "README.md":
         shutil.copy(ROOT / name, folder)
     for words in (
@@ -55,6 +57,14 @@ def test_the_wheel_holds_the_source_as_it_is(built):
     with zipfile.ZipFile(built["wheel"]) as wheel:
         for path in (ROOT / "regtree").rglob("*.py"):
             assert wheel.read(str(path.relative_to(ROOT))) == path.read_bytes()
+
+
+def test_the_sdist_holds_what_its_readme_uses(built, tmp_path):
+    run(program("tar"), "xzf", built["sdist"], "--strip-components=1", cwd=tmp_path)
+    readme = (tmp_path / "README.md").read_text()
+    paths = set(re.findall(r"(?:docs|examples)/[\w/-]+\.\w+", readme))
+    assert "examples/penguins.csv" in paths
+    assert [path for path in paths if not (tmp_path / path).exists()] == []
 
 
 def test_a_copy_works_inside_another_package_under_any_name(tmp_path):
@@ -86,9 +96,8 @@ def test_it_runs_straight_from_the_wheel_with_no_site_packages(built, variable):
 def test_it_runs_in_pyodide(built, tmp_path):
     shutil.copy(built["wheel"], tmp_path / "regtree.whl")
     (tmp_path / "job.py").write_text(f"import sys; sys.path.insert(0, '/regtree.whl')\n{JOB}")
-    (
-        tmp_path / "main.mjs"
-    ).write_text(f"""import {{loadPyodide}} from "{node_package("pyodide")}/pyodide.mjs"; import fs from "fs";
+    (tmp_path / "main.mjs").write_text(f"""import fs from "fs";
+        import {{loadPyodide}} from "{node_package("pyodide")}/pyodide.mjs";
         const pyodide = await loadPyodide();
         pyodide.FS.writeFile("/regtree.whl", fs.readFileSync("regtree.whl"));
         pyodide.runPython(fs.readFileSync("job.py", "utf8"));""")
@@ -143,11 +152,9 @@ def test_it_installs_and_runs_the_main_job(built, source, tmp_path):
 
 
 def test_once_imported_it_touches_nothing_outside_itself():
-    watch = "import sys; seen = set(); sys.addaudithook(lambda event, _: seen.add(event)); job(); print(sorted(seen))"
-    assert (
-        run(sys.executable, "-c", JOB + watch, cwd=ROOT).splitlines()[-1]
-        == "['array.__new__', 'builtins.id']"
-    )
+    watch = "import sys; seen = set(); sys.addaudithook(lambda event, _: seen.add(event)); "
+    printed = run(sys.executable, "-c", JOB + watch + "job(); print(*seen)", cwd=ROOT)
+    assert set(printed.splitlines()[-1].split()) <= {"array.__new__", "builtins.id"}
 
 
 def test_importing_loads_no_output_and_no_other_package():

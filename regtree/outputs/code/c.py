@@ -10,10 +10,11 @@ from collections.abc import Iterator
 from string import Template
 
 from ...errors import RegtreeError
+from ...model.predictions import Equation, Slope
 from ...model.tree import Tree
 from .cells import exact_levels
 from .language import Language, identifiers, needed
-from .literals import c_text, single, single_ceiling
+from .literals import c_text, single, single_ceiling, single_literal
 
 HELPERS = {
     "_missing": """\
@@ -58,9 +59,6 @@ unsigned using virtual void volatile wchar_t while xor xor_eq"""
 LARGEST = {"double": "DBL_MAX", "float": "FLT_MAX"}
 """The precisions, and the name that <float.h> has for the largest number of each."""
 
-SINGLE_DIGITS = 9
-"""So many digits tell any two floats apart."""
-
 SOURCE = """\
 /* A regression tree. A missing number is NAN, and an infinite one gives NAN. */
 #include <float.h>
@@ -75,6 +73,16 @@ extern "C" {{
 #endif
 """
 HEADER = "#ifndef {guard}\n#define {guard}\n\n{source}\n#endif\n"
+
+
+def fills(tree: Tree) -> dict[int, float]:
+    """Return what fills each feature's gaps. Leaves share it, and filling once saves flash."""
+    found = {}
+    for node in tree.ends:
+        if isinstance(node.fit.prediction, Equation):
+            slopes = [term for term in node.fit.prediction.terms if isinstance(term, Slope)]
+            found.update({slope.feature: slope.fill for slope in slopes})
+    return found
 
 
 class C(Language):
@@ -102,6 +110,7 @@ class C(Language):
         self.at_least = name + "_at_least({}, {})"
         self.at_most = name + "_at_most({}, {})"
         self.constants = self.enum_constants()
+        self.fills = fills(tree)
 
     def enum_constants(self) -> dict[int, list[str]]:
         """Return each label feature's constants: for its levels, an unseen one, and none."""
@@ -128,10 +137,7 @@ class C(Language):
         return c_text(label)
 
     def number(self, value: float) -> str:
-        if self.precision == "double":
-            return super().number(value)
-        digits = f"{single(value):.{SINGLE_DIGITS}g}"
-        return f"{float(digits)}f"
+        return single_literal(value) if self.precision == "float" else super().number(value)
 
     def threshold(self, value: float) -> str:
         return self.number(single_ceiling(value) if self.precision == "float" else value)
@@ -146,6 +152,11 @@ class C(Language):
         if feature in self.constants and not self.header:
             return f"{self.names[feature]}_label"
         return f"row->{self.names[feature]}"
+
+    def filled_value(self, feature: int, fill: float) -> str:
+        if fill == self.fills[feature]:
+            return f"{self.names[feature]}_or_usual"
+        return super().filled_value(feature, fill)
 
     def among(self, value: str, literals: list[str]) -> str:
         return " || ".join(f"{value} == {literal}" for literal in literals) or "0"
@@ -201,6 +212,9 @@ class C(Language):
                 yield f"    if ({self.name}_infinite({cell})) return {cell} - {cell};"
             elif place in self.constants and not self.header:
                 yield f"    {self.enum(place)} {self.value(place)} = {self.lookup(place)}({cell});"
+        for place, fill in self.fills.items():
+            local = self.filled_value(place, fill)
+            yield f"    {self.precision} {local} = {super().filled_value(place, fill)};"
         yield from self.statements(self.body)
         yield "}\n"
 

@@ -36,6 +36,7 @@ class Dialect(NamedTuple):
     scope: str
     binding: str = "{reading} AS {name}"
     declaration: str = ""
+    value: str = "cell.{}"
 
     # Words and literals
     quote: str = "`"
@@ -79,6 +80,7 @@ DIALECTS = {
       - ({offset}) END""",
         scope="[{tree}\nFOR cell IN [STRUCT_PACK(\n{bindings}\n)]][1]",
         binding="{name} := {reading}",
+        value="(cell).{}",  # without brackets, a table or column named cell would come first
         quote='"',
         trimmed="TRIM({}, ' ')",  # it would also take no-break spaces
     ),
@@ -109,9 +111,10 @@ DIALECTS = {
         as_seconds="""CASE WHEN {text} REGEXP '{date_pattern}'
       THEN TIMESTAMPDIFF(SECOND, '1970-01-01', CAST({clock} AS DATETIME))
       - ({offset}) END""",
-        # In MariaDB, this is the one kind of table that can see the columns of the query around it.
+        # In MariaDB, only this kind of table can see the columns of the query around it.
+        # Without RAND, it would reuse the answer for Aa as that for AA.
         scope="(SELECT {tree}\nFROM JSON_TABLE(JSON_ARRAY(\n{bindings}\n"
-        "), '$' COLUMNS (\n{declarations}\n)) AS cell)",
+        "), '$' COLUMNS (\n{declarations}\n)) AS cell WHERE RAND() < 1 /* do not cache */)",
         binding="{reading}",
         declaration="{name} {type} PATH '$[{position}]'",
         text=mysql_text,

@@ -87,6 +87,10 @@ class Language(ABC):
         """Return the expression for a feature's cell, once that has been read."""
         return self.names[feature]
 
+    def filled_value(self, feature: int, fill: float) -> str:
+        """Return the expression for a cell in an equation, where `fill` replaces a missing one."""
+        return self.filled.format(self.value(feature), self.number(fill))
+
     def is_label(self, feature: int) -> bool:
         """Tell whether the program takes this feature as a label, and not as a number."""
         return self.features[feature].kind == "category" and not self.features[feature].coded
@@ -151,7 +155,7 @@ class Language(ABC):
             size = self.number(abs(term.coefficient))
             offset = self.when.format(f"({self.test(term.condition)})", size, self.number(0))
             return f"{sign(term.coefficient)} {offset}"
-        value = self.filled.format(self.value(term.feature), self.number(term.fill))
+        value = self.filled_value(term.feature, term.fill)
         if term.centre:
             value = f"({value} {sign(-term.centre)} {self.number(abs(term.centre))})"
         return f"{sign(term.coefficient)} {self.number(abs(term.coefficient))} * {value}"

@@ -1,6 +1,8 @@
 """Numbers and text as compilers and databases must be given them, to read them rightly."""
 
 import struct
+from array import array
+from itertools import count
 from math import isinf
 
 from ...errors import RegtreeError
@@ -18,7 +20,7 @@ def single(value: float) -> float:
     >>> single(0.1)
     0.10000000149011612
     """
-    nearest: float = struct.unpack("f", struct.pack("f", value))[0]
+    nearest = array("f", [value])[0]
     if isinf(nearest):
         raise RegtreeError(f"The tree holds {value:g}, which no float can. Use precision 'double'.")
     return nearest
@@ -39,6 +41,17 @@ def single_ceiling(value: float) -> float:
     (bits,) = struct.unpack("I", struct.pack("f", nearest))
     bits += 1 if value > 0 else -1
     return single(struct.unpack("f", struct.pack("I", bits))[0])
+
+
+def single_literal(value: float) -> str:
+    """Return the nearest float as C writes it, in as few digits as tell it from the others.
+
+    >>> single_literal(0.1), single_literal(2**-30), single_literal(1e-60)
+    ('0.1f', '9.313226e-10f', '0.0f')
+    """
+    nearest = single(value)
+    roundings = (float(f"{nearest:.{digits}g}") for digits in count(1))
+    return next(f"{short}f" for short in roundings if array("f", [short])[0] == nearest)
 
 
 def with_exponent(value: float) -> str:

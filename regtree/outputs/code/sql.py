@@ -80,7 +80,7 @@ class Sql(Language):
         return self.dialect.threshold(float(value))
 
     def value(self, feature: int) -> str:
-        return f"cell.{self.names[feature]}"
+        return self.dialect.value.format(self.names[feature])
 
     def among(self, value: str, literals: list[str]) -> str:
         return f"{value} IN ({', '.join(literals)})" if literals else "FALSE"
