@@ -21,12 +21,12 @@ NUMBERS = [f"x{i}" for i in range(5)]
 TARGET = "10 * sin(3.14 * x0 * x1) + 20 * pow(x2 - 0.5, 2) + 10 * x3 + 5 * x4 + randn(9)"
 """Friedman's test function."""
 
-CASES = [
-    ("numbers, depth 6", NUMBERS, {"max_depth": 6}),
-    ("numbers and a label, depth 6", [*NUMBERS, "kind"], {"max_depth": 6}),
-    ("numbers and a label, linear leaves", [*NUMBERS, "kind"], {"leaf": "linear"}),
-    ("numbers, default size", NUMBERS, {}),
-]
+TREES = {"depth 4": {"max_depth": 4}, "default size": {}, "linear leaves": {"leaf": "linear"}}
+FEATURES = [*NUMBERS, "kind"]
+
+METHOD_LIMIT = "spark.sql.codegen.hugeMethodLimit"
+COMPILED_BYTES = 8000
+"""Java compiles no longer method than this. Told so, Spark cuts its generated code into pieces."""
 
 
 def stored_table(spark, rows, path):
@@ -37,22 +37,26 @@ def stored_table(spark, rows, path):
     return spark.read.parquet(path)
 
 
-def timed_total(frame, prediction):
+def timed_total(table, small, prediction):
+    """Return the sum of the predictions, and the seconds that it takes after a short warm-up."""
+    small.select(functions.sum(prediction)).first()
     start = perf_counter()
-    total = frame.select(functions.sum(prediction)).first()[0]
+    total = table.select(functions.sum(prediction)).first()[0]
     return total, perf_counter() - start
 
 
-def compare(table, small, names, tree):
-    """Return the seconds that the SQL takes, and the UDF."""
+def compare(spark, table, small, tree):
+    """Print the seconds that the UDF takes, and the SQL under each of two settings."""
+    udf = functions.udf(lambda *row: tree.predict_one(row), "double")(*FEATURES)
+    expected, udf_seconds = timed_total(table, small, udf)
+    print(f"  UDF: {udf_seconds:.1f} s", flush=True)
     sql = functions.expr(tree.to_sql("spark"))
-    udf = functions.udf(lambda *row: tree.predict_one(row), "double")(*names)
-    for prediction in sql, udf:
-        timed_total(small, prediction)
-    sql_total, sql_seconds = timed_total(table, sql)
-    udf_total, udf_seconds = timed_total(table, udf)
-    assert isclose(sql_total, udf_total)
-    return sql_seconds, udf_seconds
+    for limit in COMPILED_BYTES, spark.conf.get(METHOD_LIMIT):
+        spark.conf.set(METHOD_LIMIT, limit)
+        total, seconds = timed_total(table, small, sql)
+        assert isclose(total, expected)
+        ratio = udf_seconds / seconds
+        print(f"  SQL, limit {limit}: {seconds:.1f} s, {ratio:.1f} times faster", flush=True)
 
 
 def main():
@@ -66,12 +70,11 @@ def main():
         table = stored_table(spark, options.rows, f"{folder}/table")
         small = stored_table(spark, WARM_UP_ROWS, f"{folder}/small")
         training = small.head(TRAINING_ROWS)
-        for title, names, parameters in CASES:
-            X = {name: [row[name] for row in training] for name in names}
+        X = {name: [row[name] for row in training] for name in FEATURES}
+        for title, parameters in TREES.items():
             tree = RegressionTree(**parameters).fit(X, [row["y"] for row in training])
-            sql, udf = compare(table, small, names, tree)
-            times = f"SQL {sql:.1f} s, UDF {udf:.1f} s, {udf / sql:.1f} times"
-            print(f"{title}, {tree.n_leaves_} leaves: {times}", flush=True)
+            print(f"{title}, {tree.n_leaves_} leaves")
+            compare(spark, table, small, tree)
 
 
 if __name__ == "__main__":

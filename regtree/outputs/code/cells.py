@@ -23,7 +23,7 @@ DATE_PATTERN = (
 
 
 def has_decimal_comma(feature: Feature) -> bool:
-    """Tell whether the training file wrote 1,5, so that the text 1.500 may not be one and a half."""
+    """Tell whether the training file wrote 1,5, so that the text 1.500 may mean 1500."""
     return feature.spelling.endswith(",5")
 
 

@@ -1,7 +1,7 @@
 """The table of SQL dialects: all that differs from one engine to the next.
 
-A template may use `{cell}`, the column; `{text}`, its cell as text without the spaces around it;
-and `{is_text}`. For dates it may use `{clock}` and `{offset}`, which are written out below.
+The strings are templates that sql.py fills. In those that read a cell, `{cell}` is the column and
+`{text}` is its cell as text, without the spaces around it. `{clock}` and `{offset}` are below.
 """
 
 from collections.abc import Callable
@@ -33,14 +33,15 @@ class Dialect(NamedTuple):
     as_seconds: str  # since 1970 in UTC, or NULL if the cell is no date
 
     # Naming what was read, so that the tree does not read it again at every node
-    scope: str
+    scope: str  # the tree, with one binding and one declaration for each column
     binding: str = "{reading} AS {name}"
     declaration: str = ""
-    value: str = "cell.{}"
+    value: str = "cell.{}"  # how the tree refers to a binding
 
     # Words and literals
+    as_word: str = "LOWER({text})"  # a cell that is no number or date, to see if it means missing
     quote: str = "`"
-    same_name: Callable[[bytes], bytes] = bytes.lower
+    same_name: Callable[[bytes], bytes] = bytes.lower  # equal for names that it confuses
     not_in_names: tuple[str, ...] = ()
     text: Callable[[str], str] = enclosed
     number: Callable[[float], str] = with_exponent
@@ -127,11 +128,12 @@ DIALECTS = {
         as_number="""CASE WHEN NOT {is_text} OR {text} RLIKE '{number_pattern}'
       THEN NANVL(TRY_CAST({cell} AS DOUBLE), NULL) END""",
         as_seconds="""CASE WHEN NOT {is_text}
-      THEN TIMESTAMPDIFF(SECOND, TIMESTAMP_NTZ '1970-01-01', TRY_CAST({cell} AS TIMESTAMP_NTZ))
+      THEN TIMESTAMPDIFF(SECOND, TIMESTAMP_NTZ '1970-01-01', CAST({cell} AS TIMESTAMP_NTZ))
       WHEN {text} RLIKE '{date_pattern}'
       THEN TIMESTAMPDIFF(SECOND, TIMESTAMP_NTZ '1970-01-01', TRY_CAST({clock} AS TIMESTAMP_NTZ))
       - ({offset}) END""",
         scope="TRANSFORM(ARRAY(STRUCT(\n{bindings}\n)), cell -> {tree})[0]",
+        as_word="CASE WHEN {is_text} THEN LOWER({text}) END",
         not_in_names=("${",),  # the start of a variable, even between backticks
         text=spark_text,
     ),

@@ -102,9 +102,9 @@ function seconds(value) {{ // since 1970 in UTC, from a Date or ISO text
 }}
 """,
 }
-WORDS = """arguments await break case catch class const continue debugger default delete do else enum
-eval export extends false finally for function if implements import in instanceof interface let new
-null package private protected public return static super switch this throw true try typeof
+WORDS = """arguments await break case catch class const continue debugger default delete do else
+enum eval export extends false finally for function if implements import in instanceof interface let
+new null package private protected public return static super switch this throw true try typeof
 undefined var void while with yield Infinity Math NaN names predict row"""
 
 HEAD = """\
@@ -130,7 +130,7 @@ class JavaScript(Language):
         return f"[{', '.join(literals)}].includes({value})"
 
     def is_cut_by_day(self, place: int) -> bool:
-        """Tell whether the tree cuts a date only at midnight, as it does a column of plain dates."""
+        """Tell whether the tree cuts a date only at midnight, as it does plain dates."""
         for node in self.tree.nodes:
             split = node.split
             if isinstance(split, Cut) and split.feature == place and split.threshold % DAY > 0:

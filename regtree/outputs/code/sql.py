@@ -26,11 +26,11 @@ and MySQL has no infinity. A row with a value of this size or more has no answer
 
 NUMBER = """COALESCE(
     {number},
-    CASE LOWER({text}) WHEN 'true' THEN 1 WHEN 'false' THEN 0 END,
-    CASE WHEN LOWER({text}) NOT IN ({gaps}) THEN {unreadable} END)"""
+    CASE {word} WHEN 'true' THEN 1 WHEN 'false' THEN 0 END,
+    CASE WHEN {word} NOT IN ({gaps}) THEN {unreadable} END)"""
 DATE = """COALESCE(
     {seconds},
-    CASE WHEN LOWER({text}) NOT IN ({gaps}) THEN {unreadable} END)"""
+    CASE WHEN {word} NOT IN ({gaps}) THEN {unreadable} END)"""
 UNGROUPED = "CASE WHEN NOT ({is_text}) OR {text} NOT LIKE '%.___' THEN {number} END"
 
 
@@ -111,6 +111,7 @@ class Sql(Language):
             "gaps": self.texts(MISSING_WORDS),
             "unreadable": UNREADABLE,
         }
+        parts["word"] = dialect.as_word.format(**parts)
         if self.features[place].kind == "date":
             return DATE.format(seconds=dialect.as_seconds.format(**parts), **parts)
         number = dialect.as_number.format(**parts)
@@ -130,7 +131,7 @@ class Sql(Language):
         yield f"{indent}END"
 
     def guarded_tree(self) -> str:
-        """Return the tree over the cells as read. Among levels, an unreadable one is just unseen."""
+        """Return the tree over the cells as read. An unreadable level is just unseen."""
         guards = [
             f"  WHEN ABS({self.value(place)}) >= {UNREADABLE} THEN NULL /* unreadable */"
             for place in self.used
