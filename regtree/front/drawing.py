@@ -24,7 +24,7 @@ __all__ = ["DiagramOptions", "diagram", "picture", "to_dot", "to_mermaid", "to_s
 class DiagramOptions(TypedDict, total=False):
     """The options of every method that draws. docs/diagrams.md describes them."""
 
-    data: tuple[object, ...] | None
+    data: object
     highlight: object
     max_depth: int | Literal["auto"] | None
     direction: str

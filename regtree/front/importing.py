@@ -2,13 +2,14 @@
 
 from array import array
 from collections.abc import Iterable
+from dataclasses import replace
 from math import inf, nextafter
 from typing import Any
 
 from ..arithmetic.stats import ROUNDING
 from ..errors import RegtreeError
 from ..inputs.frame import as_list, check_unique
-from ..model.losses import AbsoluteError, Loss, SquaredError
+from ..model.losses import AbsoluteError, Loss, PoissonDeviance, SquaredError
 from ..model.nodes import Branch, Fit, Leaf, Node
 from ..model.predictions import Constant
 from ..model.schema import Feature
@@ -21,8 +22,9 @@ LOSSES: dict[str, Loss] = {
     "squared_error": SquaredError(),
     "friedman_mse": SquaredError(),
     "absolute_error": AbsoluteError(),
+    "poisson": PoissonDeviance(),
 }
-"""By scikit-learn's criterion, the loss whose mean is a node's "impurity"."""
+"""By scikit-learn's criterion, the loss whose mean is a node's "impurity", or for Poisson twice it."""
 
 NO_CHILD = -1
 
@@ -86,6 +88,8 @@ def root_of(tree: Any) -> Node:
         if arrays.impurity[index] < ROUNDING * abs(arrays.impurity[0]):  # 0, but for rounding
             error = 0.0
         fit = Fit(Constant(value), value, rows, weight, error)
+        if tree.criterion == "poisson":
+            fit = replace(fit, error=2 * error, events=value * weight)
         children = arrays.children_left[index], arrays.children_right[index]
         if children[0] == NO_CHILD:
             nodes[index] = Leaf(fit)

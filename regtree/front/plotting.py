@@ -42,6 +42,7 @@ def plot_fit(
     feature: str | int | None = None,
     *,
     sample_weight: object = None,
+    exposure: object = None,
 ) -> Svg:
     """Plot the data against one feature, with the fit of a tree, or of several, over it.
 
@@ -55,7 +56,7 @@ def plot_fit(
         raise RegtreeError("There is no tree to plot.")
     last = list(models.values())[-1]
     features = leading(last, [] if feature is None else [feature])
-    return plots.fit_plot(models, scoring_data(last, X, y, sample_weight), features[0])
+    return plots.fit_plot(models, scoring_data(last, X, y, sample_weight, exposure), features[0])
 
 
 def plot_partition(
@@ -65,6 +66,7 @@ def plot_partition(
     features: Sequence[str | int] = (),
     *,
     sample_weight: object = None,
+    exposure: object = None,
 ) -> Svg:
     """Plot how the tree divides the plane of two features, by default its two most important."""
     model = checked_tree(tree).model_
@@ -73,13 +75,13 @@ def plot_partition(
             "This plot needs 2 features, and the tree has one. Plot the fit instead."
         )
     across, up, *_ = leading(model, features)
-    return partition_plot(model, scoring_data(model, X, y, sample_weight), across, up)
+    return partition_plot(model, scoring_data(model, X, y, sample_weight, exposure), across, up)
 
 
-def plot_predictions(tree: RegressionTree, X: object, y: object) -> Svg:
+def plot_predictions(tree: RegressionTree, X: object, y: object, *, exposure: object = None) -> Svg:
     """Plot predicted against actual values."""
     model = checked_tree(tree).model_
-    return plots.predictions_plot(model, scoring_data(model, X, y))
+    return plots.predictions_plot(model, scoring_data(model, X, y, None, exposure))
 
 
 def plot_importances(tree: RegressionTree) -> Svg:

@@ -9,7 +9,7 @@ from sklearn.ensemble import ExtraTreesRegressor, GradientBoostingRegressor, Ran
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 import regtree
-from regtree import RegtreeError, from_json, from_sklearn
+from regtree import RegtreeError, evaluate, from_json, from_sklearn
 from tests.support import NAN, TEN_X, TEN_Y
 
 
@@ -89,9 +89,11 @@ def test_a_leaf_of_one_row_has_no_error():
     assert {rule.fit.error for rule in tree.rules()} == {0}
 
 
-def test_an_error_that_we_cannot_name_is_not_shown():
-    tree = from_sklearn(DecisionTreeRegressor(criterion="poisson").fit(TEN_X, TEN_Y))
-    assert "RMSE" not in tree.to_text() + tree.to_svg()
+def test_a_poisson_tree_has_its_deviance_and_its_events():
+    tree = from_sklearn(DecisionTreeRegressor(criterion="poisson", max_depth=1).fit(TEN_X, TEN_Y))
+    errors = [leaf.fit.error for leaf in tree.root_.children]
+    assert sum(errors) / 10 == pytest.approx(evaluate(tree, TEN_X, TEN_Y).error)
+    assert "73.07 events" in tree.to_text()
 
 
 def test_missing_values_are_mentioned_where_they_went_their_own_way():

@@ -7,6 +7,7 @@ from typing import NamedTuple, NoReturn
 from ... import __version__
 from ...errors import RegtreeError
 from ...learning.leaves import LEAF_MODELS
+from .code_options import code_options
 from .file_options import column_options, format_options
 from .pictures import picture_options, plot_features
 
@@ -100,18 +101,14 @@ def outputs(parser: Parser) -> None:
         action="append",
         default=[],
         metavar="FILE",
-        help="write by extension: json txt svg png pdf dot mmd py js c sql",
+        help="write by extension: json txt svg png pdf dot mmd py js c h sql",
     )
     add(
         "--print",
         choices=["rules", "tree", "sizes", "nothing"],
         help="rules, the indented tree, or the cross-validation table",
     )
-    add(
-        "--dialect",
-        default="sqlite",
-        help="for .sql: sqlite, duckdb or postgresql (default: sqlite)",
-    )
+    code_options(parser)
     picture_options(parser)
 
 

@@ -107,7 +107,7 @@ def diagram_options(
         "align_leaves": options.align_leaves,
     }
     if options.with_data:
-        drawing["data"] = table().X, table().y, table().weights
+        drawing["data"] = table()
     if options.highlight is not None:
         drawing["highlight"] = row(options.highlight)
     return drawing
@@ -135,11 +135,15 @@ def plot(
     elif kind == "importances":
         picture = plotting.plot_importances(tree)
     else:
-        X, y, weights = table().X, table().y, table().weights
+        X, y, weights, exposure = table().X, table().y, table().weights, table().exposure
         if kind == "fit":
-            picture = plotting.plot_fit(tree, X, y, *features[:1], sample_weight=weights)
+            picture = plotting.plot_fit(
+                tree, X, y, *features[:1], sample_weight=weights, exposure=exposure
+            )
         elif kind == "partition":
-            picture = plotting.plot_partition(tree, X, y, features, sample_weight=weights)
+            picture = plotting.plot_partition(
+                tree, X, y, features, sample_weight=weights, exposure=exposure
+            )
         else:
-            picture = plotting.plot_predictions(tree, X, y)
+            picture = plotting.plot_predictions(tree, X, y, exposure=exposure)
     return picture.content(format_of(path))

@@ -10,9 +10,10 @@ from ...outputs.notation import counted, sizes_text
 from ...outputs.rules import rules_text
 from ...tables.table import Table
 from ..estimator import RegressionTree
-from ..rendering import content, extension_of
+from ..rendering import CODE, content, extension_of
+from .code_options import program
 from .job import check_outputs, note
-from .pictures import check_plots, diagram_options, plot_files
+from .pictures import check_plot_file, check_plots, diagram_options, plot_files
 
 SCREENFUL = 30
 
@@ -21,7 +22,8 @@ def check_requests(options: Namespace) -> None:
     """Refuse outputs that cannot be made, before the work of fitting."""
     check_outputs(options, [*options.output, *(path for _, path in options.plot)])
     for path in options.output:
-        extension_of(path)
+        if extension_of(path) in ("png", "pdf"):
+            check_plot_file(path)
     check_plots(options.plot)
 
 
@@ -45,12 +47,11 @@ def report(
 ) -> None:
     """Write the files and then print. All are made first, so that a mistake changes none."""
     drawing = diagram_options(options, table, row)
-    files = {
-        path: tree.to_sql(options.dialect)
-        if extension_of(path) == "sql"
-        else content(tree, path, drawing)
-        for path in options.output
-    }
+    files: dict[str, str | bytes] = {}
+    for path in options.output:
+        extension = extension_of(path)
+        is_code = extension in CODE
+        files[path] = program(tree, extension, options) if is_code else content(tree, path, drawing)
     files |= plot_files(tree, table, options)
     shown = options.print or shown
     if shown == "sizes" and not tree.cv_table_:

@@ -133,7 +133,14 @@ def compare(options: Namespace) -> None:
             watcher=progress,
         )
     for path in options.output:
-        plot_fit(result.trees, table.X, table.y, *features[:1]).save(path)
+        plot_fit(
+            result.trees,
+            table.X,
+            table.y,
+            *features[:1],
+            sample_weight=table.weights,
+            exposure=table.exposure,
+        ).save(path)
     note(
         f"Errors on {options.test}:"
         if test

@@ -130,7 +130,9 @@ class Diagram:
         self.shading = Shading(tree, options.palette)
         self.on_path = passed(tree, options.highlight)
         self.opened = opened
-        self.is_weighted = any(node.fit.weight != node.fit.rows for node in tree.nodes)
+        self.weight_name = "rows"
+        if any(node.fit.weight != node.fit.rows for node in tree.nodes):
+            self.weight_name = "exposure" if tree.exposure else "weight"
         boxes: dict[int, Box] = {}
         for path in walk(Path(tree.root), into=lambda path: path.number in opened):
             if not path.is_rest:
@@ -191,10 +193,16 @@ class Diagram:
             return []
         rows, share = counted(fit.rows, "row"), self.share(fit)
         percent = f"{share:.0%}" if share >= 0.01 else "<1%"
-        texts = [rows, f"{percent} of weight"] if self.is_weighted else [f"{rows}, {percent}"]
+        texts = [rows, f"{percent} of {self.weight_name}"]
+        if self.weight_name == "rows":
+            texts = [f"{rows}, {percent}"]
         error = tree.held_out.errors[path.number] if tree.held_out else tree.training_error(fit)
         digits = min(self.options.digits or DIGITS, ERROR_DIGITS)
-        figure = self.with_unit(brief(error, self.notation.scale, digits))
+        figure = brief(error, self.notation.scale, digits)
+        if fit.events is None:
+            figure = self.with_unit(figure)
+        else:  # a deviance has no unit
+            texts += [f"events {brief(fit.events)}", f"exposure {brief(fit.weight)}"]
         return [(text, NOTE) for text in (*texts, f"{tree.loss.measure} {figure}")]
 
     # Boxes
@@ -296,8 +304,7 @@ class Diagram:
                 )
             else:
                 notes.append(f"{measure} is training error: expect more on new rows.")
-            total = "weight" if self.is_weighted else "rows"
-            notes.append(f"An edge is as wide as its share of the {total}.")
+            notes.append(f"An edge is as wide as its share of the {self.weight_name}.")
         hidden = len(tree.leaves) - len([box for box in self.boxes if box.kind == "leaf"])
         if hidden:
             notes.append(f"{hidden:,} of {len(tree.leaves):,} leaves are in the dashed boxes.")
