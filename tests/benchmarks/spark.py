@@ -21,7 +21,12 @@ NUMBERS = [f"x{i}" for i in range(5)]
 TARGET = "10 * sin(3.14 * x0 * x1) + 20 * pow(x2 - 0.5, 2) + 10 * x3 + 5 * x4 + randn(9)"
 """Friedman's test function."""
 
-TREES = {"depth 4": {"max_depth": 4}, "default size": {}, "linear leaves": {"leaf": "linear"}}
+TREES = {
+    "depth 4": {"max_depth": 4},
+    "depth 6": {"max_depth": 6},
+    "default size": {},
+    "linear leaves": {"leaf": "linear"},
+}
 FEATURES = [*NUMBERS, "kind"]
 
 METHOD_LIMIT = "spark.sql.codegen.hugeMethodLimit"
