@@ -99,6 +99,11 @@ def test_infinity_has_no_answer(name, tmp_path):
     assert finite == 5
 
 
+def test_a_nan_with_a_sign_is_missing_in_duckdb():
+    sql = grown([1, 2, None], [1, 5, 9]).to_sql("duckdb")
+    assert selected("duckdb", sql, {"Feature0": "DOUBLE"}, [["-nan"]]) == [9]
+
+
 def test_percentages_in_sqlite_are_null(file):
     path = file("share,y\n" + "".join(f"{x}%,{x}\n" for x in range(100)))
     tree = fitted(path, max_depth=3)

@@ -10,8 +10,8 @@ import re
 from ...model.schema import Feature, folded
 from ...tables.spellings import MISSING_LABELS, MISSING_VALUES
 
-MISSING_WORDS = sorted({*MISSING_VALUES, "-nan"})
-"""What, in lower case, is missing among numbers or dates. DuckDB writes some NaNs with a sign."""
+MISSING_WORDS = sorted(MISSING_VALUES)
+"""What, in lower case, is missing among numbers or dates."""
 
 # These have no backslash, so that they mean the same in every language and inside any quotes.
 NUMBER_PATTERN = "^[-+]?([0-9]+[.]?[0-9]*|[.][0-9]+)([eE][-+]?[0-9]+)?$"

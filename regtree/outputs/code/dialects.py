@@ -39,7 +39,7 @@ class Dialect(NamedTuple):
     value: str = "cell.{}"  # how the tree refers to a binding
 
     # Words and literals
-    as_word: str = "LOWER({text})"  # a cell that is no number or date, to see if it means missing
+    as_word: str = "LOWER({text})"  # a cell that is no number, to see if it means missing
     quote: str = "`"
     same_name: Callable[[bytes], bytes] = bytes.lower  # equal for names that it confuses
     not_in_names: tuple[str, ...] = ()
@@ -82,6 +82,9 @@ DIALECTS = {
         scope="[{tree}\nFOR cell IN [STRUCT_PACK(\n{bindings}\n)]][1]",
         binding="{name} := {reading}",
         value="(cell).{}",  # without brackets, a table or column named cell would come first
+        # Unless told when, it would make every number into text beforehand.
+        as_word="""CASE WHEN {is_text} OR TRY_CAST({cell} AS DOUBLE) IS NULL
+      THEN LOWER({text}) END""",
         quote='"',
         trimmed="TRIM({}, ' ')",  # it would also take no-break spaces
     ),
@@ -89,8 +92,10 @@ DIALECTS = {
         as_text='CAST({cell} AS TEXT) COLLATE "default"',
         is_text="CAST(PG_TYPEOF({cell}) AS TEXT) ~ 'text|char'",
         # By way of text, because a cast from boolean is refused even where it is not reached.
-        as_number="""CASE WHEN {text} ~ '{number_pattern}'
-      THEN CAST({text} AS DOUBLE PRECISION) END""",
+        # The pattern is slow, and the usual types do without it.
+        as_number="""CASE WHEN PG_TYPEOF({cell}) IN ('float8', 'numeric', 'int4', 'int8')
+      OR {text} ~ '{number_pattern}'
+      THEN NULLIF(CAST(CAST({cell} AS TEXT) AS DOUBLE PRECISION), 'NaN') END""",
         as_seconds="""CASE WHEN {text} ~ '{date_pattern}'
       THEN CAST(EXTRACT(EPOCH FROM CAST({clock} AS TIMESTAMP)) AS DOUBLE PRECISION)
       - ({offset}) END""",

@@ -30,7 +30,7 @@ NUMBER = """COALESCE(
     CASE WHEN {word} NOT IN ({gaps}) THEN {unreadable} END)"""
 DATE = """COALESCE(
     {seconds},
-    CASE WHEN {word} NOT IN ({gaps}) THEN {unreadable} END)"""
+    CASE WHEN LOWER({text}) NOT IN ({gaps}) THEN {unreadable} END)"""
 UNGROUPED = "CASE WHEN NOT ({is_text}) OR {text} NOT LIKE '%.___' THEN {number} END"
 
 
@@ -111,13 +111,12 @@ class Sql(Language):
             "gaps": self.texts(MISSING_WORDS),
             "unreadable": UNREADABLE,
         }
-        parts["word"] = dialect.as_word.format(**parts)
         if self.features[place].kind == "date":
             return DATE.format(seconds=dialect.as_seconds.format(**parts), **parts)
         number = dialect.as_number.format(**parts)
         if has_decimal_comma(self.features[place]):
             number = UNGROUPED.format(number=number, **parts)
-        return NUMBER.format(number=number, **parts)
+        return NUMBER.format(number=number, word=dialect.as_word.format(**parts), **parts)
 
     def lines(self, body: Body, lead: str, indent: str) -> Iterator[str]:
         """Yield the lines of a body, which follows `lead`."""
