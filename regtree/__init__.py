@@ -40,7 +40,7 @@ if TYPE_CHECKING:
     from .model.splits import Groups as Groups
     from .outputs.rules import Rule as Rule
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 _PUBLIC = {
     "errors": "RegtreeError",

@@ -24,8 +24,8 @@ DAY = 86_400
 SECONDS = "h:mm:ss"
 """The unit of a column of durations or times of day, which are held as numbers of seconds."""
 
-TRUTHS = {"false": "0", "true": "1"}
-"""How a database may hold a category that has only these levels."""
+TRUTHS = [("false", "true"), ("f", "t"), ("no", "yes"), ("n", "y")]
+"""Pairs of levels that a database may hold as booleans, and give back as true or as 1."""
 
 
 def folded(label: str) -> str:
@@ -86,8 +86,11 @@ class Feature:
             for label, code in self.codes.items()
             if uses[folded(label)] == 1 and "İ" not in label and "Σ" not in label
         }
-        if uses.keys() <= TRUTHS.keys():
-            codes |= {TRUTHS[word]: code for word, code in codes.items()}
+        for no, yes in TRUTHS:
+            if uses.keys() >= {no, yes} or uses.keys() <= {no, yes}:
+                for other, word in ("false", no), ("0", no), ("true", yes), ("1", yes):
+                    if word in codes and other not in uses:
+                        codes[other] = codes[word]
         return codes
 
     def code(self, label: str) -> float:
