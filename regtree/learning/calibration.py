@@ -6,10 +6,10 @@ residuals. Divided by their scales, the residuals of all nodes are alike, and ca
 
 from bisect import bisect_left
 from itertools import accumulate
-from math import isqrt
 from operator import sub
 
 from ..arithmetic.stats import Floats, dot, magnitude, picker
+from ..arithmetic.weights import steady
 from ..inputs.dataset import Dataset
 from ..model.held_out import HeldOut, scores
 from ..model.nodes import Node, walk
@@ -23,23 +23,14 @@ BORROWED_ROWS = 30
 QUANTILES = 200
 """Quantiles are kept at every half of a percent."""
 
-HEAVY = 5
-"""How many times as much as the other heavy rows one row may weigh, in `steady_weights`."""
-
 WILDEST = 1e9
 """An equation can miss a far-off row by any amount. A prediction counts as at most this many times
 the size of the targets, so that sums of its powers stay finite."""
 
 
 def steady_weights(data: Dataset) -> list[float]:
-    """Return the weights, with a cap that keeps one row's luck from deciding for all.
-
-    The cap is `HEAVY` times the weight of the row that is sqrt(n) places from the heaviest.
-    """
-    if not data.weights:
-        return [1.0] * len(data.targets)
-    cap = HEAVY * sorted(data.weights)[-isqrt(len(data.weights))]
-    return [min(weight, cap) for weight in data.weights]
+    """Return a weight for each row, by which to judge held-out errors."""
+    return steady(data.weights) if data.weights else [1.0] * len(data.targets)
 
 
 def held_out_errors(tree: Tree, data: Dataset, predicted: Floats) -> HeldOut:

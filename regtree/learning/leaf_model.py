@@ -2,14 +2,31 @@
 
 from abc import ABC, abstractmethod
 from math import ulp
+from typing import NamedTuple
 
 from ..arithmetic.stats import ROUNDING, Floats, mean
 from ..inputs.dataset import Dataset
 from ..model.losses import Loss, SquaredError
-from ..model.nodes import Fit
+from ..model.nodes import Fit, Node
 from ..model.predictions import Constant, Prediction
 from .sample import Sample
 from .sweep import Sweep
+
+
+class Sizing(NamedTuple):
+    """What suits a kind of leaf, when a tree chooses its own size."""
+
+    min_rows: int = 1
+    """The fewest rows in a leaf."""
+
+    leeway: float = 0.0125
+    """An error within this share of the least is as good for any use, with far fewer leaves."""
+
+    most_deals: int = 4
+    """How many times the folds of a small table may be dealt."""
+
+    least_evidence: float = 0.0
+    """What n ln(error before / error after) must reach for a split to be made at all."""
 
 
 class LeafModel(ABC):
@@ -29,22 +46,30 @@ class LeafModel(ABC):
         """Return the fewest rows that a leaf may have, unless the user says otherwise."""
         return 1
 
-    def steady_rows(self, rows: int) -> int:
-        """Return the fewest rows in a leaf of a tree that sizes itself on so many rows."""
-        return 1
+    def sizing(self, data: Dataset) -> Sizing:
+        """Return how a tree with these leaves should choose its own size on this data."""
+        return Sizing()
 
     def prepared(self, data: Dataset) -> "LeafModel":
         """Return the leaf model for one tree: a copy, if there is work that the nodes can share."""
         return self
 
+    def finished(self, root: Node, data: Dataset) -> Node:
+        """Return a pruned tree with its predictions in their final form."""
+        return root
+
     def fitted(self, sample: Sample) -> Fit:
         """Return the prediction for these rows, with its error on them."""
-        prediction, rows = self.fit(sample), len(sample.rows)
+        return self.measured(self.fit(sample), sample)
+
+    def measured(self, prediction: Prediction, sample: Sample) -> Fit:
+        """Return any prediction with its error on these rows."""
+        rows = len(sample.rows)
         if isinstance(prediction, Constant):
             value = prediction.value
             error = self.loss.total(sample.targets, [value] * rows, sample.weights)
         else:
-            predicted = [prediction.predict(row) for row in sample.X]
+            predicted = sample.predicted(prediction)
             value = mean(predicted, sample.weights)
             error = self.loss.total(sample.targets, predicted, sample.weights)
             if is_exact(sample.targets, predicted):

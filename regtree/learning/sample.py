@@ -6,6 +6,7 @@ from math import fsum
 from ..arithmetic.stats import Floats, Weights, picker
 from ..inputs.dataset import Dataset, Rows
 from ..model.nodes import Fit
+from ..model.predictions import Equation, Prediction
 from ..model.schema import Row
 
 
@@ -46,3 +47,9 @@ class Sample:
     def column(self, feature: int) -> Floats:
         """Return the rows' values of one feature."""
         return picker(self.rows)(self.data.columns[feature])
+
+    def predicted(self, prediction: Prediction) -> list[float]:
+        """Return what something predicts for each of the rows."""
+        if type(prediction) is Equation:
+            return prediction.predictions(self.column, len(self.rows))
+        return [prediction.predict(row) for row in self.X]

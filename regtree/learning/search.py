@@ -78,7 +78,10 @@ class Splitter:
 
     def scored(self, sweep: Sweep, rows: Rows, cuts: Cuts) -> list[Candidate]:
         """Return a candidate for each of these cuts."""
-        gains = sweep.gains(rows, cuts) if cuts else []
+        if not cuts:
+            return []
+        cuts = sweep.worth_scoring(rows, cuts)
+        gains = sweep.gains(rows, cuts)
         return [Candidate(gain, rows, [k], self, sweep) for k, gain in zip(cuts, gains)]
 
 

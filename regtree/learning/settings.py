@@ -1,14 +1,15 @@
 """What the parameters ask for, and the growth of one tree under them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from math import inf
+from math import exp, inf
 
 from ..inputs.dataset import Dataset
-from ..model.nodes import Node
+from ..model.nodes import Fit, Node
+from ..model.tree import Tree
 from .best_first import grow_best_first
 from .growth import Limits, Watcher, grow
 from .leaf_model import LeafModel
-from .leaves.linear import LinearLeaf, LinearLimits
 from .monotone import Constraints, MonotoneSearch
 from .search import Search
 from .splitters import search_for
@@ -28,6 +29,28 @@ few rows off one end, and without a limit the time would grow with the square of
 
 
 @dataclass(frozen=True)
+class SelfSizedLimits(Limits):
+    """Two more stopping rules, which spare the work of splits that pruning would only undo.
+
+    One is for when a leaf will cost `least_price` or more. `Sizing` explains `least_evidence`.
+    """
+
+    least_price: float = 0.0
+    least_evidence: float = 0.0
+
+    def before_search(self, fit: Fit, depth: int) -> str | None:
+        if 0 < fit.error <= self.least_price:
+            return "it has less error than another leaf would cost"
+        return super().before_search(fit, depth)
+
+    def after_search(self, fit: Fit, children: Sequence[Fit]) -> str | None:
+        error_after = fit.error - fit.gain(children)
+        if self.least_evidence and error_after > fit.error * exp(-self.least_evidence / fit.rows):
+            return "its best split gains no more than luck could"
+        return super().after_search(fit, children)
+
+
+@dataclass(frozen=True)
 class Settings:
     """The estimator's parameters, once they are checked."""
 
@@ -44,38 +67,37 @@ class Settings:
     constraints: Constraints = ()
 
     @property
-    def tests_itself(self) -> bool:
-        """Whether the leaf model's own test decides the size."""
-        return self.pruning == "auto" and isinstance(self.leaf, LinearLeaf)
-
-    @property
     def cross_validates(self) -> bool:
         """Whether cross-validation decides the size."""
         if self.pruning == "auto":
-            return not self.tests_itself and all(getattr(self, name) is None for name in LIMITS)
+            return all(getattr(self, name) is None for name in LIMITS)
         return self.pruning is not None
 
     def limits(self, data: Dataset) -> Limits:
         """Return the stopping rules for a tree on this data."""
-        deepest = SELF_SIZED_DEPTH if self.cross_validates else inf
-        fewest = self.leaf.min_rows(data)
-        if self.cross_validates:
-            fewest = max(fewest, self.leaf.steady_rows(len(data.targets)))
         limits = Limits(
-            max_depth=deepest if self.max_depth is None else self.max_depth,
+            max_depth=inf if self.max_depth is None else self.max_depth,
             min_samples_split=self.min_samples_split or 2,
-            min_samples_leaf=self.min_samples_leaf or fewest,
+            min_samples_leaf=self.min_samples_leaf or self.leaf.min_rows(data),
             min_gain=self.min_gain or -inf,
         )
-        if isinstance(self.leaf, LinearLeaf):
-            return LinearLimits(**vars(limits), tested=self.tests_itself)
-        return limits
+        if not self.cross_validates:
+            return limits
+        sizing = self.leaf.sizing(data)
+        return SelfSizedLimits(
+            max_depth=SELF_SIZED_DEPTH if self.max_depth is None else self.max_depth,
+            min_samples_split=limits.min_samples_split,
+            min_samples_leaf=self.min_samples_leaf or max(limits.min_samples_leaf, sizing.min_rows),
+            min_gain=limits.min_gain,
+            least_evidence=sizing.least_evidence if self.pruning == "auto" else 0.0,
+        )
 
     def search(self, data: Dataset, limits: Limits) -> Search:
         """Return the search for a tree on this data."""
-        sizes_itself = self.cross_validates or self.tests_itself
         leaf = self.leaf.prepared(data)
-        search = search_for(data, leaf, limits.min_samples_leaf, self.multiway, sizes_itself)
+        search = search_for(
+            data, leaf, limits.min_samples_leaf, self.multiway, self.cross_validates
+        )
         if any(direction for _, direction in self.constraints):
             return MonotoneSearch(search, self.constraints)
         return search
@@ -84,9 +106,9 @@ class Settings:
         """Return the tree before any pruning."""
         search = self.search(data, limits)
         if self.max_leaf_nodes:
-            root = grow_best_first(search, limits, self.max_leaf_nodes, watcher)
-        else:
-            root = grow(search, limits, watcher)
-        return (
-            search.leaf_model.finished(root) if isinstance(search.leaf_model, LinearLeaf) else root
-        )
+            return grow_best_first(search, limits, self.max_leaf_nodes, watcher)
+        return grow(search, limits, watcher)
+
+    def finished(self, root: Node, data: Dataset) -> Tree:
+        """Return the tree that has these nodes, once they are pruned."""
+        return Tree(self.leaf.finished(root, data), data.features, loss=self.leaf.loss)

@@ -91,6 +91,10 @@ class Sweep:
         error = self.fit.error
         return [error - a - b for a, b in zip(*self.both_sides(self.errors, rows, cuts))]
 
+    def worth_scoring(self, rows: Rows, cuts: Cuts) -> Cuts:
+        """Return the cuts for `steps` to show, if scoring them all would be too slow."""
+        return cuts
+
     def best_among(self, rows: Rows, cuts: Cuts, to_beat: float) -> BestCut | None:
         """Return the first of these cuts with the greatest gain, if that is over `to_beat`."""
         return self.best_of(cuts, self.gains(rows, cuts), to_beat)

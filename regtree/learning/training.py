@@ -1,26 +1,25 @@
 """From a dataset to a finished tree: grow it, choose its size, prune it and measure it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
 from ..inputs.dataset import Dataset
 from ..model.held_out import Scores
-from ..model.nodes import Fit, Node
+from ..model.nodes import Node
 from ..model.paths import Place, trimmed
 from ..model.tree import Tree
 from .calibration import held_out_errors
 from .growth import Limits, Watcher
-from .leaves.linear import LinearLeaf
 from .pruning import with_penalty
-from .settings import Settings
+from .settings import SelfSizedLimits, Settings
 from .sizing import Curve, chosen_step, smoothed
 from .validation import FOLDS, Validation
 
-ENOUGH_ROWS, MOST_DEALS = 600, 4
-"""A small table's size hangs on the luck of the folds. So they are dealt again, up to this many
-times, until about this many rows have been held out."""
+ENOUGH_ROWS = 600
+"""A small table's size hangs on the luck of the folds. So they are dealt again, a few times at
+most, until about this many rows have been held out."""
 
 COARSE_LEAF, GROWTH = 5, 0.6
 """On noisy data, tiny leaves take most of the time and only chase outliers. So the first attempt has
@@ -32,18 +31,6 @@ HELD_BACK = 1 / 4
 
 PRICE_RANGE = 10
 """Smaller leaves seldom make the best price of a leaf more than this many times lower."""
-
-
-@dataclass(frozen=True)
-class PricedLimits(Limits):
-    """Spares the work of splits that would be pruned if a leaf costs `least_price` or more."""
-
-    least_price: float = 0.0
-
-    def before_search(self, fit: Fit, depth: int) -> str | None:
-        if 0 < fit.error <= self.least_price:
-            return "it has less error than another leaf would cost"
-        return super().before_search(fit, depth)
 
 
 class Training(NamedTuple):
@@ -67,7 +54,7 @@ def train(
     limits = settings.limits(data)
     grown, penalty = settings.grown(data, limits, watcher), settings.ccp_alpha or None
     root = with_penalty(grown, penalty).node if penalty else grown
-    return Training(Tree(root, data.features, loss=settings.leaf.loss), limits, grown, penalty)
+    return Training(settings.finished(root, data), limits, grown, penalty)
 
 
 class Attempt:
@@ -78,10 +65,12 @@ class Attempt:
     ) -> None:
         data, loss = validation.data, settings.leaf.loss
         grow = partial(settings.grown, limits=limits, watcher=watcher)
+        sizing = settings.leaf.sizing(data)
         self.validation = validation
+        self.settings = settings
         self.limits = limits
         self.curve = Curve(grow(data), data, loss)
-        deals = min(max(round(ENOUGH_ROWS / len(validation.bunches)), 1), MOST_DEALS)
+        deals = min(max(round(ENOUGH_ROWS / len(validation.bunches)), 1), sizing.most_deals)
         folds = [fold for deal in range(deals) for fold in validation.deal(deal)]
         self.fold_roots = list(validation.learnt(grow, folds))
         for root, fold in zip(self.fold_roots, folds):
@@ -90,12 +79,14 @@ class Attempt:
         if settings.pruning == "auto":
             self.table = smoothed(self.table, self.curve.penalties)
         self.least_error = min(size.cv_error for size in self.table)
-        self.step = chosen_step(self.table, settings.pruning, loss, len(validation.bunches))
+        self.step = chosen_step(
+            self.table, settings.pruning, loss, len(validation.bunches), sizing.leeway
+        )
         while self.step and self.table[self.step - 1].penalty <= (settings.ccp_alpha or 0.0):
             self.step -= 1  # the user's own penalty is a floor
         self.price = self.table[self.step].penalty * self.curve.root.fit.weight
         root = with_penalty(self.curve.root, self.table[self.step].penalty).node
-        self.tree = Tree(root, data.features, loss=loss, sizes=tuple(self.table))
+        self.tree = Tree(root, data.features, loss=loss)
 
     def is_held_back(self) -> bool:
         """Tell whether much of the error is in leaves that were too small to split."""
@@ -110,14 +101,16 @@ class Attempt:
             self.tree.with_root(curve.pruned(root, fold, self.step))
             for root, fold in zip(self.fold_roots, validation.folds)
         )
-        held_out = held_out_errors(self.tree, validation.data, validation.predictions(trees))
-        tree = replace(self.tree, held_out=held_out)
+        tree = self.settings.finished(self.tree.root, validation.data)
+        held_out = held_out_errors(tree, validation.data, validation.predictions(trees))
+        tree = replace(tree, sizes=tuple(self.table), held_out=held_out)
         return Training(tree, self.limits, curve.root, self.table[self.step].penalty)
 
 
 def self_sized(validation: Validation, settings: Settings, watcher: Watcher | None) -> Training:
     """Cross-validate the penalty and, under "auto", the least rows in a leaf too."""
     fine = settings.limits(validation.data)
+    assert isinstance(fine, SelfSizedLimits)
     coarse = replace(fine, min_samples_leaf=coarse_leaf(validation))
     is_free = settings.pruning == "auto" and not settings.multiway
     if not is_free or coarse.min_samples_leaf <= fine.min_samples_leaf:
@@ -126,9 +119,7 @@ def self_sized(validation: Validation, settings: Settings, watcher: Watcher | No
     if not first.is_held_back():
         return first.finished()
     least_price = first.price / PRICE_RANGE
-    second = Attempt(
-        validation, settings, PricedLimits(**vars(fine), least_price=least_price), watcher
-    )
+    second = Attempt(validation, settings, replace(fine, least_price=least_price), watcher)
     if second.price < least_price:
         second = Attempt(validation, settings, fine, watcher)
     return min(first, second, key=lambda attempt: attempt.least_error).finished()
@@ -166,23 +157,20 @@ class Trainer:
         self, data: Dataset, choices: Sequence[Settings], folds: int, watcher: Watcher | None
     ) -> None:
         self.data = data
+        self.watcher = watcher
         self.train = partial(train, data, watcher=watcher, folds=folds)
         self.fewest = min(settings.min_samples_split or 2 for settings in choices)
-        self.grown: dict[Settings, Training] = {}
+        self.grown: dict[Settings, Node] = {}
 
     def tree(self, settings: Settings) -> Tree:
         """Return the tree that the settings ask for."""
-        if (
-            settings.cross_validates
-            or settings.ccp_alpha
-            or settings.max_leaf_nodes
-            or isinstance(settings.leaf, LinearLeaf)
-        ):
+        is_pruned = settings.cross_validates or settings.ccp_alpha or settings.max_leaf_nodes
+        if is_pruned:
             return self.train(settings).tree
         loosest = replace(settings, min_samples_split=self.fewest, min_gain=None)
         if loosest not in self.grown:
-            self.grown[loosest] = self.train(loosest)
-        tree, limits = self.grown[loosest].tree, settings.limits(self.data)
+            self.grown[loosest] = loosest.grown(self.data, loosest.limits(self.data), self.watcher)
+        limits = settings.limits(self.data)
 
         def may_split(place: Place) -> bool:
             fit, children = place.node.fit, [child.fit for child in place.node.children]
@@ -190,4 +178,4 @@ class Trainer:
                 limits.before_search(fit, place.depth) or limits.after_search(fit, children)
             )
 
-        return tree.with_root(trimmed(tree.root, may_split))
+        return settings.finished(trimmed(self.grown[loosest], may_split), self.data)

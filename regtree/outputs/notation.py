@@ -32,6 +32,15 @@ def exact(number: float) -> str:
     return text + "0" * (text.index(".") + 5 - len(text))
 
 
+def plainly(number: float) -> str:
+    """Write a number with just the digits that it has.
+
+    >>> plainly(1900.0), plainly(0.25)
+    ('1900', '0.25')
+    """
+    return repr(float(number)).removesuffix(".0")
+
+
 def figure(number: float) -> str:
     """Write a measurement with four decimals, or with four digits if it is small.
 
@@ -217,24 +226,29 @@ class Notation:
         name = self.names[term.feature]
         if not term.centre:
             return name
-        return f"({name} {'-' if term.centre > 0 else '+'} {repr(abs(term.centre)).removesuffix('.0')})"
+        return f"({name} {'-' if term.centre > 0 else '+'} {plainly(abs(term.centre))})"
 
     def terms(self, equation: Equation) -> list[tuple[str, str]]:
-        """Return each term's signed coefficient and regressor. Rounding them all costs one tolerance."""
+        """Return each term's signed coefficient and regressor. Together they round as one value."""
         written = []
         for term in equation.terms:
+            sign, size = "-" if term.coefficient < 0 else "+", abs(term.coefficient)
             reach = term.reach if isinstance(term, Slope) else 1.0
-            size = rounded(abs(term.coefficient), self.tolerance / len(equation.terms) / reach)
-            written.append(
-                (f"{'-' if term.coefficient < 0 else '+'} {exact(size)}", self.regressor(term))
-            )
+            tolerance = self.tolerance / len(equation.terms) / reach
+            text = plainly(size) if equation.is_rounded else exact(rounded(size, tolerance))
+            written.append((f"{sign} {text}", self.regressor(term)))
         return written
+
+    def constant(self, value: float, equation: Equation) -> str:
+        """Write an equation's intercept, or one of its limits."""
+        return plainly(value) if equation.is_rounded else self.value(value)
 
     def clamp(self, equation: Equation) -> str:
         """Write the limits of an equation; nothing if it has none."""
         if not equation.terms or equation.low == -inf:
             return ""
-        return f"kept within [{self.value(equation.low)}, {self.value(equation.high)}]"
+        low, high = self.constant(equation.low, equation), self.constant(equation.high, equation)
+        return f"kept within [{low}, {high}]"
 
     def prediction(self, prediction: Prediction) -> str:
         """Write a leaf."""
@@ -245,7 +259,10 @@ class Notation:
         terms = [
             f"{coefficient} * {regressor}" for coefficient, regressor in self.terms(prediction)
         ]
-        line, clamp = " ".join([self.value(prediction.intercept), *terms]), self.clamp(prediction)
+        line, clamp = (
+            " ".join([self.constant(prediction.intercept, prediction), *terms]),
+            self.clamp(prediction),
+        )
         return f"{line}, {clamp}" if clamp else line
 
     def fills(self, tree: Tree) -> list[tuple[str, str]]:

@@ -257,9 +257,9 @@ def test_a_clean_hinge_takes_two_leaves():
     assert (tree.n_leaves_, tree.predict(column(range(100)))) == (2, pytest.approx(y, abs=1e-3))
 
 
-def test_a_small_leaf_borrows_its_clamp_from_above():
-    tree = linear(column(range(100)), [x + 500 * (x >= 88) for x in range(100)], max_depth=1)
-    assert tree.predict_one([110]) == pytest.approx(610, abs=0.5)
+def test_a_leaf_extrapolates_as_far_as_any_target_went():
+    tree = linear(column(range(200)), [x + 500 * (x < 40) for x in range(200)], max_depth=1)
+    assert tree.predict(column([250, 1000])) == [250, 540]
 
 
 def test_when_a_term_is_dropped_its_twin_makes_up_for_it():

@@ -2,17 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from math import ceil, dist, floor, fsum, isfinite, log10, sqrt
+from math import ceil, floor, hypot, inf, isfinite, isnan, log10, sqrt
 from typing import NamedTuple
 
 from ...arithmetic.stats import (
+    NEGLIGIBLE,
     Floats,
+    deviations,
     magnitude,
     mean,
     median,
     picker,
     rounded,
-    squared_error,
     weighted,
 )
 from ...errors import RegtreeError
@@ -23,6 +24,8 @@ from ..sample import Sample
 
 FAR = 100
 """A term measures from a centre if its column is this many standard deviations from zero."""
+
+LARGEST_REACH = 1e308  # the largest power of ten that is a float
 
 
 class Regressor(NamedTuple):
@@ -43,13 +46,33 @@ def number_regressors(data: Dataset) -> Iterator[Regressor]:
     for feature, column in enumerate(data.columns):
         if data.features[feature].kind != "number":
             continue
-        present = picker(order := data.present(feature, data.orderings[feature]))(column)
-        if present and present[0] < present[-1]:
-            scale = magnitude(present)
-            fill = median(present, data.weights and picker(order)(data.weights))
+        pick = picker(data.present(feature, data.orderings[feature]))
+        ascending = pick(column)
+        if ascending and ascending[0] < ascending[-1]:
+            scale = magnitude(ascending)
+            fill = median(ascending, data.weights and pick(data.weights))
             fill = float(f"{fill:.15g}") + 0.0  # 39.35 rather than 39.349999999999994
-            values = [(value if value == value else fill) / scale for value in column]
+            values = [(fill if isnan(value) else value) / scale for value in column]
             yield Regressor(feature, values, scale, fill)
+
+
+def indicator(data: Dataset, feature: int, codes: frozenset[float]) -> Regressor:
+    """Return the regressor that is 1 for these levels. The code of missing values is infinity."""
+    values = [1.0 if code in codes else 0.0 for code in data.sortable[feature]]
+    missing = inf in codes
+    condition = Levels(feature, codes - {inf}, missing=missing, learnt=missing)
+    return Regressor(feature, values, condition=condition)
+
+
+def coefficient_of(regressor: Regressor, slope: float, data: Dataset) -> float:
+    """Return a slope on a regressor's values as a coefficient in the user's units."""
+    coefficient = slope / regressor.scale
+    if not isfinite(coefficient):
+        name = data.features[regressor.feature].name
+        raise RegtreeError(
+            f"The slope of {name!r} is too large for a float. Rescale that column or the target."
+        )
+    return coefficient
 
 
 def equation(
@@ -62,42 +85,53 @@ def equation(
     """Return the equation with these slopes whose mean over the sample is `average`.
 
     The terms share the credit for the `explained` error by the variance that each contributes.
-    Each coefficient is rounded as far as moves a typical prediction by `tolerance`.
+    Each number is rounded as far as moves a typical prediction by `tolerance`.
     """
-    pick, terms, sizes = picker(sample.rows), list[Term](), []
+    pick, terms, variances = picker(sample.rows), list[Term](), []
     for regressor, slope in slopes:
         column, scale = pick(regressor.values), regressor.scale
-        middle = fsum(weighted(column, sample.weights)) / sample.weight
-        spread = spread_of(column, middle, sample)
-        sizes.append((slope * spread) ** 2)
-        coefficient, centre = slope / scale, 0.0
-        if not isfinite(coefficient):
-            name = sample.data.features[regressor.feature].name
-            raise RegtreeError(
-                f"The slope of {name!r} is too large for a float. Rescale that column or the target."
-            )
-        if tolerance and spread:
-            coefficient = rounded(coefficient, tolerance / spread / scale)
-        if regressor.condition is not None:
+        spread = hypot(*weighted(deviations(column, sample.weights), roots_of(sample)))
+        coefficient = coefficient_of(regressor, slope, sample.data)
+        if tolerance:  # a term that is constant here is judged by what it adds in a rare row
+            coefficient = shortest(coefficient, tolerance / (spread or 1.0) / scale)
+        if not coefficient:
+            continue
+        if regressor.condition:
             terms.append(Offset(regressor.condition, coefficient))
         else:
-            if (
-                abs(middle) > FAR * spread > FAR * 1e-15 * abs(middle)
-            ):  # years, timestamps: a huge intercept would hide all
-                centre = round(middle * scale, -floor(log10(spread) + log10(scale)))
-                middle = mean([value - centre / scale for value in column], sample.weights)
-            ends = min(column) * scale, max(column) * scale, regressor.fill
-            distance = min(max(abs(end - centre) for end in ends), 1e308)
-            reach = float(f"1e{ceil(log10(distance))}") if distance else 1.0
-            terms.append(Slope(regressor.feature, coefficient, centre, regressor.fill, reach))
-        average -= coefficient * scale * middle
-    share = max(explained, 0.0) / (sum(sizes) or 1.0)
-    credited = tuple(replace(term, credit=size * share) for term, size in zip(terms, sizes))
-    return Equation(rounded(average, tolerance) if tolerance and terms else average, credited)
+            term = slope_term(regressor, coefficient, column, spread)
+            term = replace(term, fill=shortest(term.fill, tolerance / abs(coefficient)))
+            column = [value - term.centre / scale for value in column]
+            terms.append(term)
+        variances.append((slope * spread) ** 2)
+        average -= coefficient * scale * mean(column, sample.weights)
+    share = max(explained, 0.0) / (sum(variances) or 1.0)
+    credited = (replace(term, credit=share * each) for term, each in zip(terms, variances))
+    return Equation(shortest(average, tolerance) if terms else average, tuple(credited))
 
 
-def spread_of(column: Floats, middle: float, sample: Sample) -> float:
-    """Return the standard deviation of a column with this mean."""
-    if sample.weights is None:
-        return dist(column, (middle,) * len(column)) / sqrt(len(column))
-    return sqrt(squared_error(column, sample.weights) / sample.weight)
+def roots_of(sample: Sample) -> Floats:
+    """Return the square root of each row's share of the weight."""
+    return [sqrt(weight / sample.weight) for weight in sample.weights or [1.0] * len(sample)]
+
+
+def slope_term(regressor: Regressor, coefficient: float, column: Floats, spread: float) -> Slope:
+    """Return the term of a number. Years or timestamps are measured from a round centre."""
+    scale, middle, centre = regressor.scale, mean(column), 0.0
+    if abs(middle) / FAR > spread > abs(middle) * NEGLIGIBLE:
+        centre = round(middle * scale, -floor(log10(spread) + log10(scale)))
+    ends = min(column) * scale, max(column) * scale, regressor.fill
+    distance = min(max(abs(end - centre) for end in ends), LARGEST_REACH)
+    reach = float(f"1e{ceil(log10(distance))}") if distance else 1.0
+    return Slope(regressor.feature, coefficient, centre, regressor.fill, reach)
+
+
+def shortest(value: float, tolerance: float) -> float:
+    """Return the number with the fewest digits that is within the tolerance of this one.
+
+    >>> shortest(1905.1462, 20), shortest(0.04, 0.1)
+    (1900.0, 0.0)
+    """
+    if not tolerance or not value:
+        return value
+    return 0.0 if abs(value) <= tolerance else rounded(value, tolerance, -floor(log10(abs(value))))

@@ -5,6 +5,7 @@ from ..leaf_model import LeafModel
 from ..mean import MeanSweep
 from ..screening import ScreeningSearch
 from ..search import Search, Splitter
+from ..sweep import Sweep
 from .categories import CategorySplitter
 from .few_values import FewValuesSplitter, has_few_values
 from .missing import MissingSplitter
@@ -29,7 +30,7 @@ def search_for(
             splitters.append(FewValuesSplitter(data, feature, min_rows))
         else:
             splitters.append(Splitter(data, feature, min_rows))
-    if multiway:
+    if multiway and leaf.sweep_class.worth_scoring is Sweep.worth_scoring:  # it scores every cut
         return MultiwaySearch(data, leaf, splitters)
     if leaf.sweep_class is MeanSweep and not data.weights:
         return ScreeningSearch(data, leaf, splitters)

@@ -253,7 +253,7 @@ class Diagram:
         shown = abbreviated(terms[:MOST_TERMS], 2 * width, TERM.size)
         if len(terms) > MOST_TERMS:
             shown.append(f"and {counted(len(terms) - MOST_TERMS, 'more term')}")
-        start = f"= {readable(notation.value(equation.intercept))}"
+        start = f"= {readable(notation.constant(equation.intercept, equation))}"
         clamp = notation.clamp(equation)
         texts = start, *shown, readable(clamp).removeprefix("kept ")
         lines = [(part, TERM) for text in texts for part in wrapped(text, width, TERM.size)]

@@ -196,10 +196,11 @@ def read_split(field: Field, features: Features, children: int) -> Split:
 def read_equation(field: Field, features: Features) -> Equation:
     """Return an equation."""
     terms = tuple(read_term(term, features) for term in field["terms"].items(MAX_REGRESSORS))
+    intercept, is_rounded = field["intercept"].number(), bool(field["rounded"].optional(bool))
     if field["clamp"].value is None:
-        return Equation(field["intercept"].number(), terms)
+        return Equation(intercept, terms, is_rounded=is_rounded)
     low, high = field["clamp"].items(2, least=2)
-    return Equation(field["intercept"].number(), terms, low.number(), high.number(low.number()))
+    return Equation(intercept, terms, low.number(), high.number(low.number()), is_rounded)
 
 
 def read_term(field: Field, features: Features) -> Term:

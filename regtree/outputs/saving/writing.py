@@ -94,6 +94,7 @@ def node_record(place: Place, held_out: HeldOut | None) -> Record:
         record["equation"] = {
             "intercept": equation.intercept,
             "terms": list(map(term_record, equation.terms)),
+            "rounded": equation.is_rounded,
             "clamp": None if equation.low == -inf else [equation.low, equation.high],
         }
     if isinstance(node, Branch):
