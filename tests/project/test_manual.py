@@ -38,6 +38,8 @@ def shell(command):
 
 @every_page
 def test_examples_print_what_they_show(page, tmp_path, monkeypatch):
+    if page.name == "spark.md":
+        program("java")
     for folder in "examples", "regtree":
         (tmp_path / folder).symlink_to(ROOT / folder)
     monkeypatch.chdir(tmp_path)
