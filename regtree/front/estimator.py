@@ -292,6 +292,12 @@ class RegressionTree:
 
         return to_graphviz(self.to_dot(**options))
 
+    def to_html(self, data: object = None, *, title: str | None = None) -> str:
+        """Return a report in one page, which holds no row of data unless `data=(X, y)` is given."""
+        from .report import report
+
+        return report(self, data, title)
+
     def _repr_svg_(self) -> str | None:
         return str(self.to_svg()) if hasattr(self, "model_") else None
 

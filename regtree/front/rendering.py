@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 PICTURES = ("svg", "png", "pdf", "dot", "mmd")
 CODE = ("py", "js", "c", "h", "sql")
-EXTENSIONS = ("json", "txt", *PICTURES, *CODE)
+EXTENSIONS = ("json", "txt", "html", *PICTURES, *CODE)
 
 
 def extension_of(path: Path) -> str:
@@ -34,6 +34,8 @@ def content(tree: RegressionTree, path: Path, options: "DiagramOptions") -> str 
         from .drawing import picture
 
         return picture(tree.model_, extension, options)
+    if extension == "html":
+        return tree.to_html(options.get("data"), title=options.get("title"))
     if extension in CODE:
         from ..outputs.code import LANGUAGES
 

@@ -101,7 +101,7 @@ def outputs(parser: Parser) -> None:
         action="append",
         default=[],
         metavar="FILE",
-        help="write by extension: json txt svg png pdf dot mmd py js c h sql",
+        help="write by extension: json txt svg png pdf dot mmd py js c h sql html",
     )
     add(
         "--print",
