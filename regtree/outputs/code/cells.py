@@ -7,8 +7,8 @@ label `folded`. A test then asks whether the key is among those of some levels.
 
 import re
 
+from ...inputs.kinds import MISSING_LABELS, MISSING_VALUES
 from ...model.schema import Feature, folded
-from ...tables.spellings import MISSING_LABELS, MISSING_VALUES
 
 MISSING_WORDS = sorted({*MISSING_VALUES, "-nan"})
 """What, in lower case, is missing among numbers or dates. DuckDB writes some NaNs with a sign."""
@@ -24,7 +24,7 @@ DATE_PATTERN = (
 
 def has_decimal_comma(feature: Feature) -> bool:
     """Tell whether the training file wrote 1,5, so that the text 1.500 may mean 1500."""
-    return feature.spelling.endswith(",5")
+    return feature.reading.spelling.endswith(",5") or feature.reading.decimal == ","
 
 
 def missing_labels(feature: Feature) -> list[str]:

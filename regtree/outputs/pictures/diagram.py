@@ -202,7 +202,10 @@ class Diagram:
         if fit.events is None:
             figure = self.with_unit(figure)
         else:  # a deviance has no unit
-            texts += [f"events {brief(fit.events)}", f"exposure {brief(fit.weight)}"]
+            texts += [
+                f"events {brief(fit.events, 1, DIGITS)}",
+                f"exposure {brief(fit.weight, 1, DIGITS)}",
+            ]
         return [(text, NOTE) for text in (*texts, f"{tree.loss.measure} {figure}")]
 
     # Boxes
