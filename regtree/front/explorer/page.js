@@ -1,116 +1,173 @@
-// The page only shows things. Every fit and every picture comes from the Python library.
-const byId = (id) => document.getElementById(id);
-const form = byId("controls");
-const page = String(Math.random());
-let pending, view, whole;
+// Starts the explorer: asks the server for the tree that the controls describe, and shows it.
+/** @import { Source } from "../report/types.js" */
+import { byId, picture } from "../report/dom.js";
+import { showTree } from "../report/viewer.js";
+import { Controls } from "./controls.js";
 
-async function redraw() {
-  pending?.abort();
-  const request = (pending = new AbortController());
-  setState("busy", "Fitting…");
-  let answer;
-  try {
-    const query = new URLSearchParams([...new FormData(form), ["page", page]]);
-    answer = await (await fetch(`view?${query}`, { signal: request.signal })).json();
-  } catch {
-    answer = { problems: { tree: "The server does not answer. Start regtree explore again." } };
-  }
-  if (request !== pending) return;
-  for (const message of document.querySelectorAll(".problem")) {
-    const name = message.id.replace("-problem", "");
-    message.textContent = answer.problems[name] ?? "";
-    form.elements[name]?.setAttribute("aria-invalid", name in answer.problems);
-  }
-  if (Object.keys(answer.problems).length) return setState("problem", "");
-  show(answer);
-  setState("ready", "");
+/** Tells this page's requests from those of another tab. */
+const PAGE = String(Math.random());
+
+const featureList = /** @type {HTMLSelectElement} */ (byId("feature"));
+
+/** Each change of settings is a turn. The server abandons the work of earlier turns. */
+let turn = 0;
+let requests = new AbortController();
+
+/** Whether a control is being dragged or typed in. All of that is one step for Back. */
+let isEditing = false;
+
+/**
+ * Return the server's answer, or throw its message.
+ * @param {string} address
+ * @param {AbortSignal} [signal] Once it is aborted, nothing is returned.
+ */
+async function fetched(address, signal) {
+  const response = await fetch(address, { signal }).catch(() => {
+    throw new Error("The server does not answer. Start regtree explore again.");
+  });
+  const text = await response.text();
+  signal?.throwIfAborted();
+  if (!response.ok) throw new Error(text);
+  return text;
 }
 
-function setState(state, words) {
+/** Return the controls' settings, with the feature to plot. */
+function settings() {
+  const all = controls.read();
+  all.set("feature", featureList.value);
+  return all;
+}
+
+/** @param {string} name One of the server's answers, about the present turn. */
+function askFor(name) {
+  return fetched(`${name}?${settings()}&page=${PAGE}&turn=${turn}`, requests.signal);
+}
+
+/**
+ * @param {"busy" | "ready" | "problem"} state
+ * @param {string} [problem]
+ */
+function setState(state, problem = "") {
   document.body.dataset.state = state;
-  byId("status").textContent = words;
+  byId("status").textContent = state === "busy" ? "Fitting…" : "";
+  byId("tree-problem").textContent = problem;
+  /** @type {HTMLButtonElement} */ (byId("copy")).disabled = state !== "ready";
+  byId("copy").textContent = "Copy";
+  pointLinks();
 }
 
-function show(answer) {
-  for (const name of ["leaves", "measure", "training", "held_out", "rules", "command"]) {
-    byId(name).textContent = answer[name];
+/** Point the downloads at the present settings. Without a tree for those, they are no links. */
+function pointLinks() {
+  for (const link of byId("downloads").querySelectorAll("a")) {
+    if (document.body.dataset.state === "ready") link.href = `${link.download}?${settings()}`;
+    else link.removeAttribute("href");
   }
-  for (const name of ["training", "held_out"]) {
-    byId(`${name}-bar`).value = answer[name] / (Math.max(answer.training, answer.held_out) || 1);
-  }
-  for (const name of ["fit", "diagram"]) {
-    byId(name).replaceChildren(new DOMParser().parseFromString(answer[name], "image/svg+xml").documentElement);
-  }
-  for (const name of ["fit", "diagram", "model"]) {
-    const link = byId(`${name}-link`);
-    URL.revokeObjectURL(link.href);
-    link.href = URL.createObjectURL(new Blob([answer[name]]));
-  }
-  whole = byId("diagram").firstChild.getAttribute("viewBox").split(" ").map(Number);
-  look(whole);
 }
 
-function look(box) {
-  view = box;
-  byId("diagram").firstChild?.setAttribute("viewBox", view.join(" "));
-}
-
-function zoom(factor, [x, y] = [view[0] + view[2] / 2, view[1] + view[3] / 2]) {
-  look([x - (x - view[0]) * factor, y - (y - view[1]) * factor, view[2] * factor, view[3] * factor]);
-}
-
-function under(event) {
-  const toDiagram = byId("diagram").firstChild.getScreenCTM().inverse();
-  const point = new DOMPoint(event.clientX, event.clientY).matrixTransform(toDiagram);
-  return [point.x, point.y];
-}
-
-function connectDiagram() {
-  const diagram = byId("diagram");
-  let grabbed;
-  diagram.onwheel = (event) => {
-    event.preventDefault();
-    zoom(event.deltaY > 0 ? 1.15 : 1 / 1.15, under(event));
+/**
+ * @param {URLSearchParams} fitted The settings of one tree.
+ * @returns {Source}
+ */
+function sourceFor(fitted) {
+  return {
+    plot: (node) => fetched(`node.svg?${fitted}&node=${node}`).catch(() => undefined),
+    program: (name) => import(`./${name}?${fitted}`),
   };
-  diagram.onpointerdown = (event) => {
-    grabbed = under(event);
-    diagram.setPointerCapture(event.pointerId);
-  };
-  diagram.onpointermove = (event) => {
-    if (!grabbed) return;
-    const [x, y] = under(event);
-    look([view[0] + grabbed[0] - x, view[1] + grabbed[1] - y, view[2], view[3]]);
-  };
-  diagram.onlostpointercapture = () => (grabbed = undefined);
-  byId("zoom-in").onclick = () => zoom(1 / 1.4);
-  byId("zoom-out").onclick = () => zoom(1.4);
-  byId("zoom-fit").onclick = () => look(whole);
 }
 
-// A slider fills in its box. One end of each is "no limit".
-function connectSlider(name, toValue, toPosition) {
-  const slider = byId(`${name}-slider`), box = form.elements[name];
-  slider.oninput = () => (box.value = toValue(Number(slider.value)));
-  box.oninput = () => (slider.value = toPosition(box.value));
-  box.oninput();
+/** Fit the tree that the controls ask for, and show it unless they have changed since. */
+async function refit() {
+  turn += 1;
+  requests.abort();
+  requests = new AbortController();
+  const { signal } = requests;
+  controls.hideUnused();
+  setState("busy");
+  try {
+    const { problems, contents, command } = JSON.parse(await askFor("view.json"));
+    controls.showProblems(problems ?? {});
+    if (problems) {
+      setState("problem");
+      return;
+    }
+    showTree(contents, sourceFor(controls.read()));
+    byId("command").textContent = command;
+    setState("ready");
+    showPlot("fit", "The fit to the training rows");
+    showPlot("sizes", "Held-out error is measured by cross-validation");
+  } catch (error) {
+    if (signal.aborted) return;
+    controls.showProblems({});
+    setState("problem", /** @type {Error} */ (error).message);
+  }
 }
 
-const setup = await (await fetch("setup")).json();
-byId("title").textContent = document.title = setup.title;
-form.elements.leaf.append(...setup.leaves.map((name) => new Option(name, name)));
-form.elements.feature.append(...setup.features.map((name) => new Option(name, name)));
-for (const [name, value] of Object.entries(setup.controls)) {
-  form.elements[name].value = value ?? (name === "pruning" ? "none" : "");
+/**
+ * Fill a plot's place, unless a later request for that plot has been made.
+ * @param {"fit" | "sizes"} id
+ * @param {string} caption
+ */
+async function showPlot(id, caption) {
+  const place = byId(id);
+  const { signal } = requests;
+  const feature = featureList.value;
+  place.ariaBusy = "true";
+  if (!place.firstChild) place.textContent = "Drawing…";
+  const drawn = await askFor(`${id}.svg`).then(
+    (svg) => picture(svg, caption),
+    (error) => error.message,
+  );
+  if (signal.aborted || (id === "fit" && feature !== featureList.value)) return;
+  place.replaceChildren(drawn);
+  place.ariaBusy = "false";
 }
-byId("min_samples_leaf-slider").max = Math.min(Math.ceil(setup.rows / 2), 200);
-connectSlider("min_samples_leaf", (at) => at || "", (text) => Number(text) || 0);
-connectSlider("max_depth", (at) => (at > 12 ? "" : at), (text) => text || 13);
-connectSlider(
-  "min_gain", // from a millionth of the root's error up to all of it
-  (at) => (at ? Number((setup.error * 10 ** (at / 10 - 6)).toPrecision(2)) : ""),
-  (text) => (text > 0 ? 10 * (Math.log10(text / setup.error) + 6) : 0),
-);
-connectDiagram();
-form.oninput = redraw;
-form.onsubmit = (event) => event.preventDefault();
-redraw();
+
+/** Keep the settings in the address, for reloading and for Back. */
+function remember() {
+  if (isEditing) history.replaceState(null, "", `?${settings()}`);
+  else history.pushState(null, "", `?${settings()}`);
+}
+
+/** Take the settings from the address. */
+function recall() {
+  const remembered = new URLSearchParams(location.search);
+  controls.write(remembered);
+  featureList.value = remembered.get("feature") ?? "";
+  isEditing = false;
+  refit();
+}
+
+async function copyCommand() {
+  getSelection()?.selectAllChildren(byId("command"));
+  try {
+    await navigator.clipboard.writeText(byId("command").textContent ?? "");
+    byId("copy").textContent = "Copied";
+  } catch {
+    byId("copy").textContent = "Press Ctrl-C";
+  }
+}
+
+const setup = await fetched("setup.json").then(JSON.parse, (error) => {
+  setState("problem", error.message);
+  throw error;
+});
+const controls = new Controls(setup.controls);
+document.title = setup.title;
+byId("title").textContent = setup.title;
+for (const name of setup.features) featureList.append(new Option(name, name));
+
+byId("controls").oninput = () => {
+  remember();
+  isEditing = true;
+  refit();
+};
+byId("controls").onchange = () => (isEditing = false);
+byId("controls").onsubmit = (event) => event.preventDefault();
+featureList.onchange = () => {
+  remember();
+  pointLinks();
+  if (document.body.dataset.state === "ready") showPlot("fit", "The fit to the training rows");
+};
+byId("copy").onclick = copyCommand;
+window.onpopstate = recall;
+recall();

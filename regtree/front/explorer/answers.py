@@ -1,0 +1,179 @@
+"""What the page can ask for. Each question carries all the settings, so any order will do."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from threading import Lock
+
+from ...errors import RegtreeError
+from ...inputs.dataset import Dataset
+from ...learning.calibration import held_out_errors
+from ...learning.growth import GrowingNode, Watcher
+from ...learning.settings import LIMITS
+from ...learning.training import train
+from ...learning.validation import Validation
+from ...model.tree import Tree
+from ...outputs.pictures.node_plots import NodePlots
+from ...outputs.pictures.plots import fit_plot
+from ...outputs.rules import rules_text
+from ...tables.table import Table
+from ..command.job import roles
+from ..command.ranges import value
+from ..datasets import training_data_for
+from ..estimator import RegressionTree
+from ..parameters import checked, whole
+from ..plotting import leading
+from ..report import PLOT_HEIGHT, PLOT_WIDTH, report_page
+from ..report.contents import contents, programs
+from .command_line import command_line
+from .controls import controls, parameters_for, problems
+from .sizes import Errors, errors_by_depth, sizes_plot
+
+Asked = Mapping[str, str]
+"""The query of a request, such as {"max_depth": "3", "page": "0.81", "turn": "7"}."""
+
+ANSWERS = (
+    *("setup.json", "view.json", "sizes.svg", "fit.svg", "node.svg", "node.js", "predict.js"),
+    *("tree.svg", "tree.json", "rules.txt", "report.html", "report-with-data.html"),
+)
+"""What the page asks for by itself, and then what it offers as downloads."""
+
+KEPT_FITS = 8
+"""So many trees are remembered, for their plots and downloads, and for the Back button."""
+
+
+class SupersededError(Exception):
+    """The page has asked for something newer."""
+
+
+@dataclass
+class Fitted:
+    """An estimator, its training data, and its tree as `measured` on held-out rows."""
+
+    estimator: RegressionTree
+    data: Dataset
+    measured: Tree
+
+    @cached_property
+    def plots(self) -> NodePlots:
+        """Draws any node's rows."""
+        return NodePlots(self.measured, self.data)
+
+
+@dataclass
+class Explorer:
+    """A table, the parameters to start from, and the words of the command that reads the table."""
+
+    table: Table
+    parameters: dict[str, object]
+    words: list[str]
+    turns: dict[str, int] = field(default_factory=dict)  # the latest of each page
+    fits: dict[str, Fitted] = field(default_factory=dict)
+    curves: dict[str, list[Errors]] = field(default_factory=dict)
+    lock: Lock = field(default_factory=Lock)
+
+    def watcher(self, asked: Asked) -> Watcher:
+        """Return what abandons a fit once its page has had a later turn.
+
+        The page numbers its turns, because requests need not arrive in the order of their making.
+        A download has no page, and is never abandoned.
+        """
+        page, turn = asked.get("page"), whole("turn", value(asked.get("turn", "0")), 0)
+        if page:
+            with self.lock:
+                self.turns[page] = max(turn, self.turns.get(page, 0))
+
+        def watch(node: GrowingNode) -> None:
+            if page and turn < self.turns[page]:
+                raise SupersededError
+
+        return watch
+
+    def fitted(self, asked: Asked) -> Fitted:
+        """Return the tree that the controls ask for, which is fitted only once."""
+        parameters, watcher = parameters_for(self.parameters, asked), self.watcher(asked)
+        key = repr(parameters)
+        found = self.fits.get(key) or fit(self.table, parameters, watcher)
+        with self.lock:
+            self.fits[key] = found
+            if len(self.fits) > KEPT_FITS:
+                del self.fits[next(iter(self.fits))]
+        return found
+
+    def setup(self) -> dict[str, object]:
+        """Return what the page needs to build its controls."""
+        return {
+            "title": f"{self.table.target} in {self.words[2]}",
+            "features": self.table.feature_names,
+            "controls": controls(self.table, self.parameters),
+        }
+
+    def view(self, asked: Asked) -> dict[str, object]:
+        """Return what the viewer shows, or else a message for each control with a bad value."""
+        if found := problems(parameters_for(self.parameters, asked)):
+            return {"problems": found}
+        fitted = self.fitted(asked)
+        parameters = fitted.estimator.get_params()
+        return {
+            "contents": contents(fitted.measured, parameters, fitted.data),
+            "command": command_line(self.words[1:], parameters),
+        }
+
+    def sizes(self, asked: Asked) -> str:
+        """Plot the present tree among those of each depth, which are measured only once."""
+        fitted = self.fitted(asked)
+        unlimited = fitted.estimator.get_params() | dict.fromkeys([*LIMITS, "pruning"])
+        key = repr(unlimited)
+        if key not in self.curves:
+            self.curves[key] = errors_by_depth(fitted.data, checked(unlimited), self.watcher(asked))
+        return sizes_plot(self.curves[key], fitted.measured)
+
+    def answer(self, name: str, asked: Asked) -> str:
+        """Return the text of one of the `ANSWERS`."""
+        if name == "setup.json":
+            return json.dumps(self.setup())
+        if name == "view.json":
+            return json.dumps(self.view(asked))
+        if name == "sizes.svg":
+            return self.sizes(asked)
+        return output(self.fitted(asked), name, asked)
+
+
+def fit(table: Table, parameters: Mapping[str, object], watcher: Watcher) -> Fitted:
+    """Fit a tree. Unless choosing its size measured it, do so as `cross_validate` does."""
+    estimator = RegressionTree().set_params(**parameters)
+    tree = estimator.fit(table.X, table.y, **roles(table), watcher=watcher).model_
+    data = training_data_for(parameters, table.X, table.y, **roles(table))
+    if tree.held_out is None:
+        settings = checked(parameters)
+        validation = Validation(data, settings.random_state)
+        trees = validation.learnt(lambda part: train(part, settings, watcher).tree)
+        tree = replace(tree, held_out=held_out_errors(tree, data, validation.predictions(trees)))
+    return Fitted(estimator, data, tree)
+
+
+def output(fitted: Fitted, name: str, asked: Asked) -> str:
+    """Return the plot, the program or the download of this name."""
+    estimator, tree = fitted.estimator, fitted.measured
+    match name:
+        case "fit.svg":
+            chosen = [asked["feature"]] if asked.get("feature") else []
+            return fit_plot({"this tree": tree}, fitted.data, leading(tree, chosen)[0])
+        case "node.svg":
+            number = whole("node", value(asked.get("node", "")), 0)
+            if number < tree.root.size:
+                return fitted.plots.svg(number, PLOT_WIDTH, PLOT_HEIGHT)
+        case "tree.svg":
+            return estimator.to_svg(max_depth=None)
+        case "tree.json":
+            return estimator.to_json()
+        case "rules.txt":
+            return rules_text(tree)
+        case "report.html":
+            return report_page(tree, estimator.parameters_, None, None)
+        case "report-with-data.html":
+            return report_page(tree, estimator.parameters_, fitted.data, None)
+        case _ if program := programs(tree).get(name):
+            return program
+    raise RegtreeError(f"This tree has no such {name}.")

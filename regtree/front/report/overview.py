@@ -1,0 +1,89 @@
+"""The head of the page: what was fitted, on what, and how its errors compare with the mean's."""
+
+from collections.abc import Collection, Iterator, Mapping
+from math import isclose, sqrt
+
+from ...inputs.dataset import Dataset
+from ...model.held_out import Scores, scores
+from ...model.losses import SquaredError
+from ...model.tree import Tree
+from ...outputs.evaluation import evaluation
+from ...outputs.notation import Notation, counted, figure, visible
+from ..parameters import DEFAULTS
+
+Errors = tuple[str, str, str]
+"""A measure's name, the tree's error, and that of one value for all rows; "" if it is unknown."""
+
+
+def facts(
+    tree: Tree, parameters: Mapping[str, object], used: Collection[int]
+) -> Iterator[tuple[str, str]]:
+    """Yield a heading and a line for each thing that is known of the fit."""
+    yield "Target", visible(tree.target + (f" per {tree.exposure}" if tree.exposure else ""))
+    if tree.root.fit.rows:
+        weighted = f", weighted by {visible(tree.weights)}" if tree.weights else ""
+        yield "Fitted on", Notation(tree).size(tree.root.fit) + weighted
+    yield "Features", f"{len(tree.features):,}, of which the tree uses {len(used):,}"
+    leaves = counted(len(tree.leaves), "leaf", "leaves")
+    sizing = ", sized by cross-validation" if tree.sizes else ""
+    yield "Tree", f"{leaves}, depth {tree.depth}{sizing}"
+    given = [f"{name}={value!r}" for name, value in parameters.items() if value != DEFAULTS[name]]
+    if given:
+        yield "Parameters", ", ".join(given)
+
+
+def errors(tree: Tree, data: Dataset | None) -> Iterator[Errors]:
+    """Yield a heading, and then the errors on held-out, on training and on given rows."""
+    root, measure = tree.root.fit, tree.loss.measure
+    yield "error", "this tree", "the mean" if isinstance(tree.loss, SquaredError) else "one leaf"
+    if tree.held_out:
+        yield held_out_errors(tree, tree.held_out.scores)
+    if root.rows and not (data and is_training(tree, data)):
+        constant = figure(tree.training_error(root)) if tree.constants else ""
+        yield f"training {measure}", figure(training_error(tree)), constant
+    if data is not None:
+        name = f"{measure} on the {counted(len(data.targets), 'given row')}"
+        if is_training(tree, data):
+            name = f"training {measure}"
+        same_for_all = scores(tree.loss, data.targets, [root.value] * len(data.rows), data.weights)
+        yield name, figure(evaluation(tree, data).error), figure(same_for_all.error)
+
+
+def held_out_errors(tree: Tree, held_out: Scores) -> Errors:
+    """Return the held-out error, beside that of one value for the same rows."""
+    constant = ""
+    if isinstance(tree.loss, SquaredError) and held_out.r_squared < 1:
+        # R squared is 1 - (the tree's RMSE / the mean's RMSE) ** 2.
+        constant = figure(held_out.rmse / sqrt(1 - held_out.r_squared))
+    elif tree.constants and tree.sizes and held_out.rows == tree.root.fit.rows:
+        constant = figure(tree.loss.typical(tree.sizes[0].cv_error))
+    return f"held-out {tree.loss.measure}", figure(held_out.error), constant
+
+
+def training_error(tree: Tree) -> float:
+    """Return the whole tree's typical error on its training rows."""
+    return tree.loss.typical(sum(leaf.fit.error for leaf in tree.leaves) / tree.root.fit.weight)
+
+
+def is_training(tree: Tree, data: Dataset) -> bool:
+    """Tell whether these are the training rows, by their number and by the tree's error on them."""
+    if len(data.targets) != tree.root.fit.rows:
+        return False
+    error = evaluation(tree, data).error
+    return isclose(error, training_error(tree), abs_tol=Notation(tree).tolerance)
+
+
+def remarks(tree: Tree, data: Dataset | None) -> Iterator[str]:
+    """Yield what a reader must know to judge the figures."""
+    if tree.held_out:
+        rows = counted(tree.held_out.scores.rows, "row")
+        yield f"Held-out error is what to expect. It was measured on {rows}, each unseen."
+    else:
+        yield (
+            "This tree has no held-out error, and so no intervals. On new rows, expect more than "
+            'its training error. To measure it, fit with pruning="cv" or call calibrated(X, y).'
+        )
+    if data is None:
+        yield "This report was made without data, so it has no plots of rows."
+    elif not is_training(tree, data):
+        yield "The error on the given rows is held-out only if the tree saw none of them."
