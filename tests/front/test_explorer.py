@@ -1,128 +1,351 @@
 import http.client
-import shlex
+import json
+import os
+import random
+import socket
 import subprocess
 import sys
+from contextlib import contextmanager
 from urllib.parse import urlsplit
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
-from regtree import RegressionTree, load, read_table
-from regtree.front.explorer import Explorer, Request, SupersededError
-from tests.support import PENGUINS, ROOT, program, random_tree, regtree
+from regtree import RegressionTree, RegtreeError, cross_validate, load, read_table, tune
+from regtree.front.command.job import roles
+from regtree.front.explorer import Explorer, answers, command_line, serve
+from regtree.front.explorer.answers import SupersededError
+from regtree.front.explorer.server import Server
+from regtree.outputs.notation import figure
+from tests.front.browsing import (
+    BROWSERS,
+    PATIENCE,
+    SCREENS,
+    cells,
+    check_readable,
+    launched,
+    pairs,
+    settle,
+    watched_page,
+)
+from tests.support import PENGUINS, ROOT, node_package, random_tree, run
 
 TARGET = "<img src=x>mass"
+
+
+@contextmanager
+def exploring(*options):
+    """Start the explorer as from a clone, and yield its address."""
+    words = [sys.executable, "-m", "regtree", "explore", *options, "--no-browser"]
+    with subprocess.Popen(words, stdout=subprocess.PIPE, text=True, cwd=ROOT) as server:
+        try:
+            yield server.stdout.readline().split()[2]
+        finally:
+            server.terminate()
 
 
 @pytest.fixture(scope="module")
 def address(tmp_path_factory):
     path = tmp_path_factory.mktemp("explorer") / "some birds.csv"
-    path.write_text(
-        PENGUINS.read_text().replace("body_mass_g", TARGET).replace("species", "<b>species")
-    )
-    words = [
-        sys.executable,
-        "-m",
-        "regtree",
-        "explore",
-        path,
-        "--target",
-        TARGET,
-        "--ignore",
-        "year",
-        "--no-browser",
-    ]
-    with subprocess.Popen(words, stdout=subprocess.PIPE, text=True, cwd=ROOT) as server:
-        yield server.stdout.readline().split()[2]
-        server.terminate()
+    text = PENGUINS.read_text().replace("body_mass_g", TARGET)
+    path.write_text(text.replace("species", "<em>species"))
+    with exploring(path, "--target", TARGET, "--ignore", "year", "--max-leaf-nodes", "4") as url:
+        yield url
 
 
-@pytest.fixture(scope="module")
-def browser():
-    path = program("chromium")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
+@pytest.fixture(scope="module", params=BROWSERS)
+def browser(request):
+    with launched(request.param) as browser:
+        yield browser
 
 
 @pytest.fixture
 def page(browser, address):
-    page, strays = browser.new_page(), []
-    page.on(
-        "request",
-        lambda request: (
-            request.url.startswith((address, "data:", "blob:")) or strays.append(request.url)
-        ),
-    )
-    page.on("pageerror", lambda error: strays.append(error))
-    page.goto(address)
+    with watched_page(browser, address) as page:
+        page.goto(address)
+        settle(page)
+        yield page
+
+
+@pytest.fixture
+def claims(file):
+    """A table with counts, an ordered category, and a column for each role."""
+    rng, lines = random.Random(0), ["age,size,weight,client,years,claims"]
+    for row in range(120):
+        age, size, weight = rng.randrange(60), rng.choice("SML"), rng.choice([1, 1, 9])
+        count = rng.randrange(2 + age // 10 + 3 * "SML".index(size))
+        lines.append(f"{age},{size},{weight},c{row // 3},{rng.choice([0.5, 1, 2])},{count}")
+    return file("\n".join(lines))
+
+
+def leaves(page):
+    return int(pairs(page, "#facts")["Tree"].split()[0])
+
+
+def download(page, name):
+    """The text that a download link leads to."""
+    href = page.get_attribute(f'[download="{name}"]', "href")
+    return page.evaluate("href => fetch(href).then(response => response.text())", href)
+
+
+def run_shown_command(page):
+    """Run it in the clone, with no installed regtree to be found."""
+    command = page.inner_text("#command")
+    return run("sh", "-c", command, cwd=ROOT, env={"PATH": os.environ["PATH"]})
+
+
+def explorer_of(table, **parameters):
+    return Explorer(table, RegressionTree(**parameters).get_params(), ["regtree", "fit", "t.csv"])
+
+
+def test_the_controls_redraw_everything_and_the_command_gives_the_same_tree(page):
+    assert page.input_value("[name=max_leaf_nodes]") == "4"
+    assert leaves(page) == 4
+    page.fill("[name=max_leaf_nodes]", "")
+    page.select_option("[name=leaf]", "quantile")
+    page.fill("[name=quantile]", "0.8")
+    page.locator("#max_depth-slider").fill("1")
     settle(page)
-    yield page
-    page.close()
-    assert not strays
+    assert leaves(page) == 2
+    assert cells(page, "#errors")[1][0] == "held-out pinball loss"
+    assert page.locator("img, em").count() == 0
+    assert " -m regtree fit " in page.inner_text("#command")
+    assert run_shown_command(page) == download(page, "rules.txt")
 
 
-def settle(page, state="ready"):
-    expect(page.locator("body")).to_have_attribute("data-state", state, timeout=30_000)
-
-
-def test_the_controls_redraw_everything_and_the_command_gives_the_same_tree(page, tmp_path):
-    page.select_option("[name=leaf]", "median")
-    page.locator("#max_depth-slider").fill("2")
-    page.fill("[name=min_samples_leaf]", "20")
-    page.select_option("[name=feature]", "bill_depth_mm")
+@pytest.mark.parametrize("browser", ["chromium"], indirect=True)
+def test_the_command_is_copied_and_the_downloads_are_whole(page, tmp_path):
+    page.fill("[name=max_leaf_nodes]", "90")
     settle(page)
-    assert page.locator("#diagram .leaf").count() == int(page.inner_text("#leaves")) == 4
-    assert "against bill_depth_mm" in page.text_content("#fit")
-    assert 0 < float(page.inner_text("#training")) < float(page.inner_text("#held_out"))
-    assert page.locator("img, b").count() == 0
-    assert regtree(*shlex.split(page.inner_text("#command"))[1:]).stdout == page.text_content(
-        "#rules"
-    )
-    for link, name in ("#model-link", "tree.json"), ("#diagram-link", "tree.svg"):
-        with page.expect_download() as download:
-            page.click(link)
-        download.value.save_as(tmp_path / name)
-    assert load(tmp_path / "tree.json").to_svg() == (tmp_path / "tree.svg").read_text()
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    page.press("#copy", "Enter")
+    expect(page.locator("#copy")).to_have_text("Copied")
+    assert page.evaluate("navigator.clipboard.readText()") == page.inner_text("#command")
+    for link in page.locator("#downloads a").all():
+        with page.expect_download() as started:
+            link.press("Enter")
+        started.value.save_as(tmp_path / started.value.suggested_filename)
+    assert load(tmp_path / "tree.json").n_leaves_ == 90
+    assert (tmp_path / "tree.svg").read_text().count('class="node leaf"') == 90
+    with watched_page(page.context.browser, tmp_path.as_uri()) as report:
+        for name, has_plot in ("report.html", False), ("report-with-data.html", True):
+            report.goto((tmp_path / name).as_uri())
+            settle(report)
+            assert cells(report, "#errors") == cells(page, "#errors")
+            assert report.is_visible("#node-plot svg") == has_plot
 
 
-def test_a_bad_value_gets_a_message_beside_its_control(page):
+def test_any_leaf_of_an_unpruned_tree_can_be_read_and_a_row_predicted(page):
+    page.fill("[name=max_leaf_nodes]", "")
+    page.select_option("[name=pruning]", label="none")
+    settle(page)
+    page.click("#all-leaves")
+    number, *_, rule = cells(page, "#leaves")[-1]
+    page.locator("#leaves td button").last.click()
+    assert pairs(page, "#node-facts")["rule"] == rule
+    expect(page.locator("#node-plot")).to_contain_text(f"at node {number}")
+    page.select_option("[name=leaf]", "ols")
+    page.fill("[name=max_depth]", "1")
+    settle(page)
+    page.click("#row button")
+    page.wait_for_selector("#answer")
+    answer = pairs(page, "#answer-facts")
+    low, high = map(float, answer["90% interval"].split(" to "))
+    assert low < float(answer["prediction"]) < high
+
+
+def test_the_mark_falls_and_rises_with_the_held_out_error(page):
+    page.fill("[name=max_leaf_nodes]", "")
+    marks = []
+    for depth in "1", "3", "12":
+        page.locator("#max_depth-slider").fill(depth)
+        settle(page)
+        mark = f"this tree: {leaves(page)} leaves"
+        expect(page.locator("#sizes")).to_contain_text(mark, timeout=PATIENCE)
+        marks.append([float(page.get_attribute("#sizes circle", name)) for name in ("cx", "cy")])
+    (x1, y1), (x2, y2), (x3, y3) = marks
+    assert x1 < x2 < x3
+    assert y2 > max(y1, y3) + 20  # y goes down the page
+
+
+def test_a_bad_value_gets_a_message_and_nothing_stale_can_be_taken(page):
     page.fill("[name=min_gain]", "-3")
     settle(page, "problem")
     assert "0 or more" in page.inner_text("#min_gain-problem")
+    assert page.locator("#downloads [href]").count() == 0
+    assert page.is_disabled("#copy")
     page.fill("[name=min_gain]", "1e7")
     settle(page)
     assert page.inner_text("#min_gain-problem") == ""
 
 
-def test_a_slow_answer_never_replaces_a_newer_one(page):
-    held = []
-    page.route("**/view?*max_depth=3*", lambda route: held.append(route))
-    page.fill("[name=max_depth]", "3")
+def test_the_last_settings_win_when_requests_arrive_out_of_order(page):
+    page.evaluate("""() => {
+        const send = window.fetch;
+        window.fetch = (address, options) => address.includes("max_depth=0")
+            ? new Promise(resolve => window.release = () => {
+                const late = send(address);
+                resolve(late);
+                return late.then(response => response.status);
+            })
+            : send(address, options);
+    }""")
+    page.fill("[name=max_depth]", "0")
     settle(page, "busy")
     page.fill("[name=max_depth]", "1")
     settle(page)
-    held[0].continue_()
-    page.wait_for_timeout(500)
-    assert page.inner_text("#leaves") == "2"
+    assert page.evaluate("release()") in (200, 409)  # 200 if that tree was fitted before
+    expect(page.locator("#sizes")).to_contain_text("this tree: 2 leaves", timeout=PATIENCE)
+    assert (leaves(page), page.inner_text("#tree-problem")) == (2, "")
+    settle(page)
 
 
-def test_the_diagram_zooms_and_pans(page):
-    def view():
-        return [float(number) for number in page.get_attribute("#diagram svg", "viewBox").split()]
+def test_a_request_that_arrives_late_abandons_itself_and_not_the_newer_one():
+    explorer = explorer_of(read_table(PENGUINS, "body_mass_g"))
+    newer = explorer.watcher({"page": "a", "turn": "2"})
+    with pytest.raises(SupersededError):
+        explorer.view({"page": "a", "turn": "1", "max_depth": "1"})
+    newer(None)
+    assert "contents" in explorer.view({"page": "b", "turn": "1", "max_depth": "1"})
+    explorer.watcher({"page": "a", "turn": "3"})
+    with pytest.raises(SupersededError):
+        newer(None)
 
-    whole = view()
+
+def test_the_address_keeps_the_settings(page):
+    page.select_option("[name=leaf]", "median")
+    page.fill("[name=max_leaf_nodes]", "")
+    page.fill("[name=max_depth]", "1")
+    settle(page)
+    page.reload()
+    settle(page)
+    assert (page.input_value("[name=leaf]"), leaves(page)) == ("median", 2)
+    assert page.input_value("[name=max_leaf_nodes]") == ""
+    page.select_option("[name=leaf]", "ols")
+    page.evaluate("history.back()")
+    expect(page.locator("[name=leaf]")).to_have_value("median")
+    settle(page)
+    assert "--leaf median" in page.inner_text("#command")
+
+
+def test_another_feature_changes_only_its_plot(page):
     page.click("#zoom-in")
-    zoomed = view()
-    page.hover("#diagram")
-    page.mouse.down()
-    page.mouse.move(400, 500)
-    page.mouse.up()
-    assert view()[2] == zoomed[2] < whole[2]
-    assert view()[0] != zoomed[0]
-    page.click("#zoom-fit")
-    assert view() == whole
+    page.click("#node-1 .sign")
+    tree = page.inner_html("#tree-pane")
+    page.select_option("#feature", "bill_depth_mm")
+    expect(page.locator("#fit")).to_contain_text("against bill_depth_mm")
+    assert page.inner_html("#tree-pane") == tree
+    assert "against bill_depth_mm" in download(page, "fit.svg")
 
 
+def test_a_tree_is_fitted_once_for_all_its_outputs(monkeypatch):
+    explorer = explorer_of(read_table(PENGUINS, "body_mass_g"), max_depth=1)
+    explorer.view({})
+    monkeypatch.delattr(answers, "fit")
+    assert "against year" in explorer.answer("fit.svg", {"feature": "year"})
+
+
+def test_it_is_readable_on_any_screen_with_a_picture_beside_the_controls(page):
+    page.wait_for_selector("#sizes svg")
+    for width, height in SCREENS:
+        page.set_viewport_size({"width": width, "height": height})
+        check_readable(page)
+        for part in "#sizes circle", "#max_depth-slider":
+            expect(page.locator(part)).to_be_in_viewport()
+
+
+@pytest.mark.parametrize("leaf", ["mean", "poisson"])
+@pytest.mark.parametrize("limits", [{}, {"pruning": "1se"}, {"max_depth": 2}], ids=str)
+def test_the_held_out_error_is_that_of_tune(claims, leaf, limits):
+    exposure = "years" if leaf == "poisson" else None
+    table = read_table(claims, weights="weight", groups="client", exposure=exposure)
+    given = {"leaf": leaf, "monotonic_cst": {"age": 1}, "ordered": {"size": ["S", "M", "L"]}}
+    asked = {name: str(value) for name, value in limits.items()}
+    _, held_out, _ = explorer_of(table, **given).view(asked)["contents"]["errors"]
+    tree = RegressionTree(**given, **limits)
+    tuning = tune(tree, table.X, table.y, {"random_state": [0]}, **roles(table))
+    assert held_out[:2] == (f"held-out {tuning.measure}", figure(tuning.best.held_out_error))
+
+
+def test_the_curve_has_the_cross_validated_error_of_each_depth(claims):
+    table = read_table(claims, weights="weight", groups="client")
+    explorer = explorer_of(table)
+    explorer.sizes({})
+    [curve] = explorer.curves.values()
+    for depth in 0, 3:
+        found = cross_validate(RegressionTree(max_depth=depth), table.X, table.y, **roles(table))
+        assert curve[depth].held_out == pytest.approx(found.error)
+
+
+def test_the_command_keeps_roles_and_constraints(browser, claims):
+    options = "--leaf poisson --exposure years --weights weight --groups client --increasing age"
+    with (
+        exploring(claims, *options.split(), "--ordered", "size=S,M,L", "--max-depth", "3") as url,
+        watched_page(browser, url) as page,
+    ):
+        page.goto(url)
+        settle(page)
+        assert page.locator("[name=leaf] option").all_text_contents() == ["poisson"]
+        assert run_shown_command(page) == download(page, "rules.txt")
+
+
+@pytest.mark.parametrize(
+    ("started", "shown"),
+    [
+        (["python", "-m", "regtree"], [sys.executable, "-m", "regtree"]),
+        (["python", "-I", "trees.pyz"], [sys.executable, "-I", "trees.pyz"]),
+        (["python", "/bin/regtree"], ["regtree"]),
+    ],
+)
+def test_the_command_starts_as_the_explorer_did(monkeypatch, started, shown):
+    monkeypatch.setattr(sys, "orig_argv", [*started, "explore", "t.csv"])
+    monkeypatch.setattr(sys, "argv", [started[-1], "explore", "t.csv"])
+    monkeypatch.setattr(command_line.shutil, "which", {"regtree": "/bin/regtree"}.get)
+    assert command_line.launcher() == shown
+
+
+def test_windows_gets_its_own_quotes(monkeypatch):
+    monkeypatch.setattr(command_line, "launcher", lambda: ["regtree"])
+    monkeypatch.setattr(sys, "platform", "win32")
+    line = command_line.command_line(["fit", "C:\\my data\\t.csv", "R&D", "a b\\"], {})
+    assert line == 'regtree fit "C:\\my data\\t.csv" "R&D" "a b\\\\"'
+
+
+def test_a_port_in_use_is_an_error_and_windows_shares_none(monkeypatch):
+    explorer = explorer_of(read_table(PENGUINS, "body_mass_g"))
+    with Server(explorer, 0) as first, pytest.raises(RegtreeError, match="another --port"):
+        serve(explorer, first.server_port, open_browser=False)
+    monkeypatch.setattr(sys, "platform", "win32")
+    with Server(explorer, 0) as server:
+        assert not server.socket.getsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR)
+
+
+def test_the_server_answers_only_its_own_page(address):
+    url = urlsplit(address)
+
+    def response(path, host=url.netloc):
+        connection = http.client.HTTPConnection(url.netloc)
+        connection.request("GET", path, headers={"Host": host})
+        return connection.getresponse()
+
+    assert url.hostname == "127.0.0.1"
+    assert "script-src 'self';" in response(url.path).headers["Content-Security-Policy"]
+    assert response(url.path, host="elsewhere.example").status == 403
+    for path in "/", "/view.json", url.path + "server.py", url.path + "../../__init__.py":
+        assert response(path).status == 404
+    for query in "node.svg?node=99", "node.svg", "view.json?turn=x", "fit.svg?feature=no":
+        assert response(url.path + query).status == 400
+    assert "leaf" in json.load(response(url.path + "view.json?leaf=oak"))["problems"]
+
+
+def test_the_javascript_agrees_with_its_types():
+    options = "--noEmit --strict --allowJs --checkJs --skipLibCheck --target es2022 --module es2022"
+    sources = sorted((ROOT / "regtree" / "front").rglob("*.js"))
+    compiler = node_package("typescript") / "bin" / "tsc"
+    assert run("node", compiler, *options.split(), *sources, cwd=ROOT) == ""
+
+
+@pytest.mark.parametrize("browser", ["chromium"], indirect=True)
 @pytest.mark.parametrize("font", [None, "DejaVu Sans", "monospace"])
 def test_text_fits_its_box_in_a_real_browser(browser, font):
     page = browser.new_page()
@@ -139,31 +362,4 @@ def test_text_fits_its_box_in_a_real_browser(browser, font):
             .filter(text => text.getBBox().width > text.parentNode.firstChild.getBBox().width - 2)
             .map(text => text.textContent)""")
         assert spills == []
-
-
-def test_the_server_answers_only_its_own_page(address):
-    url = urlsplit(address)
-
-    def status(path, host=url.netloc):
-        connection = http.client.HTTPConnection(url.netloc)
-        connection.request("GET", path, headers={"Host": host})
-        return connection.getresponse().status
-
-    assert (url.hostname, status(url.path), status(url.path, host="elsewhere.example")) == (
-        "127.0.0.1",
-        200,
-        403,
-    )
-    assert {
-        status(path)
-        for path in ("/", "/view", url.path + "server.py", url.path + "../../__init__.py")
-    } == {404}
-
-
-def test_a_superseded_fit_is_abandoned():
-    table = read_table(PENGUINS, "body_mass_g")
-    explorer = Explorer(table, RegressionTree().get_params(), [])
-    earlier = Request(explorer.latest, "page")
-    explorer.view({"page": "page", "leaf": "mean", "max_depth": "1"})
-    with pytest.raises(SupersededError):
-        RegressionTree().fit(table.X, table.y, watcher=earlier)
+    page.close()

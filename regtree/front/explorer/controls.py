@@ -28,7 +28,7 @@ LABELS = {
 """By parameter. Those that name columns have no control, and stay as the command gave them."""
 
 PRUNINGS = {
-    "auto": "auto: if no limit is set",
+    "auto": "auto",
     "cv": "cross-validation",
     "1se": "one standard error",
     "": "none",

@@ -7,6 +7,11 @@ import { Controls } from "./controls.js";
 /** Tells this page's requests from those of another tab. */
 const PAGE = String(Math.random());
 
+const CAPTIONS = {
+  fit: "The fit to the training rows",
+  sizes: "The lines join the unpruned trees of each depth, with no other limit",
+};
+
 const featureList = /** @type {HTMLSelectElement} */ (byId("feature"));
 
 /** Each change of settings is a turn. The server abandons the work of earlier turns. */
@@ -93,8 +98,8 @@ async function refit() {
     showTree(contents, sourceFor(controls.read()));
     byId("command").textContent = command;
     setState("ready");
-    showPlot("fit", "The fit to the training rows");
-    showPlot("sizes", "Held-out error is measured by cross-validation");
+    showPlot("fit");
+    showPlot("sizes");
   } catch (error) {
     if (signal.aborted) return;
     controls.showProblems({});
@@ -105,16 +110,15 @@ async function refit() {
 /**
  * Fill a plot's place, unless a later request for that plot has been made.
  * @param {"fit" | "sizes"} id
- * @param {string} caption
  */
-async function showPlot(id, caption) {
+async function showPlot(id) {
   const place = byId(id);
   const { signal } = requests;
   const feature = featureList.value;
   place.ariaBusy = "true";
   if (!place.firstChild) place.textContent = "Drawing…";
   const drawn = await askFor(`${id}.svg`).then(
-    (svg) => picture(svg, caption),
+    (svg) => picture(svg, CAPTIONS[id]),
     (error) => error.message,
   );
   if (signal.aborted || (id === "fit" && feature !== featureList.value)) return;
@@ -166,7 +170,7 @@ byId("controls").onsubmit = (event) => event.preventDefault();
 featureList.onchange = () => {
   remember();
   pointLinks();
-  if (document.body.dataset.state === "ready") showPlot("fit", "The fit to the training rows");
+  if (document.body.dataset.state === "ready") showPlot("fit");
 };
 byId("copy").onclick = copyCommand;
 window.onpopstate = recall;

@@ -69,5 +69,4 @@ def sizes_plot(curve: list[Errors], tree: Tree) -> str:
     figure.parts.append(figure.axes.dashes(*marks))
     figure.dots(marks, INK, DOT_SIZE)
     figure.mark(marks[0], f"this tree: {counted(present.leaves, 'leaf', 'leaves')}")
-    figure.note("The lines join the trees of each depth, with no other limit and no pruning.")
     return figure.svg()

@@ -53,7 +53,7 @@ def contents(
         "intervalName": f"{COVERAGE:.0%} interval",
         "neverNegative": bool(tree.held_out and tree.held_out.never_negative),
         "decimals": ceil(-log10(2 * diagram.notation.tolerance)),
-        "canPredict": can_predict(tree),
+        "exportsEquations": exports_equations(tree),
         "pictures": dict(pictures(tree, data)),
     }
 
@@ -67,15 +67,16 @@ def features_read(tree: Tree) -> set[int]:
     return used
 
 
-def can_predict(tree: Tree) -> bool:
-    """Tell whether every leaf can be written as JavaScript, as a user's own kind cannot."""
-    return all(isinstance(node.fit.prediction, (Constant, Equation)) for node in tree.nodes)
+def exports_equations(tree: Tree) -> bool:
+    """Tell whether there are equations, and no leaf of a user's own kind, which has no export."""
+    kinds = {type(node.fit.prediction) for node in tree.nodes}
+    return Equation in kinds and kinds <= {Constant, Equation}
 
 
 def programs(tree: Tree) -> dict[str, str]:
     """Return the exports that route a row in the page and, if there are equations, evaluate it."""
     found = {"node.js": JavaScript(tree, node=True).program()}
-    if can_predict(tree) and not tree.constants:
+    if exports_equations(tree):
         found["predict.js"] = JavaScript(tree).program()
     return found
 

@@ -221,7 +221,7 @@ export class Diagram {
       swatch,
       element("span", {}, name),
       element("span", {}, node.test),
-      element("span", {}, element("b", {}, node.brief), " ", element("small", {}, size)),
+      element("span", {}, element("b", {}, node.brief), element("small", {}, size && ` · ${size}`)),
     );
     box.ariaLevel = String(this.depths[number] + 1);
     const sign = element("span", { className: "sign", ariaHidden: "true" }, isOpen ? "−" : "+");

@@ -52,12 +52,23 @@ def errors(tree: Tree, data: Dataset | None) -> Iterator[Errors]:
 def held_out_errors(tree: Tree, held_out: Scores) -> Errors:
     """Return the held-out error, beside that of one value for the same rows."""
     constant = ""
-    if isinstance(tree.loss, SquaredError) and held_out.r_squared < 1:
-        # R squared is 1 - (the tree's RMSE / the mean's RMSE) ** 2.
-        constant = figure(held_out.rmse / sqrt(1 - held_out.r_squared))
-    elif tree.constants and tree.sizes and held_out.rows == tree.root.fit.rows:
+    if has_validated_constant(tree, held_out):
         constant = figure(tree.loss.typical(tree.sizes[0].cv_error))
+    elif isinstance(tree.loss, SquaredError) and held_out.r_squared < 1:
+        # R squared is 1 - (the tree's RMSE / the RMSE of these rows' own mean) ** 2.
+        constant = figure(held_out.rmse / sqrt(1 - held_out.r_squared))
     return f"held-out {tree.loss.measure}", figure(held_out.error), constant
+
+
+def has_validated_constant(tree: Tree, held_out: Scores) -> bool:
+    """Tell whether the table of sizes starts with one value's error on the same held-out rows.
+
+    That table caps the heaviest weights. So with weights, R squared is the better way to an RMSE.
+    """
+    root = tree.root.fit
+    if isinstance(tree.loss, SquaredError) and root.weight != root.rows:
+        return False
+    return bool(tree.constants and tree.sizes) and held_out.rows == root.rows
 
 
 def training_error(tree: Tree) -> float:
@@ -78,6 +89,9 @@ def remarks(tree: Tree, data: Dataset | None) -> Iterator[str]:
     if tree.held_out:
         rows = counted(tree.held_out.scores.rows, "row")
         yield f"Held-out error is what to expect. It was measured on {rows}, each unseen."
+        is_squared = isinstance(tree.loss, SquaredError)
+        if is_squared and not has_validated_constant(tree, tree.held_out.scores):
+            yield "Beside it is the error of those rows' own mean."
     else:
         yield (
             "This tree has no held-out error, and so no intervals. On new rows, expect more than "

@@ -1,5 +1,5 @@
 // The form for one row. The tree's own JavaScript export routes the row and evaluates equations.
-/** @import { Cell, Contents, Feature, Source, TreeNode } from "./types.js" */
+/** @import { Cell, Contents, Feature, Program, Source, TreeNode } from "./types.js" */
 import { pathTo } from "./diagram.js";
 import { byId, element, fill, showPairs, showTable } from "./dom.js";
 
@@ -45,14 +45,14 @@ function cellOf(feature, place) {
 /**
  * Return the prediction and the interval, as text, of a row that ends at this node.
  * @param {Contents} contents
- * @param {Source} source
+ * @param {Program | null} equations
  * @param {TreeNode} node
  * @param {Cell[]} row
  */
-async function predicted(contents, source, node, row) {
+function predicted(contents, equations, node, row) {
   if (!node.equation) return [node.value, node.interval];
-  if (!contents.canPredict) return [`Only Python can evaluate ${node.equation}`, node.interval];
-  const value = (await source.program("predict.js")).predict(row);
+  if (!equations) return [`Only Python can evaluate ${node.equation}`, node.interval];
+  const value = equations.predict(row);
   const least = contents.neverNegative ? 0 : -Infinity;
   const ends = (node.reach ?? []).map((step) => Math.max(value + step, least));
   const decimals = Math.min(contents.decimals, MOST_DECIMALS);
@@ -79,14 +79,14 @@ function showPath(contents, row, end) {
 /**
  * Show the answer for the row in the form, and return the node at which it ends.
  * @param {Contents} contents
- * @param {Source} source
+ * @param {Program} router
+ * @param {Program | null} equations
  */
-async function showAnswer(contents, source) {
-  const router = await source.program("node.js");
+function showAnswer(contents, router, equations) {
   const row = contents.features.map(cellOf);
   const end = router.predict(row);
   const node = contents.nodes[end];
-  const [prediction, interval] = await predicted(contents, source, node, row);
+  const [prediction, interval] = predicted(contents, equations, node, row);
   const isBranch = contents.nodes[end + 1]?.parent === end;
   showPairs("answer-facts", [
     ["prediction", prediction],
@@ -121,7 +121,10 @@ export function showRowForm(contents, source, onAnswer) {
     event.preventDefault();
     let problem = "";
     try {
-      onAnswer(await showAnswer(contents, source));
+      const router = await source.program("node.js");
+      const equations = contents.exportsEquations ? await source.program("predict.js") : null;
+      if (byId("row").oninput !== answer) return; // another tree has taken this one's place
+      onAnswer(showAnswer(contents, router, equations));
     } catch (error) {
       problem = /** @type {Error} */ (error).message;
     }

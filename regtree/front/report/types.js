@@ -42,16 +42,18 @@
  * @property {string} intervalName
  * @property {boolean} neverNegative Whether intervals stop at 0.
  * @property {number} decimals How many an equation's value needs.
- * @property {boolean} canPredict Whether the equations can be evaluated in the page.
+ * @property {boolean} exportsEquations Whether there is a program that evaluates them.
  * @property {Record<string, string>} pictures SVG, by name.
  */
 
 /** @typedef {number | string | null} Cell A value of a row, where null is missing. */
 
+/** @typedef {{ predict: (row: Cell[]) => number }} Program One of the tree's JavaScript exports. */
+
 /**
  * @typedef {object} Source Gives what is needed only later: from the page, or from a server.
  * @property {(node: number) => Promise<string | undefined>} plot A node's SVG, if it has one.
- * @property {(name: string) => Promise<{ predict: (row: Cell[]) => number }>} program An export.
+ * @property {(name: string) => Promise<Program>} program
  */
 
 export {};
