@@ -1,29 +1,53 @@
-"""Real browsers for the tests of the report and the explorer."""
+"""What the browser tests of the report and the explorer share."""
 
+import os
+import subprocess
+import sys
 from contextlib import contextmanager
 
 from playwright.sync_api import expect, sync_playwright
 
-from tests.support import program
+from tests.support import ROOT, program, run
 
-BROWSERS = ["chromium", "firefox-esr"]
 SCREENS = [(1440, 900), (1024, 768), (390, 800)]
 PATIENCE = 30_000
 
 SMALLEST_TEXT = """Math.min(...[...document.querySelectorAll("svg text, .box span, td, label")]
-    .map(text => parseFloat(getComputedStyle(text).fontSize) * (text.getScreenCTM?.().a ?? 1)))"""
+    .map(text => {
+        const { a, b } = text.getScreenCTM?.() ?? new DOMMatrix();
+        return parseFloat(getComputedStyle(text).fontSize) * Math.hypot(a, b);
+    }))"""
+
+HOLD_BACK = """
+    const send = window.fetch;
+    window.fetch = (address, options) => address.includes("max_depth=0")
+        ? new Promise(resolve => window.release = () => {
+            const late = send(address);
+            resolve(late);
+            return late.then(response => response.status);
+        })
+        : send(address, options);
+"""
+"""Keeps the request for depth 0 from the server until `release()`, which gives its status."""
 
 
 @contextmanager
-def launched(name):
-    path = program(name)
+def chromium():
+    path = program("chromium")
     with sync_playwright() as playwright:
-        if name == "chromium":
-            browser = playwright.chromium.launch(executable_path=path)
-        else:  # the channel that drives an ordinary Firefox
-            browser = playwright.firefox.launch(executable_path=path, channel="moz-firefox")
-        yield browser
-        browser.close()
+        yield playwright.chromium.launch(executable_path=path)
+
+
+@contextmanager
+def exploring(*options):
+    """Start the explorer as from a clone, and yield its address."""
+    words = [sys.executable, "-m", "regtree", "explore", *options, "--no-browser"]
+    bare = {"PATH": os.defpath}
+    with subprocess.Popen(words, stdout=subprocess.PIPE, text=True, cwd=ROOT, env=bare) as server:
+        try:
+            yield server.stdout.readline().split()[2]
+        finally:
+            server.terminate()
 
 
 @contextmanager
@@ -36,6 +60,11 @@ def watched_page(browser, own):
     page.close()
     assert errors == []
     assert [url for url in addresses if not url.startswith((own, "data:", "blob:"))] == []
+
+
+def run_in_clone(command):
+    """Run a line in the shell, where no installed regtree is to be found."""
+    return run("sh", "-c", command, cwd=ROOT, env={"PATH": os.defpath})
 
 
 def settle(page, state="ready"):

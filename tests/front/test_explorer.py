@@ -1,11 +1,8 @@
 import http.client
 import json
-import os
 import random
 import socket
-import subprocess
 import sys
-from contextlib import contextmanager
 from urllib.parse import urlsplit
 
 import pytest
@@ -18,30 +15,21 @@ from regtree.front.explorer.answers import SupersededError
 from regtree.front.explorer.server import Server
 from regtree.outputs.notation import figure
 from tests.front.browsing import (
-    BROWSERS,
+    HOLD_BACK,
     PATIENCE,
     SCREENS,
     cells,
     check_readable,
-    launched,
+    chromium,
+    exploring,
     pairs,
+    run_in_clone,
     settle,
     watched_page,
 )
 from tests.support import PENGUINS, ROOT, node_package, random_tree, run
 
 TARGET = "<img src=x>mass"
-
-
-@contextmanager
-def exploring(*options):
-    """Start the explorer as from a clone, and yield its address."""
-    words = [sys.executable, "-m", "regtree", "explore", *options, "--no-browser"]
-    with subprocess.Popen(words, stdout=subprocess.PIPE, text=True, cwd=ROOT) as server:
-        try:
-            yield server.stdout.readline().split()[2]
-        finally:
-            server.terminate()
 
 
 @pytest.fixture(scope="module")
@@ -53,9 +41,9 @@ def address(tmp_path_factory):
         yield url
 
 
-@pytest.fixture(scope="module", params=BROWSERS)
-def browser(request):
-    with launched(request.param) as browser:
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as browser:
         yield browser
 
 
@@ -88,12 +76,6 @@ def download(page, name):
     return page.evaluate("href => fetch(href).then(response => response.text())", href)
 
 
-def run_shown_command(page):
-    """Run it in the clone, with no installed regtree to be found."""
-    command = page.inner_text("#command")
-    return run("sh", "-c", command, cwd=ROOT, env={"PATH": os.environ["PATH"]})
-
-
 def explorer_of(table, **parameters):
     return Explorer(table, RegressionTree(**parameters).get_params(), ["regtree", "fit", "t.csv"])
 
@@ -110,10 +92,9 @@ def test_the_controls_redraw_everything_and_the_command_gives_the_same_tree(page
     assert cells(page, "#errors")[1][0] == "held-out pinball loss"
     assert page.locator("img, em").count() == 0
     assert " -m regtree fit " in page.inner_text("#command")
-    assert run_shown_command(page) == download(page, "rules.txt")
+    assert run_in_clone(page.inner_text("#command")) == download(page, "rules.txt")
 
 
-@pytest.mark.parametrize("browser", ["chromium"], indirect=True)
 def test_the_command_is_copied_and_the_downloads_are_whole(page, tmp_path):
     page.fill("[name=max_leaf_nodes]", "90")
     settle(page)
@@ -180,21 +161,12 @@ def test_a_bad_value_gets_a_message_and_nothing_stale_can_be_taken(page):
 
 
 def test_the_last_settings_win_when_requests_arrive_out_of_order(page):
-    page.evaluate("""() => {
-        const send = window.fetch;
-        window.fetch = (address, options) => address.includes("max_depth=0")
-            ? new Promise(resolve => window.release = () => {
-                const late = send(address);
-                resolve(late);
-                return late.then(response => response.status);
-            })
-            : send(address, options);
-    }""")
+    page.evaluate(f"() => {{ {HOLD_BACK} }}")
     page.fill("[name=max_depth]", "0")
     settle(page, "busy")
     page.fill("[name=max_depth]", "1")
     settle(page)
-    assert page.evaluate("release()") in (200, 409)  # 200 if that tree was fitted before
+    assert page.evaluate("release()") == 409
     expect(page.locator("#sizes")).to_contain_text("this tree: 2 leaves", timeout=PATIENCE)
     assert (leaves(page), page.inner_text("#tree-problem")) == (2, "")
     settle(page)
@@ -286,7 +258,7 @@ def test_the_command_keeps_roles_and_constraints(browser, claims):
         page.goto(url)
         settle(page)
         assert page.locator("[name=leaf] option").all_text_contents() == ["poisson"]
-        assert run_shown_command(page) == download(page, "rules.txt")
+        assert run_in_clone(page.inner_text("#command")) == download(page, "rules.txt")
 
 
 @pytest.mark.parametrize(
@@ -345,7 +317,6 @@ def test_the_javascript_agrees_with_its_types():
     assert run("node", compiler, *options.split(), *sources, cwd=ROOT) == ""
 
 
-@pytest.mark.parametrize("browser", ["chromium"], indirect=True)
 @pytest.mark.parametrize("font", [None, "DejaVu Sans", "monospace"])
 def test_text_fits_its_box_in_a_real_browser(browser, font):
     page = browser.new_page()

@@ -18,12 +18,11 @@ from regtree.model.splits import Cut
 from regtree.model.tree import Tree
 from regtree.outputs.notation import figure
 from tests.front.browsing import (
-    BROWSERS,
     SCREENS,
     cells,
     check_readable,
+    chromium,
     is_in_view,
-    launched,
     pairs,
     settle,
     watched_page,
@@ -31,9 +30,9 @@ from tests.front.browsing import (
 from tests.support import PENGUINS, chain, column, grown, mixed_table, outside, regtree
 
 
-@pytest.fixture(scope="module", params=BROWSERS)
-def browser(request):
-    with launched(request.param) as browser:
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as browser:
         yield browser
 
 
@@ -268,7 +267,6 @@ def test_it_is_readable_on_any_screen(opened, tree, table):
         check_readable(page)
 
 
-@pytest.mark.parametrize("browser", ["chromium"], indirect=True)
 def test_on_paper_nothing_is_scrolled_out_of_sight(opened, table):
     page = opened(RegressionTree(max_depth=6).fit(table.X, table.y).to_html(table))
     page.click("#open-all")

@@ -22,7 +22,7 @@ from .contents import contents, programs
 VIEWER = ("dom.js", "moving.js", "diagram.js", "leaves.js", "row.js", "viewer.js")
 """The viewer's modules, each after those that it imports."""
 
-MOST_BYTES = 650_000
+MOST_BYTES = 630_000
 """Plots of nodes are added up to this compressed size. Base 64 adds a third, and then the page is
 still under 1 MB, which any mail server takes."""
 
