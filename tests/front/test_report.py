@@ -1,6 +1,9 @@
 import json
 import random
 import re
+import shutil
+import sys
+import zipapp
 import zlib
 from base64 import b64decode
 from dataclasses import replace
@@ -27,7 +30,7 @@ from tests.front.browsing import (
     settle,
     watched_page,
 )
-from tests.support import PENGUINS, chain, column, grown, mixed_table, outside, regtree
+from tests.support import PENGUINS, ROOT, chain, column, grown, mixed_table, outside, regtree, run
 
 
 @pytest.fixture(scope="module")
@@ -302,6 +305,28 @@ def test_the_error_on_other_rows_is_called_neither_training_nor_held_out():
     _, training, given = held(html)["contents"]["errors"]
     assert training == ["training RMSE", "0.0000", "2.0000"]
     assert given[:2] == ["RMSE on the 2 given rows", "1.0000"]
+
+
+@pytest.mark.parametrize("leaf", ["mean", "median", "poisson", "ols", "linear"])
+def test_the_training_rows_are_recognised(table, leaf):
+    tree = RegressionTree(leaf=leaf, max_depth=1).fit(table.X, table.y)
+    *_, (name, error, _) = held(tree.to_html(table))["contents"]["errors"]
+    found = evaluate(tree, table.X, table.y)
+    assert (name, error) == (f"training {found.measure}", figure(found.error))
+
+
+def test_both_pages_come_from_a_zip_file_under_another_name(tmp_path):
+    copy = tmp_path / "app" / "addon" / "trees"
+    shutil.copytree(ROOT / "regtree", copy, ignore=shutil.ignore_patterns("__pycache__"))
+    (copy.parent / "__init__.py").touch()
+    (tmp_path / "app" / "__main__.py").write_text(
+        "from addon.trees import RegressionTree\n"
+        "from addon.trees.front.explorer.server import page_files\n"
+        "print(RegressionTree().fit([[1], [2]], [0, 5]).to_html(), *page_files().values())"
+    )
+    zipapp.create_archive(tmp_path / "app", tmp_path / "app.pyz")
+    printed = run(sys.executable, "-I", "-S", "-X", "utf8", tmp_path / "app.pyz")
+    assert printed.count("class Diagram") == 2
 
 
 def test_the_command_writes_it(tmp_path):

@@ -116,7 +116,6 @@ async function showPlot(id) {
   const { signal } = requests;
   const feature = featureList.value;
   place.ariaBusy = "true";
-  if (!place.firstChild) place.textContent = "Drawing…";
   const drawn = await askFor(`${id}.svg`).then(
     (svg) => picture(svg, CAPTIONS[id]),
     (error) => error.message,

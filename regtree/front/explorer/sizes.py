@@ -20,6 +20,9 @@ from ..report.overview import training_error
 DEEPEST = 15
 """By this depth nearly any tree has overfitted, and deeper ones only take more time."""
 
+DEEPEST_EQUATIONS = 6
+"""Equations overfit much sooner, and take much longer to fit."""
+
 HIGHEST = 2
 """The scale ends at this many times one leaf's error, since equations can miss by any amount."""
 
@@ -36,7 +39,8 @@ class Errors(NamedTuple):
 
 def errors_by_depth(data: Dataset, settings: Settings, watcher: Watcher) -> list[Errors]:
     """Return the errors at each depth. Each fold grows one tree, and the others are cut from it."""
-    deepest = replace(settings, max_depth=DEEPEST)
+    one_leaf = train(data, replace(settings, max_depth=0), watcher).tree
+    deepest = replace(settings, max_depth=DEEPEST if one_leaf.constants else DEEPEST_EQUATIONS)
     whole = train(data, deepest, watcher).tree
     validation = Validation(data, settings.random_state)
     fold_trees = list(validation.learnt(lambda part: train(part, deepest, watcher).tree))

@@ -1,11 +1,13 @@
 """The head of the page: what was fitted, on what, and how its errors compare with the mean's."""
 
+from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
-from math import isclose, sqrt
+from math import sqrt
 
 from ...inputs.dataset import Dataset
 from ...model.held_out import Scores, scores
 from ...model.losses import SquaredError
+from ...model.routing import follow
 from ...model.tree import Tree
 from ...outputs.evaluation import evaluation
 from ...outputs.notation import Notation, counted, figure, visible
@@ -13,6 +15,9 @@ from ..parameters import DEFAULTS
 
 Errors = tuple[str, str, str]
 """A measure's name, the tree's error, and that of one value for all rows; "" if it is unknown."""
+
+SAME_ERROR = 1e-6
+"""Errors that differ by less than this share of the targets' spread differ only by rounding."""
 
 
 def facts(
@@ -77,11 +82,19 @@ def training_error(tree: Tree) -> float:
 
 
 def is_training(tree: Tree, data: Dataset) -> bool:
-    """Tell whether these are the training rows, by their number and by the tree's error on them."""
+    """Tell whether these are the training rows: each leaf gets as many, with the same error.
+
+    The error that an equation keeps need not be that of its final predictions, and is not compared.
+    """
     if len(data.targets) != tree.root.fit.rows:
         return False
-    error = evaluation(tree, data).error
-    return isclose(error, training_error(tree), abs_tol=Notation(tree).tolerance)
+    arrivals = Counter(follow(tree.start, row) for row in data.rows)
+    if any(tree.nodes[end].fit.rows != rows for end, rows in arrivals.items()):
+        return False
+    if not tree.constants:
+        return True
+    difference = abs(evaluation(tree, data).error - training_error(tree))
+    return difference <= SAME_ERROR * Notation(tree).scale
 
 
 def remarks(tree: Tree, data: Dataset | None) -> Iterator[str]:
