@@ -11,8 +11,8 @@ from playwright.sync_api import expect
 from regtree import RegressionTree, RegtreeError, cross_validate, load, read_table, tune
 from regtree.front.command.job import roles
 from regtree.front.explorer import Explorer, answers, command_line, serve
-from regtree.front.explorer.answers import SupersededError
 from regtree.front.explorer.server import Server
+from regtree.front.explorer.turns import SupersededError
 from regtree.outputs.notation import figure
 from tests.front.browsing import (
     HOLD_BACK,
@@ -172,16 +172,24 @@ def test_the_last_settings_win_when_requests_arrive_out_of_order(page):
     settle(page)
 
 
-def test_a_request_that_arrives_late_abandons_itself_and_not_the_newer_one():
-    explorer = explorer_of(read_table(PENGUINS, "body_mass_g"))
-    newer = explorer.watcher({"page": "a", "turn": "2"})
-    with pytest.raises(SupersededError):
-        explorer.view({"page": "a", "turn": "1", "max_depth": "1"})
-    newer(None)
+def test_a_request_that_arrives_late_is_dropped_before_any_work(monkeypatch):
+    explorer = explorer_of(read_table(PENGUINS, "body_mass_g"), max_depth=0)
+    assert "contents" in explorer.view({"page": "a", "turn": "2"})
     assert "contents" in explorer.view({"page": "b", "turn": "1", "max_depth": "1"})
-    explorer.watcher({"page": "a", "turn": "3"})
+    monkeypatch.delattr(answers, "fit")
     with pytest.raises(SupersededError):
-        newer(None)
+        explorer.view({"page": "a", "turn": "1", "max_depth": "2"})
+
+
+def test_work_is_abandoned_for_a_later_turn_and_not_for_an_earlier_one():
+    table = read_table(PENGUINS, "body_mass_g")
+    explorer, tree = explorer_of(table), RegressionTree(max_depth=1)
+    with explorer.turn({"page": "a", "turn": "2"}) as watcher:
+        explorer.turn({"page": "a", "turn": "1"})
+        assert tree.fit(table.X, table.y, watcher=watcher).n_leaves_ == 2
+        explorer.turn({"page": "a", "turn": "3"})
+        with pytest.raises(SupersededError):
+            tree.fit(table.X, table.y, watcher=watcher)
 
 
 def test_the_address_keeps_the_settings(page):

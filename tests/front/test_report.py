@@ -166,6 +166,24 @@ def test_the_tree_zooms_in_proportion_and_is_dragged(opened, large):
     assert page.locator(".box").count() == boxes
 
 
+def test_a_pinch_magnifies_the_tree_and_leaves_it_in_place(browser, tree):
+    page = browser.new_page(is_mobile=True, has_touch=True, viewport={"width": 390, "height": 800})
+    page.set_content(tree.to_html())
+    settle(page)
+    pane = page.locator("#diagram").bounding_box()
+    x, y = pane["x"] + pane["width"] / 2, pane["y"] + 100
+    place = "document.getElementById('diagram').scrollLeft"
+    before, session = page.evaluate(place), page.context.new_cdp_session(page)
+    for step in range(20, 100, 10):
+        fingers = [{"x": x - step, "y": y}, {"x": x + step, "y": y}]
+        kind = "touchStart" if step == 20 else "touchMove"
+        session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": fingers})
+    session.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    assert page.evaluate("visualViewport.scale") > 1.5
+    assert page.evaluate(place) == pytest.approx(before, abs=10)
+    page.close()
+
+
 def test_the_leaves_sort_and_lead_to_the_tree(opened, table):
     tree = RegressionTree(pruning=None).fit(table.X, table.y)
     page = opened(tree.to_html())

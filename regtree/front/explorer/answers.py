@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from threading import Lock
@@ -9,7 +10,7 @@ from threading import Lock
 from ...errors import RegtreeError
 from ...inputs.dataset import Dataset
 from ...learning.calibration import held_out_errors
-from ...learning.growth import GrowingNode, Watcher
+from ...learning.growth import Watcher
 from ...learning.settings import LIMITS
 from ...learning.training import train
 from ...learning.validation import Validation
@@ -29,6 +30,7 @@ from ..report.contents import contents, programs
 from .command_line import command_line
 from .controls import controls, parameters_for, problems
 from .sizes import Errors, errors_by_depth, sizes_plot
+from .turns import Page
 
 Asked = Mapping[str, str]
 """The query of a request, such as {"max_depth": "3", "page": "0.81", "turn": "7"}."""
@@ -41,10 +43,6 @@ ANSWERS = (
 
 KEPT_FITS = 8
 """So many trees are remembered, for their plots and downloads, and for the Back button."""
-
-
-class SupersededError(Exception):
-    """The page has asked for something newer."""
 
 
 @dataclass
@@ -68,33 +66,28 @@ class Explorer:
     table: Table
     parameters: dict[str, object]
     words: list[str]
-    turns: dict[str, int] = field(default_factory=dict)  # the latest of each page
+    pages: dict[str, Page] = field(default_factory=dict)
     fits: dict[str, Fitted] = field(default_factory=dict)
     curves: dict[str, list[Errors]] = field(default_factory=dict)
     lock: Lock = field(default_factory=Lock)
 
-    def watcher(self, asked: Asked) -> Watcher:
-        """Return what abandons a fit once its page has had a later turn.
-
-        The page numbers its turns, because requests need not arrive in the order of their making.
-        A download has no page, and is never abandoned.
-        """
-        page, turn = asked.get("page"), whole("turn", value(asked.get("turn", "0")), 0)
-        if page:
-            with self.lock:
-                self.turns[page] = max(turn, self.turns.get(page, 0))
-
-        def watch(node: GrowingNode) -> None:
-            if page and turn < self.turns[page]:
-                raise SupersededError
-
-        return watch
+    def turn(self, asked: Asked) -> AbstractContextManager[Watcher]:
+        """Note a request's turn, and return the context for its work. A download has no page."""
+        number = whole("turn", value(asked.get("turn", "0")), 0)
+        with self.lock:
+            page = self.pages.setdefault(asked["page"], Page()) if "page" in asked else Page()
+            page.latest = max(page.latest, number)
+        return page.working_on(number)
 
     def fitted(self, asked: Asked) -> Fitted:
         """Return the tree that the controls ask for, which is fitted only once."""
-        parameters, watcher = parameters_for(self.parameters, asked), self.watcher(asked)
+        parameters = parameters_for(self.parameters, asked)
+        turn = self.turn(asked)  # noted even if the tree is at hand, to end earlier work
         key = repr(parameters)
-        found = self.fits.get(key) or fit(self.table, parameters, watcher)
+        if found := self.fits.get(key):
+            return found
+        with turn as watcher:
+            found = fit(self.table, parameters, watcher)
         with self.lock:
             self.fits[key] = found
             if len(self.fits) > KEPT_FITS:
@@ -126,7 +119,8 @@ class Explorer:
         unlimited = fitted.estimator.get_params() | dict.fromkeys([*LIMITS, "pruning"])
         key = repr(unlimited)
         if key not in self.curves:
-            self.curves[key] = errors_by_depth(fitted.data, checked(unlimited), self.watcher(asked))
+            with self.turn(asked) as watcher:
+                self.curves[key] = errors_by_depth(fitted.data, checked(unlimited), watcher)
         return sizes_plot(self.curves[key], fitted.measured)
 
     def answer(self, name: str, asked: Asked) -> str:

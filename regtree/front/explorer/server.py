@@ -11,7 +11,8 @@ from urllib.parse import parse_qsl, urlsplit
 
 from ...errors import RegtreeError
 from ..report import script, source, style
-from .answers import ANSWERS, Explorer, SupersededError
+from .answers import ANSWERS, Explorer
+from .turns import SupersededError
 
 POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; "
