@@ -9,14 +9,16 @@ Every node keeps within its bounds, branches too, so the order survives any prun
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from math import inf
-from operator import add, sub
+from operator import add
 
-from ..arithmetic.stats import Floats, weighted
+from ..arithmetic.stats import Floats, picker, weighted
 from ..errors import RegtreeError
 from ..inputs.checks import column_named
 from ..inputs.dataset import Rows
+from ..model.losses import Loss
 from ..model.nodes import Fit
 from ..model.predictions import Constant
+from .mean import MeanSweep, weighted_factors
 from .sample import Sample
 from .search import Candidate, Search, Splitter
 from .sweep import BestCut, Cuts, Sweep, cuts_between
@@ -38,13 +40,21 @@ def directions_of(constraints: Constraints, names: Sequence[str]) -> list[int]:
 
 
 class BoundedSample(Sample):
-    """A sample whose value must be from `low` to `high`. Unbounded, it would have the `free` fit."""
+    """A sample whose value must be from `low` to `high`.
 
-    __slots__ = ("free", "high", "low")
+    It has the `bounded` fit, and would otherwise have the `free` one.
+    """
 
-    def __init__(self, sample: Sample, free: Fit, low: float, high: float) -> None:
+    __slots__ = ("bounded", "free", "high", "low")
+
+    def __init__(self, sample: Sample, free: Fit, low: float, high: float, loss: Loss) -> None:
         super().__init__(sample.data, sample.rows, sample.parent)
-        self.free, self.low, self.high = free, low, high
+        self.low, self.high = low, high
+        self.free = self.bounded = free
+        value = min(max(free.value, low), high)
+        if value != free.value:
+            error = loss.total(self.targets, [value] * len(self), self.weights)
+            self.bounded = replace(free, prediction=Constant(value), value=value, error=error)
 
 
 class MonotoneSweep(Sweep):
@@ -60,8 +70,10 @@ class MonotoneSweep(Sweep):
         self.direction = direction
         self.exhaustive_levels = inner.exhaustive_levels
         self.low, self.high = -inf, inf
+        self.own_cost = 0.0  # the error that the bounds add to the node, before any cut
         if isinstance(inner.sample, BoundedSample):
             self.low, self.high = inner.sample.low, inner.sample.high
+            self.own_cost = inner.sample.bounded.error - inner.sample.free.error
 
     def direction_between(self, last_left: int, first_right: int) -> int:
         """Return the direction at a cut. Missing values are in no order with the others."""
@@ -93,11 +105,12 @@ class MonotoneSweep(Sweep):
         return costs
 
     def gains(self, rows: Rows, cuts: Cuts) -> Floats:
-        return list(map(sub, self.inner.gains(rows, cuts), self.costs(rows, cuts)))
+        pairs = zip(self.inner.gains(rows, cuts), self.costs(rows, cuts))
+        return [gain - cost + self.own_cost for gain, cost in pairs]
 
     def is_settled(self, rows: Rows, best: BestCut | None) -> bool:
         """Tell whether the best cut without constraints is also the best with them."""
-        return best is None or self.costs(rows, [best.k]) == [0.0]
+        return best is None or (not self.own_cost and self.costs(rows, [best.k]) == [0.0])
 
     def best_cut(self, values: Floats, rows: Rows, min_rows: int, to_beat: float) -> BestCut | None:
         best = self.inner.best_cut(values, rows, min_rows, to_beat)
@@ -124,18 +137,48 @@ class MonotoneSweep(Sweep):
             bounds = [(self.low, middle), (middle, self.high)]
             if direction < 0:
                 bounds.reverse()
-        return [
-            (BoundedSample(sample, fit, low, high), self.moved(sample, fit, low, high))
+        samples = [
+            BoundedSample(sample, fit, low, high, self.leaf_model.loss)
             for (sample, fit), (low, high) in zip(free, bounds)
         ]
+        return [(sample, sample.bounded) for sample in samples]
 
-    def moved(self, sample: Sample, fit: Fit, low: float, high: float) -> Fit:
-        """Return the fit with its value within these bounds."""
-        value = min(max(fit.value, low), high)
-        if value == fit.value:
-            return fit
-        error = self.leaf_model.loss.total(sample.targets, [value] * len(sample), sample.weights)
-        return replace(fit, prediction=Constant(value), value=value, error=error)
+
+class MonotoneMeanSweep(MonotoneSweep):
+    """Finds the same cuts for mean leaves, but works out a cost only for a cut that could win."""
+
+    inner: MeanSweep
+
+    def best_cut(self, values: Floats, rows: Rows, min_rows: int, to_beat: float) -> BestCut | None:
+        """Sweep as `mean.best_cut` does. Bounds can only lower the gain that it finds."""
+        residuals, weights = self.inner.residuals, self.sample.data.weights
+        factors = weighted_factors(picker(rows)(weights)) if weights else self.inner.factors
+        sizes = self.sizes(rows, range(len(rows) + 1))
+        best_gain, best_k = 0.0, 0
+        left_sum = 0.0
+        for k, row in enumerate(rows[: len(rows) - min_rows], start=1):
+            left_sum += residuals[row]
+            gain = left_sum * left_sum * factors[k]
+            if gain > to_beat and k >= min_rows and values[row] != values[rows[k]]:
+                if left_sum * self.direction > 0 and self.direction_between(row, rows[k]):
+                    continue  # the two sides are out of order
+                gain -= self.cost(left_sum, sizes[k], sizes[-1] - sizes[k]) - self.own_cost
+                if gain > to_beat:
+                    best_gain, best_k = gain, k
+                    to_beat = gain + self.tolerance
+        return BestCut(best_gain, best_k) if best_k else None
+
+    def cost(self, left_sum: float, left_size: float, right_size: float) -> float:
+        """Return the error that the bounds add to one cut; infinity if they leave it no use."""
+        if not right_size:  # its weight is lost in rounding
+            return inf
+        left = self.fit.value + left_sum / left_size
+        right = self.fit.value - left_sum / right_size
+        low, high = self.low, self.high
+        new_left = low if left < low else high if left > high else left
+        new_right = low if right < low else high if right > high else right
+        cost = left_size * (left - new_left) ** 2 + right_size * (right - new_right) ** 2
+        return inf if cost and new_left == new_right else cost
 
 
 class MonotoneSplitter(Splitter):
@@ -146,7 +189,8 @@ class MonotoneSplitter(Splitter):
         self.inner, self.direction = inner, direction
 
     def best(self, sweep: Sweep, to_beat: float) -> Candidate | None:
-        return self.inner.best(MonotoneSweep(sweep, self.values, self.direction), to_beat)
+        kind = MonotoneMeanSweep if isinstance(sweep, MeanSweep) else MonotoneSweep
+        return self.inner.best(kind(sweep, self.values, self.direction), to_beat)
 
     def candidates(self, sweep: Sweep) -> Iterator[Candidate]:
         scored = self.inner.candidates(MonotoneSweep(sweep, self.values, self.direction))

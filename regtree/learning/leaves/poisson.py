@@ -1,18 +1,21 @@
 """Poisson leaves, for counts: claims, visits, failures.
 
 A count arrives here as a rate, count / exposure, with its exposure as its weight. So a sum of
-weighted targets is a number of events, and a sum of weights is an exposure. Rows with E events in
-an exposure W are best fitted by the rate E / W, which leaves them the deviance
+weighted targets is a number of events, and a sum of weights is an exposure. Say that one side of a
+cut has E events, where the node's rate would make us expect M. Giving each side its own rate lowers
+the deviance by
 
-    2 sum(w y ln y) - 2 E ln(E / W).
+    gain = 2 E ln(E / M) for the left side + the same for the right.
 
-The sum is the same however the rows are split, so only the second part matters to a gain.
+Logarithms are slow, and most cuts can be ruled out without one. Since ln x <= x - 1, the gain is at
+most 2 S**2 (1 / M_left + 1 / M_right), where S = E - M. That is the running sum of `mean.best_cut`.
 """
 
 from copy import copy
 from dataclasses import replace
+from functools import cached_property
 from itertools import accumulate
-from math import fsum, log, log2
+from math import fsum, log
 
 from ...arithmetic.stats import Floats, mean, picker, weighted
 from ...inputs.dataset import Dataset, Rows
@@ -20,14 +23,18 @@ from ...model.losses import PoissonDeviance
 from ...model.nodes import Fit
 from ...model.predictions import Constant
 from ..leaf_model import LeafModel
+from ..mean import gain_factors, weighted_factors
 from ..sample import Sample
 from ..sweep import BestCut, Cuts, Sweep
 
 
-def fit_of_rates(events: Floats, exposures: Floats) -> list[float]:
-    """Return 2 E ln(E / W) for each pair, which is 0 where there is no event."""
-    two_ln = 2 * log(2)  # `log2` takes half as long as `log`
-    return [two_ln * e * log2(e / w) if e > 0 else 0.0 for e, w in zip(events, exposures)]
+def side_gain(events: float, expected: float) -> float:
+    """Return 2 E ln(E / M), which is 0 where there is no event.
+
+    >>> round(side_gain(4, 2) + side_gain(0, 2), 3)
+    5.545
+    """
+    return 2 * events * log(events / expected) if events > 0 and expected > 0 else 0.0
 
 
 class PoissonSweep(Sweep):
@@ -35,33 +42,79 @@ class PoissonSweep(Sweep):
 
     exhaustive_levels = 0  # the best subset is always a cut of the levels in order of their rates
 
-    def totals(self, rows: Rows, ends: Cuts) -> tuple[Floats, Floats]:
-        """Return the events and the exposure of `rows[:end]`, for each end."""
-        events = picker(ends)([0.0, *accumulate(picker(rows)(self.events))])
-        return events, self.sizes(rows, ends)
-
     @property
     def events(self) -> Floats:
         """The events of each row of the dataset."""
         assert isinstance(self.leaf_model, PoissonLeaf)
         return self.leaf_model.events
 
+    @property
+    def own_rate(self) -> float:
+        """The node's rate, before it is pulled towards its parent's."""
+        return (self.fit.events or 0.0) / self.fit.weight
+
+    @cached_property
+    def residuals(self) -> Floats:
+        """How many more events each row has than expected."""
+        rate, sample = self.own_rate, self.sample
+        excess = weighted([target - rate for target in sample.targets], sample.weights)
+        for row, residual in zip(sample.rows, excess):
+            self.scratch[row] = residual
+        return self.scratch
+
+    @cached_property
+    def factors(self) -> list[float]:
+        """Without weights, the factors are the same for every feature."""
+        return gain_factors(range(1, len(self.sample)), len(self.sample))
+
+    def best_cut(self, values: Floats, rows: Rows, min_rows: int, to_beat: float) -> BestCut | None:
+        if not self.fit.events:  # a rate is never 0, so there is an error, but no cut removes it
+            return None
+        rate, residuals, weights = self.own_rate, self.residuals, self.sample.data.weights
+        factors = weighted_factors(picker(rows)(weights)) if weights else self.factors
+        exposures = self.sizes(rows, range(len(rows) + 1))
+        best_gain, best_k = 0.0, 0
+        needed = to_beat * rate / 2  # under squared error, for a cut to have a chance
+        left_sum = 0.0
+        for k, row in enumerate(rows[: len(rows) - min_rows], start=1):
+            left_sum += residuals[row]
+            has_chance = left_sum * left_sum * factors[k] > needed
+            if has_chance and k >= min_rows and values[row] != values[rows[k]]:
+                left = rate * exposures[k]
+                right = rate * (exposures[-1] - exposures[k])
+                gain = side_gain(left + left_sum, left) + side_gain(right - left_sum, right)
+                if gain > to_beat:
+                    best_gain, best_k = gain, k
+                    to_beat = gain + self.tolerance
+                    needed = to_beat * rate / 2
+        return BestCut(best_gain, best_k) if best_k else None
+
+    # The methods below serve the other kinds of split, constraints, and `steps`.
+
+    def totals(self, rows: Rows, ends: Cuts) -> tuple[Floats, Floats]:
+        """Return the events and the exposure of `rows[:end]`, for each end."""
+        events = picker(ends)([0.0, *accumulate(picker(rows)(self.events))])
+        return events, self.sizes(rows, ends)
+
+    def side_gains(self, rows: Rows, ends: Cuts) -> Floats:
+        """Return the `side_gain` of `rows[:end]`, for each end."""
+        rate = self.own_rate
+        return [side_gain(events, rate * size) for events, size in zip(*self.totals(rows, ends))]
+
     def gains(self, rows: Rows, cuts: Cuts) -> Floats:
-        (whole,) = fit_of_rates([self.fit.events or 0.0], [self.fit.weight])
-        left, right = self.both_sides(lambda *side: fit_of_rates(*self.totals(*side)), rows, cuts)
-        return [a + b - whole for a, b in zip(left, right)]
+        return [left + right for left, right in zip(*self.both_sides(self.side_gains, rows, cuts))]
 
     def best_among(self, rows: Rows, cuts: Cuts, to_beat: float) -> BestCut | None:
-        # A rate is never 0, so rows without events have an error that no split can remove.
         return super().best_among(rows, cuts, to_beat) if self.fit.events else None
 
     def errors(self, rows: Rows, ends: Cuts) -> Floats:
-        pick, weights = picker(rows), self.sample.data.weights
-        each_alone = fit_of_rates(
-            pick(self.events), pick(weights) if weights else [1.0] * len(rows)
-        )
-        best = picker(ends)(list(accumulate(each_alone, initial=0.0)))
-        return [a - b for a, b in zip(best, fit_of_rates(*self.totals(rows, ends)))]
+        """The deviance of some rows is what they would gain by each having a rate of its own."""
+        rate, weights = self.own_rate, self.sample.data.weights
+        alone = [
+            side_gain(self.events[row], rate * (weights[row] if weights else 1)) for row in rows
+        ]
+        apart = picker(ends)([0.0, *accumulate(alone)])
+        return [a - together for a, together in zip(apart, self.side_gains(rows, ends))]
 
     def values(self, rows: Rows, ends: Cuts) -> Floats:
         assert isinstance(self.leaf_model, PoissonLeaf)
