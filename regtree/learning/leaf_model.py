@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from math import ulp
+from typing import NamedTuple
 
 from ..arithmetic.stats import ROUNDING, Floats, mean
 from ..inputs.dataset import Dataset
@@ -10,6 +11,22 @@ from ..model.nodes import Fit
 from ..model.predictions import Constant, Prediction
 from .sample import Sample
 from .sweep import Sweep
+
+
+class Sizing(NamedTuple):
+    """What suits a kind of leaf, when a tree chooses its own size."""
+
+    min_rows: int = 1
+    """The fewest rows in a leaf."""
+
+    leeway: float = 0.0125
+    """An error within this share of the least is as good for any use, with far fewer leaves."""
+
+    most_deals: int = 4
+    """How many times the folds of a small table may be dealt."""
+
+    least_evidence: float = 0.0
+    """What n ln(error before / error after) must reach for a split to be made at all."""
 
 
 class LeafModel(ABC):
@@ -29,9 +46,9 @@ class LeafModel(ABC):
         """Return the fewest rows that a leaf may have, unless the user says otherwise."""
         return 1
 
-    def steady_rows(self, rows: int) -> int:
-        """Return the fewest rows in a leaf of a tree that sizes itself on so many rows."""
-        return 1
+    def sizing(self, rows: int) -> Sizing:
+        """Return how a tree with these leaves should choose its own size, on so many rows."""
+        return Sizing()
 
     def prepared(self, data: Dataset) -> "LeafModel":
         """Return the leaf model for one tree: a copy, if there is work that the nodes can share."""

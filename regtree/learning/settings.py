@@ -60,7 +60,7 @@ class Settings:
         deepest = SELF_SIZED_DEPTH if self.cross_validates else inf
         fewest = self.leaf.min_rows(data)
         if self.cross_validates:
-            fewest = max(fewest, self.leaf.steady_rows(len(data.targets)))
+            fewest = max(fewest, self.leaf.sizing(len(data.targets)).min_rows)
         limits = Limits(
             max_depth=deepest if self.max_depth is None else self.max_depth,
             min_samples_split=self.min_samples_split or 2,

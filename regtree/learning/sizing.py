@@ -21,11 +21,8 @@ from .validation import Fold
 Sums = tuple[float, float]
 """Some rows' errors, and the squares of those, each summed with the rows' shares of the weight."""
 
-NEARLY_AS_GOOD = 0.0125
-"""An error within this share of the least is as good for any use, and may need far fewer leaves."""
-
 MOST_GIVEN_UP, LUCKY_ROWS = 0.1, 5
-"""Where the noise is great, all that a tree can learn may be within that share. So no more than a
+"""Where the noise is great, all that a tree can learn may be within the leeway. So no more than a
 tenth of what the best tree removes is given up, unless luck alone could explain it: a gain as
 large as the error of about five rows."""
 
@@ -125,7 +122,9 @@ def smoothed(table: Sequence[Size], penalties: Sequence[float]) -> list[Size]:
     ]
 
 
-def chosen_step(table: Sequence[Size], pruning: str | None, loss: Loss, rows: int) -> int:
+def chosen_step(
+    table: Sequence[Size], pruning: str | None, loss: Loss, rows: int, leeway: float
+) -> int:
     """Return the step with the smallest tree that is as good as the best, by this way of pruning."""
     best = min(table, key=lambda size: size.cv_error)
     allowed = best.cv_error + ROUNDING * table[0].cv_error
@@ -134,7 +133,5 @@ def chosen_step(table: Sequence[Size], pruning: str | None, loss: Loss, rows: in
     limit = loss.typical(allowed)
     if pruning == "auto":
         removed = loss.typical(table[0].cv_error) - limit
-        limit += min(
-            NEARLY_AS_GOOD * limit, max(MOST_GIVEN_UP * removed, LUCKY_ROWS / rows * limit)
-        )
+        limit += min(leeway * limit, max(MOST_GIVEN_UP * removed, LUCKY_ROWS / rows * limit))
     return next(step for step, size in enumerate(table) if loss.typical(size.cv_error) <= limit)

@@ -8,7 +8,7 @@ from ...arithmetic.stats import Floats, picker, quantile
 from ...inputs.dataset import Rows
 from ...model.losses import AbsoluteError, PinballLoss
 from ...model.predictions import Constant
-from ..leaf_model import LeafModel
+from ..leaf_model import LeafModel, Sizing
 from ..sample import Sample
 from ..sweep import BestCut, Cuts, Sweep
 
@@ -156,8 +156,9 @@ class QuantileLeaf(LeafModel):
         ascending = Sample(sample.data, sorted(sample.rows))  # a dataset is in order of its targets
         return Constant(quantile(ascending.targets, self.share, ascending.weights))
 
-    def steady_rows(self, rows: int) -> int:
-        return min(round(TAIL_ROWS / min(self.share, 1 - self.share)), rows // TAIL_ROWS)
+    def sizing(self, rows: int) -> Sizing:
+        tail = min(self.share, 1 - self.share)
+        return Sizing(min_rows=min(round(TAIL_ROWS / tail), rows // TAIL_ROWS))
 
 
 class MedianLeaf(QuantileLeaf):
@@ -167,5 +168,5 @@ class MedianLeaf(QuantileLeaf):
         self.share = 0.5
         self.loss = AbsoluteError()
 
-    def steady_rows(self, rows: int) -> int:
-        return 1  # a median misses as often on one side as on the other
+    def sizing(self, rows: int) -> Sizing:
+        return Sizing()  # a median misses as often on one side as on the other
