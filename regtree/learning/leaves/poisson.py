@@ -22,7 +22,7 @@ from ...inputs.dataset import Dataset, Rows
 from ...model.losses import PoissonDeviance
 from ...model.nodes import Fit
 from ...model.predictions import Constant
-from ..leaf_model import LeafModel
+from ..leaf_model import LeafModel, Sizing
 from ..mean import gain_factors, weighted_factors
 from ..sample import Sample
 from ..sweep import BestCut, Cuts, Sweep
@@ -132,6 +132,14 @@ class PoissonLeaf(LeafModel):
     sweep_class = PoissonSweep
     events: Floats  # by row of the dataset
     one_event: float
+
+    def sizing(self, rows: int) -> Sizing:
+        """Give up none of the deviance for a smaller tree.
+
+        Even the true rates leave a deviance, and with rare events that is nearly all there is.
+        An effect that changes a rate by half can then be a third of a percent of the whole.
+        """
+        return Sizing(leeway=0.0)
 
     def prepared(self, data: Dataset) -> "PoissonLeaf":
         leaf = copy(self)
