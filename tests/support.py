@@ -131,13 +131,20 @@ KINDS = [
     {"leaf": "linear"},
     {"leaf": "linear", "multiway": True, "pruning": None, "max_depth": 2, "min_samples_leaf": 4},
     {"max_depth": 0},
+    {"leaf": "poisson", "max_depth": 4},
+    {"leaf": "quantile", "quantile": 0.9, "max_depth": 3},
+    {"monotonic_cst": [1, -1, 0, 1, 0], "max_depth": 4},
+    {"ordered": {4: [2, 0, 4, 3, 1]}, "max_depth": 5},
 ]
 
 
 def random_tree(seed, **table):
     """A tree of each kind in turn, with its training data."""
     X, y = mixed_table(seed + seed // len(KINDS), **table)
-    return RegressionTree(categorical=[4], **KINDS[seed % len(KINDS)]).fit(X, y), X, y
+    kind = KINDS[seed % len(KINDS)]
+    if kind.get("leaf") == "poisson":
+        y = [round(abs(target) / 4) for target in y]
+    return RegressionTree(categorical=[4], **kind).fit(X, y), X, y
 
 
 def probing_rows(tree, X):

@@ -24,7 +24,7 @@ from .search import Candidate, Search, Splitter
 from .sweep import BestCut, Cuts, Sweep, cuts_between
 
 Constraints = tuple[tuple[str | None, int], ...]
-"""Pairs of a column and its direction. Where the columns are None, there is one for each, in order."""
+"""Pairs of a column and its direction. If the columns are None, there is one for each, in order."""
 
 
 def directions_of(constraints: Constraints, names: Sequence[str]) -> list[int]:

@@ -1,4 +1,4 @@
-"""Quantile leaves, which say what a given share of targets stay under. The median is one of them."""
+"""Quantile leaves, which say what a given share of targets stay under. The median is one."""
 
 from functools import cached_property
 from heapq import heappop, heappush
