@@ -15,7 +15,7 @@ from regtree.model.tree import Tree
 from regtree.outputs.code import JavaScript, Sql
 from tests.outputs import engines
 from tests.outputs.databases import DIALECTS, selected, spark_session
-from tests.support import NAN, PENGUINS, chain, grown, probing_rows, random_tree, regtree
+from tests.support import KINDS, NAN, PENGUINS, chain, grown, probing_rows, random_tree, regtree
 
 every_engine = pytest.mark.parametrize("engine", engines.ENGINES.values(), ids=engines.ENGINES)
 every_dialect = pytest.mark.parametrize("dialect", DIALECTS)
@@ -45,7 +45,7 @@ def check(engine, tree, rows, folder):
 
 
 @every_engine
-@pytest.mark.parametrize("seed", range(16))
+@pytest.mark.parametrize("seed", range(2 * len(KINDS)))
 def test_exported_code_predicts_as_the_tree_does(engine, seed, tmp_path):
     check(engine, *case(seed), tmp_path)
 

@@ -5,7 +5,15 @@ from playwright.sync_api import sync_playwright
 
 from regtree import RegressionTree
 from tests.outputs.reading_svg import of_class, texts
-from tests.support import AWKWARD_LABELS, AWKWARD_NAMES, grown, node_package, program, random_tree
+from tests.support import (
+    AWKWARD_LABELS,
+    AWKWARD_NAMES,
+    KINDS,
+    grown,
+    node_package,
+    program,
+    random_tree,
+)
 
 MARKUP = [
     *("end", "direction LR", "a --> b", "a|b", "%% c", "%%{init: {}}%%", "#35;", "style a:#f;"),
@@ -44,7 +52,7 @@ def test_names_levels_titles_and_units_are_drawn_as_typed(page):
         assert [name] in [edge["lines"] for edge in picture["edges"]], name
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(len(KINDS)))
 def test_it_says_what_the_svg_says(page, seed):
     tree, X, _ = random_tree(seed, labels=AWKWARD_LABELS)
     options = {"highlight": X[0], "direction": ["top-down", "left-right"][seed % 2]}

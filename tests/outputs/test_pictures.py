@@ -13,6 +13,7 @@ from regtree.outputs.pictures.colours import PALETTES, ink_on
 from tests.outputs.reading_svg import SVG, of_class, texts
 from tests.support import (
     AWKWARD_NAMES,
+    KINDS,
     TEN_X,
     TEN_Y,
     column,
@@ -79,14 +80,14 @@ def test_what_is_hidden_is_said(draw):
     assert texts(draw(tree, highlight=[77])).count("77") == 1
 
 
-@pytest.mark.parametrize("seed", range(16))
+@pytest.mark.parametrize("seed", range(2 * len(KINDS)))
 @pytest.mark.parametrize("direction", ["top-down", "left-right"])
 def test_nothing_overlaps(seed, direction):
     tree, X, y = random_tree(seed)
     root = ElementTree.fromstring(
         tree.to_svg(
             direction=direction,
-            align_leaves=seed > 7,
+            align_leaves=seed >= len(KINDS),
             max_depth=None,
             data=(X, y) if seed % 3 else None,
             highlight=X[0],

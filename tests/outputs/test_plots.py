@@ -18,6 +18,7 @@ from regtree.outputs.pictures.svg import Svg
 from tests.outputs.reading_svg import SVG, of_class, points, texts
 from tests.support import (
     AWKWARD_NAMES,
+    KINDS,
     PENGUINS,
     TEN_X,
     TEN_Y,
@@ -30,7 +31,7 @@ from tests.support import (
 from tests.support import regtree as command
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(len(KINDS)))
 def test_every_plot_is_well_formed(seed):
     tree, X, y = random_tree(seed, names=AWKWARD_NAMES[2:])
     for name in tree.feature_names_in_:
@@ -41,7 +42,7 @@ def test_every_plot_is_well_formed(seed):
     assert "actual y" in texts(regtree.plot_predictions(tree, X, y))
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(len(KINDS)))
 def test_each_node_has_a_plot_of_its_own_even_if_no_row_reaches_it(seed):
     tree, X, y = random_tree(seed)
     plots = NodePlots(tree.model_, scoring_data(tree.model_, X[:9], y[:9]))

@@ -6,12 +6,12 @@ import sys
 import pytest
 
 from regtree import RegtreeError, from_json, load
-from tests.support import ROOT, grown, probing_rows, random_tree, run
+from tests.support import KINDS, ROOT, grown, probing_rows, random_tree, run
 
 SAVED = ROOT / "tests" / "outputs" / "saved"
 
 
-@pytest.mark.parametrize("seed", range(16))
+@pytest.mark.parametrize("seed", range(2 * len(KINDS)))
 def test_a_loaded_tree_is_the_same_to_the_bit(seed, tmp_path):
     tree, X, _ = random_tree(seed)
     tree.save(tmp_path / "tree.json")

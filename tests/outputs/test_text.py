@@ -4,10 +4,10 @@ import re
 import pytest
 
 from regtree import RegressionTree
-from tests.support import TEN_X, TEN_Y, grown, probing_rows, random_tree, rule_lines
+from tests.support import KINDS, TEN_X, TEN_Y, grown, probing_rows, random_tree, rule_lines
 
 
-@pytest.mark.parametrize("seed", range(16))
+@pytest.mark.parametrize("seed", range(2 * len(KINDS)))
 def test_rules_and_explanations_agree_with_predict(seed):
     tree, X, _ = random_tree(seed)
     rows, rules = probing_rows(tree, X)[::3], tree.rules()
