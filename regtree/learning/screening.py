@@ -51,11 +51,16 @@ def may_beat(residuals: Floats, block: int, to_beat: float) -> bool:
 class ScreeningSweep(MeanSweep):
     """Finds the same cuts, but passes over a feature that is sure to lose."""
 
-    def best_cut(self, values: Floats, rows: Rows, min_rows: int, to_beat: float) -> BestCut | None:
+    def is_sure_to_lose(self, rows: Rows, to_beat: float) -> bool:
+        """Tell whether a rough look shows that no cut of these rows gains over `to_beat`."""
         block = BLOCK_SHARE * len(rows) * to_beat / self.fit.error
-        if block >= SMALLEST_BLOCK:
-            if not may_beat(picker(rows)(self.residuals), int(block), to_beat):
-                return None
+        if block < SMALLEST_BLOCK:
+            return False
+        return not may_beat(picker(rows)(self.residuals), int(block), to_beat)
+
+    def best_cut(self, values: Floats, rows: Rows, min_rows: int, to_beat: float) -> BestCut | None:
+        if self.is_sure_to_lose(rows, to_beat):
+            return None
         return super().best_cut(values, rows, min_rows, to_beat)
 
 
