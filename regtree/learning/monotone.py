@@ -8,6 +8,7 @@ Every node keeps within its bounds, branches too, so the order survives any prun
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import accumulate
 from math import inf
 from operator import add
 
@@ -20,6 +21,7 @@ from ..model.nodes import Fit
 from ..model.predictions import Constant
 from .mean import MeanSweep, weighted_factors
 from .sample import Sample
+from .screening import ScreeningSweep
 from .search import Candidate, Search, Splitter
 from .sweep import BestCut, Cuts, Sweep, cuts_between
 
@@ -98,10 +100,9 @@ class MonotoneSweep(Sweep):
         on_right = weighted(errors(right, new_right), right_sizes)
         costs = []
         for k, a, b, cost in zip(cuts, new_left, new_right, map(add, on_left, on_right)):
-            is_reversed = (b - a) * self.direction < 0 and self.direction_between(
-                rows[k - 1], rows[k]
-            )
-            costs.append(inf if is_reversed or (cost and a == b) else cost)
+            is_reversed = (b - a) * self.direction_between(rows[k - 1], rows[k]) < 0
+            is_useless = cost > 0 and a == b  # both sides are held at the same bound
+            costs.append(inf if is_reversed or is_useless else cost)
         return costs
 
     def gains(self, rows: Rows, cuts: Cuts) -> Floats:
@@ -145,40 +146,56 @@ class MonotoneSweep(Sweep):
 
 
 class MonotoneMeanSweep(MonotoneSweep):
-    """Finds the same cuts for mean leaves, but works out a cost only for a cut that could win."""
+    """Finds the same cuts for mean leaves, from one running sum of residuals."""
 
     inner: MeanSweep
 
     def best_cut(self, values: Floats, rows: Rows, min_rows: int, to_beat: float) -> BestCut | None:
         """Sweep as `mean.best_cut` does. Bounds can only lower the gain that it finds."""
         residuals, weights = self.inner.residuals, self.sample.data.weights
+        if isinstance(self.inner, ScreeningSweep) and self.inner.is_sure_to_lose(rows, to_beat):
+            return None
         factors = weighted_factors(picker(rows)(weights)) if weights else self.inner.factors
         sizes = self.sizes(rows, range(len(rows) + 1))
         best_gain, best_k = 0.0, 0
         left_sum = 0.0
         for k, row in enumerate(rows[: len(rows) - min_rows], start=1):
             left_sum += residuals[row]
-            gain = left_sum * left_sum * factors[k]
-            if gain > to_beat and k >= min_rows and values[row] != values[rows[k]]:
-                if left_sum * self.direction > 0 and self.direction_between(row, rows[k]):
-                    continue  # the two sides are out of order
-                gain -= self.cost(left_sum, sizes[k], sizes[-1] - sizes[k]) - self.own_cost
+            has_chance = left_sum * left_sum * factors[k] > to_beat
+            if has_chance and k >= min_rows and values[row] != values[rows[k]]:
+                gain = self.gain(rows, k, left_sum, sizes)
                 if gain > to_beat:
                     best_gain, best_k = gain, k
                     to_beat = gain + self.tolerance
         return BestCut(best_gain, best_k) if best_k else None
 
-    def cost(self, left_sum: float, left_size: float, right_size: float) -> float:
-        """Return the error that the bounds add to one cut; infinity if they leave it no use."""
+    def best_among(self, rows: Rows, cuts: Cuts, to_beat: float) -> BestCut | None:
+        return self.best_of(cuts, self.gains(rows, cuts), to_beat)
+
+    def gains(self, rows: Rows, cuts: Cuts) -> Floats:
+        sums = [0.0, *accumulate(picker(rows)(self.inner.residuals))]
+        sizes = self.sizes(rows, range(len(rows) + 1))
+        return [self.gain(rows, k, sums[k], sizes) for k in cuts]
+
+    def gain(self, rows: Rows, k: int, left_sum: float, sizes: Floats) -> float:
+        """Return the gain of cut k, or -infinity if it is out of order or of no use.
+
+        Where n residuals sum to S, moving their prediction by d gains 2 d S - n d**2.
+        """
+        if left_sum * self.direction > 0 and self.direction_between(rows[k - 1], rows[k]):
+            return -inf
+        left_size, right_size = sizes[k], sizes[-1] - sizes[k]
         if not right_size:  # its weight is lost in rounding
-            return inf
-        left = self.fit.value + left_sum / left_size
-        right = self.fit.value - left_sum / right_size
-        low, high = self.low, self.high
-        new_left = low if left < low else high if left > high else left
-        new_right = low if right < low else high if right > high else right
-        cost = left_size * (left - new_left) ** 2 + right_size * (right - new_right) ** 2
-        return inf if cost and new_left == new_right else cost
+            return -inf
+        low, high = self.low - self.fit.value, self.high - self.fit.value
+        left, right = left_sum / left_size, -left_sum / right_size
+        left_move = low if left < low else high if left > high else left
+        right_move = low if right < low else high if right > high else right
+        if left_move == right_move and (left, right) != (left_move, right_move):
+            return -inf  # both sides are held at the same bound
+        on_left = left_move * (2 * left_sum - left_size * left_move)
+        on_right = right_move * (-2 * left_sum - right_size * right_move)
+        return on_left + on_right + self.own_cost
 
 
 class MonotoneSplitter(Splitter):

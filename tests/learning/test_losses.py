@@ -21,7 +21,7 @@ from regtree import (
 )
 from regtree.learning.leaves.poisson import PoissonSweep
 from regtree.learning.leaves.quantile import QuantileSweep
-from regtree.learning.monotone import MonotoneMeanSweep, MonotoneSweep
+from regtree.learning.monotone import MonotoneSweep
 from regtree.learning.sweep import Sweep
 from tests.learning import brute_force
 from tests.support import column, grown, outside
@@ -179,13 +179,14 @@ def test_what_a_loss_cannot_take_is_refused(parameters, y, exposure, message):
 def test_passing_over_hopeless_cuts_changes_no_tree(parameters, seed, monkeypatch):
     rng = np.random.default_rng(seed)
     X = rng.random((700, 3))
+    X[:, 2] = X[:, 2].round(1)
     y = rng.poisson(np.exp(seed - 2 + X[:, 0] + np.sin(6 * X[:, 1]) + X[:, 2]))
     X[rng.random(X.shape) < 0.05 * (seed % 2)] = np.nan
     weights = rng.uniform(0.1, 3, 700) if seed % 3 == 0 else None
     tree = RegressionTree(max_depth=4, **parameters)
     quick = tree.fit(X, y, weights).apply(X)
     monkeypatch.setattr(PoissonSweep, "best_cut", Sweep.best_cut)
-    monkeypatch.setattr(MonotoneMeanSweep, "best_cut", MonotoneSweep.best_cut)
+    monkeypatch.setattr("regtree.learning.monotone.MonotoneMeanSweep", MonotoneSweep)
     monkeypatch.setattr(QuantileSweep, "best_among", Sweep.best_among)
     monkeypatch.setattr("regtree.learning.leaves.quantile.BLOCKS", 0)
     assert tree.fit(X, y, weights).apply(X) == quick
