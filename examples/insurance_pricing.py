@@ -24,8 +24,10 @@ def true_rate(policy):
 def claims_in(years, rate, rng):
     """Return the number of claims, which come at random times."""
     claims = 0
-    while (years := years - rng.expovariate(rate)) > 0:
+    time = rng.expovariate(rate)
+    while time < years:
         claims += 1
+        time += rng.expovariate(rate)
     return claims
 
 
@@ -53,8 +55,10 @@ if __name__ == "__main__":
     print("Claims a year, from generated data:", tree.to_text(), sep="\n", end="\n\n")
 
     print("premium  true premium  policies like")
-    for policy in {tree.apply([row])[0]: row for row in X[:1000]}.values():
-        ours, true = (COST_OF_A_CLAIM * rate(policy) for rate in (tree.predict_one, true_rate))
+    one_from_each_leaf = dict(zip(tree.apply(X), X))
+    for policy in sorted(one_from_each_leaf.values(), key=tree.predict_one):
+        ours = COST_OF_A_CLAIM * tree.predict_one(policy)
+        true = COST_OF_A_CLAIM * true_rate(policy)
         print(f"{ours:7.0f}  {true:12.0f}  {policy}")
 
     X, claims, years = generated_book(20_000, seed=1)

@@ -148,7 +148,7 @@ def random_tree(seed, **table):
 
 
 def probing_rows(tree, X):
-    """Training rows, and rows that are at and beside each threshold, missing, unseen or respelled."""
+    """Training rows, and rows at and beside each threshold, missing, unseen or respelled."""
     features, rows, start = tree.model_.features, list(X[:60]), datetime(1970, 1, 1)
     ends = tree.apply(X)
     for number, node in enumerate(tree.model_.nodes):
