@@ -110,14 +110,19 @@ def monotone():
     show("Monotone: RMSE / scikit-learn's", ("data set", *(f"{n} leaves" for n in sizes)), rows)
 
 
-def fit_seconds(model, X, y):
+def fit_seconds(model, *data):
     start = process_time()
-    model.fit(X, y)
+    model.fit(*data)
     return process_time() - start
 
 
 def speed():
-    X, y, _ = table(10_000)
+    for shape in "continuous", "few-valued", "weighted":
+        race(shape)
+
+
+def race(shape):
+    X, y, weights = table(10_000, shape)
     events = np.random.default_rng(0).poisson(np.exp(np.array(y) / 10 - 1)).tolist()
     rising = {"monotonic_cst": [1, 1, 0, 1, 1, 0, 0, 0, 0, 0]}
     wrong = {"monotonic_cst": [1, -1] * 5}
@@ -132,10 +137,11 @@ def speed():
     rows = []
     for name, targets, ours, theirs in cases:
         models = RegressionTree(max_depth=6, **ours), DecisionTreeRegressor(max_depth=6, **theirs)
-        turns = [[fit_seconds(model, X, targets) for model in models] for _ in range(3)]
+        turns = [[fit_seconds(model, X, targets, weights) for model in models] for _ in range(3)]
         our_best, their_best = map(min, zip(*turns))
         rows.append((name, our_best, their_best, our_best / their_best))
-    show("Fitting 10,000 rows to depth 6", ("tree", "seconds", "scikit-learn's", "ratio"), rows)
+    title = f"Fitting 10,000 rows to depth 6, {shape}"
+    show(title, ("tree", "seconds", "scikit-learn's", "ratio"), rows)
 
 
 SECTIONS = {each.__name__: each for each in (counts, books, coverage, monotone, speed)}
