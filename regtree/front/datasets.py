@@ -89,7 +89,7 @@ def check_sizes(data: Dataset) -> None:
 
 
 def group_numbers(groups: object, rows: int) -> list[float]:
-    """Return a number for each row's group. It goes by the group's label, not by the rows' order."""
+    """Return a number for each row's group. It goes by the label, not by the rows' order."""
     labels = []
     for row, group in enumerate(as_list(groups, "groups")):
         try:
@@ -125,7 +125,7 @@ def scoring_data(
 
 
 def given_rows(tree: Tree, rows: Any, name: str) -> Dataset:
-    """Return the `scoring_data` of the argument with this name: a table, or its parts in a tuple."""
+    """Return the `scoring_data` of the argument with this name: a table, or a tuple of parts."""
     if hasattr(rows, "X"):
         return scoring_data(tree, rows.X, rows.y, rows.weights, rows.exposure)
     if not isinstance(rows, (tuple, list)) or not 2 <= len(rows) <= 4:

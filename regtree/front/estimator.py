@@ -1,9 +1,5 @@
-"""`RegressionTree`: a thin facade over the layers, in scikit-learn's manner.
+"""`RegressionTree`: a thin facade over the layers, in scikit-learn's manner."""
 
-Each output is imported when it is first asked for, which keeps a program's start quick.
-"""
-
-import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from copy import copy, deepcopy
 from dataclasses import replace
@@ -27,6 +23,7 @@ from ..model.nodes import Node
 from ..model.routing import follow
 from ..model.tree import Size, Tree
 from .datasets import check_sizes, scoring_data, training_data_for
+from .outputs import Outputs
 from .parameters import (
     DEFAULTS,
     amount,
@@ -41,15 +38,11 @@ from .parameters import (
 from .scikit_learn import as_array, metadata_request, not_fitted, tags
 
 if TYPE_CHECKING:
-    import graphviz
     from numpy import float64
     from numpy.typing import NDArray
     from typing_extensions import Unpack
 
     from ..outputs.evaluation import Evaluation
-    from ..outputs.explanation import Explanation
-    from ..outputs.pictures.svg import Svg
-    from ..outputs.rules import Rule
     from .drawing import DiagramOptions
 
 
@@ -61,7 +54,7 @@ class HasNdim(Protocol):
         """The number of axes."""
 
 
-class RegressionTree:
+class RegressionTree(Outputs):
     """A regression tree. With no parameters, it chooses its own size by cross-validation.
 
     leaf: "mean", "median", "quantile", "poisson", "ols", "linear", or a `LeafModel`.
@@ -86,7 +79,6 @@ class RegressionTree:
     [<Rule size < 2.5000 => 5.0000>, <Rule size >= 2.5000 => 9.0000>]
     """
 
-    model_: Tree
     parameters_: dict[str, object]  # as they were when the model was fitted
     feature_names_in_: list[str]
     _is_clone = False  # whether scikit-learn made this copy, for its own tools to use
@@ -239,95 +231,13 @@ class RegressionTree:
         data = scoring_data(self.model_, X, y, sample_weight, exposure)
         return r_squared(data.targets, self.model_.predictions(data.rows), data.weights)
 
-    # Text
-
-    def rules(self) -> list["Rule"]:
-        """Return a rule for each leaf, left to right."""
-        from ..outputs.rules import rules
-
-        return rules(self.model_)
-
-    def print_rules(self) -> None:
-        """Print the rules, one to a line."""
-        from ..outputs.rules import rules_text
-
-        encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
-        print(rules_text(self.model_).encode(encoding, "backslashreplace").decode(encoding), end="")
-
-    def to_text(self) -> str:
-        """Return the tree with a line for each node."""
-        from ..outputs.rules import tree_text
-
-        return tree_text(self.model_)
-
-    def explain(self, row: object) -> "Explanation":
-        """Return one row's path, with what each step does to its prediction."""
-        from ..outputs.explanation import explanation
-
-        return explanation(self.model_, prediction_row(self.model_, row))
-
-    # Pictures
-
-    def to_svg(self, **options: "Unpack[DiagramOptions]") -> "Svg":
-        """Return the diagram as SVG. With `data=(X, y)`, each box has a plot of its rows."""
-        from .drawing import diagram, to_svg
-
-        return to_svg(diagram(self.model_, options))
-
-    def to_dot(self, **options: "Unpack[DiagramOptions]") -> str:
-        """Return the diagram in Graphviz's language."""
-        from .drawing import diagram, to_dot
-
-        return to_dot(diagram(self.model_, options))
-
-    def to_mermaid(self, **options: "Unpack[DiagramOptions]") -> str:
-        """Return the diagram in Mermaid's language, for a Markdown page."""
-        from .drawing import diagram, to_mermaid
-
-        return to_mermaid(diagram(self.model_, options))
-
-    def to_graphviz(self, **options: "Unpack[DiagramOptions]") -> "graphviz.Source":
-        """Return the diagram as an object of the optional `graphviz` package."""
-        from ..outputs.pictures.tree_dot import to_graphviz
-
-        return to_graphviz(self.to_dot(**options))
+    # Files
 
     def to_html(self, data: object = None, *, title: str | None = None) -> str:
         """Return a report in one page, which holds no row of data unless `data=(X, y)` is given."""
         from .report import report
 
         return report(self, data, title)
-
-    def _repr_svg_(self) -> str | None:
-        return str(self.to_svg()) if hasattr(self, "model_") else None
-
-    # Code
-
-    def to_python(self) -> str:
-        """Return a Python function that predicts as this tree does, with no imports."""
-        from ..outputs.code import Python
-
-        return Python(self.model_).program()
-
-    def to_javascript(self) -> str:
-        """Return an ES module that exports `predict`."""
-        from ..outputs.code import JavaScript
-
-        return JavaScript(self.model_).program()
-
-    def to_c(self, name: str = "predict", precision: str = "double", header: bool = False) -> str:
-        """Return a C function of this name, in "double" or "float". A header also suits C++."""
-        from ..outputs.code import C
-
-        return C(self.model_, name, precision, header).program()
-
-    def to_sql(self, dialect: str = "sqlite", *, node: bool = False) -> str:
-        """Return one SQL expression: the prediction or, with `node`, the number of the row's node."""
-        from ..outputs.code import Sql
-
-        return Sql(self.model_, dialect, node).program()
-
-    # Files
 
     def to_json(self) -> str:
         """Return the model as JSON, which `from_json` reads."""

@@ -24,7 +24,7 @@ LOSSES: dict[str, Loss] = {
     "absolute_error": AbsoluteError(),
     "poisson": PoissonDeviance(),
 }
-"""By scikit-learn's criterion, the loss whose mean is a node's "impurity", or for Poisson twice it."""
+"""The loss of each criterion. Its mean is a node's "impurity", or for Poisson twice that."""
 
 NO_CHILD = -1
 

@@ -1,4 +1,4 @@
-"""`steps`: growth and pruning, told as they happen. It watches the real code and decides nothing."""
+"""`steps`: growth and pruning, told as they happen. It only watches the real code."""
 
 from heapq import nlargest
 from math import inf
@@ -36,7 +36,7 @@ RULES = {
 
 
 def counterparts(grown: Node, smaller: T) -> dict[int, T]:
-    """Return what stands in each grown node's place in a smaller tree, by the grown node's number."""
+    """Return what stands in each grown node's place in a smaller tree, by that node's number."""
     found = {0: smaller}
     for place in walk(Place(grown), into=lambda place: place.number in found):
         if place.number in found:

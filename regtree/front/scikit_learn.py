@@ -45,7 +45,9 @@ def metadata_request(estimator: object) -> object:
     request = MetadataRequest(owner=type(estimator).__name__)
     request.fit.add_request(param="sample_weight", alias=True)
     request.fit.add_request(param="groups", alias=True)
+    request.fit.add_request(param="exposure", alias=True)
     request.score.add_request(param="sample_weight", alias=True)
+    request.score.add_request(param="exposure", alias=True)
     return request
 
 

@@ -125,7 +125,7 @@ def smoothed(table: Sequence[Size], penalties: Sequence[float]) -> list[Size]:
 def chosen_step(
     table: Sequence[Size], pruning: str | None, loss: Loss, rows: int, leeway: float
 ) -> int:
-    """Return the step with the smallest tree that is as good as the best, by this way of pruning."""
+    """Return the step with the smallest tree that this way of pruning finds as good as any."""
     best = min(table, key=lambda size: size.cv_error)
     allowed = best.cv_error + ROUNDING * table[0].cv_error
     if pruning == "1se":

@@ -22,8 +22,8 @@ ENOUGH_ROWS = 600
 most, until about this many rows have been held out."""
 
 COARSE_LEAF, GROWTH = 5, 0.6
-"""On noisy data, tiny leaves take most of the time and only chase outliers. So the first attempt has
-5 rows or more in a leaf. Like the best bin of a histogram, that grows with the rows' cube root."""
+"""On noisy data, tiny leaves take most of the time and only chase outliers. So the first attempt
+has 5 rows or more in a leaf. Like a histogram's best bin, that grows with the rows' cube root."""
 
 HELD_BACK = 1 / 4
 """Smaller leaves are tried if this share of the error is in leaves that were too small to split."""

@@ -73,7 +73,8 @@ class HeldOut:
         if coverage > self.most_coverage:
             raise RegtreeError(
                 f"Errors were measured on only {self.scores.rows:,} held-out rows, which can vouch "
-                f"for a coverage of {floor(self.most_coverage * 1000) / 1000} at most. Ask for less."
+                f"for a coverage of {floor(self.most_coverage * 1000) / 1000} at most. "
+                "Ask for less."
             )
         return self.ratio((1 - coverage) / 2), self.ratio((1 + coverage) / 2)
 

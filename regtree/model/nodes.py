@@ -98,7 +98,7 @@ class HasChildren(Protocol):
 
 
 def walk(root: T, into: Callable[[T], bool] | None = None) -> Iterator[T]:
-    """Yield each node, parents first and left to right. With `into`, go only below those it accepts.
+    """Yield each node, parents first and left to right. Go only below those that `into` accepts.
 
     A node's children are looked up only after it was yielded, so a tree may grow as it is walked.
     """

@@ -266,7 +266,7 @@ class Notation:
         return f"{line}, {clamp}" if clamp else line
 
     def fills(self, tree: Tree) -> list[tuple[str, str]]:
-        """Write each feature that is in an equation, with the value that stands in for a missing one."""
+        """Write each feature that is in an equation, with what stands in for a missing value."""
         fills = {
             term.feature: term.fill
             for node in tree.ends

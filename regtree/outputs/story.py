@@ -10,7 +10,8 @@ from .rules import tree_text
 
 GROWTH = """\
 Growth. At each node these are asked in turn: is it pure; is it at max_depth; has it fewer rows than
-min_samples_split; can any cut leave min_samples_leaf rows a side; does the best cut reach min_gain.\
+min_samples_split; can any cut leave min_samples_leaf rows a side; does the best cut reach \
+min_gain.\
 """
 
 
@@ -61,7 +62,7 @@ class Pruning(NamedTuple):
 
 
 class Story(str):
-    """Text that tells of a fit. Its `nodes`, its `prunings` and the `tree` hold the same as data."""
+    """Text that tells of a fit. Its `nodes`, `prunings` and `tree` hold the same as data."""
 
     nodes: Sequence[NodeStory]
     prunings: Sequence[Pruning]
@@ -76,7 +77,7 @@ class Story(str):
 def story(
     tree: Tree, nodes: Sequence[NodeStory], prunings: Sequence[Pruning], notes: str, score: str
 ) -> Story:
-    """Return the story. `notes` go under its first lines, and `score` heads the candidates' scores."""
+    """Return the story. `notes` go under its first lines, and `score` heads the last column."""
     notation = Notation(tree)
     parts = [f"{GROWTH}\n{notes}".rstrip()]
     parts += ["\n".join(node_lines(node, notation, score)) for node in nodes]

@@ -6,12 +6,12 @@ import sys
 import pytest
 
 from regtree import RegtreeError, from_json, load
-from tests.support import ROOT, grown, probing_rows, random_tree, run
+from tests.support import KINDS, ROOT, grown, probing_rows, random_tree, run
 
 SAVED = ROOT / "tests" / "outputs" / "saved"
 
 
-@pytest.mark.parametrize("seed", range(16))
+@pytest.mark.parametrize("seed", range(2 * len(KINDS)))
 def test_a_loaded_tree_is_the_same_to_the_bit(seed, tmp_path):
     tree, X, _ = random_tree(seed)
     tree.save(tmp_path / "tree.json")
@@ -90,7 +90,9 @@ for attempt in (
     lambda: from_json("[" + "[]," * 9_000_000 + "[]]"),
     lambda: from_json(json.dumps(model | {"nodes": [0] * 1_000_001})),
     lambda: from_json(json.dumps(model | {"features": [feature] * 10_001})),
-    lambda: from_json(json.dumps(model | {"features": [feature | {"kind": "category", "levels": ["a"] * 1_000_001}]})),
+    lambda: from_json(
+        json.dumps(model | {"features": [feature | {"kind": "category", "levels": ["a"] * 2**20}]})
+    ),
     lambda: from_json(json.dumps(model | {"nodes": [node | {"equation": {"terms": [0] * 201}}]})),
 ):
     try:

@@ -37,7 +37,11 @@ def picture_options(parser: ArgumentParser) -> None:
     )
     plot_features(parser)
     add = parser.add_argument_group("diagrams").add_argument
-    add("--with-data", action="store_true", help="draw a plot of the rows in each box")
+    add(
+        "--with-data",
+        action="store_true",
+        help="draw a plot of the rows in each box, or in the report",
+    )
     add(
         "--highlight",
         type=int,
@@ -57,7 +61,7 @@ def picture_options(parser: ArgumentParser) -> None:
         default="top-down",
         help="(default: top-down)",
     )
-    add("--title", help="a line above the diagram")
+    add("--title", help="a line above the diagram, or the report's title")
     add("--font", help="a font family")
     add("--digits", type=int, metavar="N", help="significant digits of a prediction (default: 4)")
     add("--unit", help="the target's unit, such as kg or $")

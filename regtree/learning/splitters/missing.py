@@ -14,7 +14,7 @@ class MissingSplitter(Splitter):
     """Among `values` a missing one is infinity, so a node's ordering has those rows last."""
 
     def missing_first(self, sweep: Sweep) -> tuple[Rows, int]:
-        """Return the node's rows with the missing ones moved to the front, and how many they are."""
+        """Return the node's rows with the missing ones first, and how many those are."""
         rows = sweep.sample.orderings[self.feature]
         present = self.data.present(self.feature, rows)
         return [*rows[len(present) :], *present], len(rows) - len(present)

@@ -129,7 +129,7 @@ def parsed(text: str | bytes) -> object:
 
 
 def read_nodes(field: Field, features: Features, loss: Loss) -> list[Part]:
-    """Return the nodes. Each must be the next that a walk is owed, which rules out cycles and strays."""
+    """Return the nodes. Each must be the next in a walk, which rules out cycles and strays."""
     parts: list[Part] = []
     owed = [0]
     unit = loss.unit if isinstance(loss, InUnits) else 1.0

@@ -28,7 +28,8 @@ def representable(prediction: Prediction, output: str) -> Constant | Equation:
     if isinstance(prediction, (Constant, Equation)):
         return prediction
     raise RegtreeError(
-        f"{output} cannot represent a leaf of type {type(prediction).__name__}. Have your leaf model "
+        f"{output} cannot represent a leaf of type {type(prediction).__name__}. "
+        "Have your leaf model "
         "return a Constant or an Equation, or keep the tree with pickle."
     )
 
@@ -128,7 +129,8 @@ def to_json(tree: Tree, parameters: Mapping[str, object]) -> str:
     text = "{" + ",\n ".join(members) + "}\n"
     if tree.root.size > MAX_NODES or len(text.encode(errors="backslashreplace")) > MAX_MODEL_BYTES:
         raise RegtreeError(
-            f"A saved model may have {MAX_NODES:,} nodes and {MAX_MODEL_BYTES // 2**20} MiB, so this one "
+            f"A saved model may have {MAX_NODES:,} nodes and {MAX_MODEL_BYTES // 2**20} MiB, "
+            "so this one "
             "could not be loaded again. Prune it first."
         )
     return text

@@ -32,8 +32,8 @@ LEEWAY = 0.003
 """Model trees are small already, so they give up little accuracy to be smaller still."""
 
 LUCK, LUCK_OF_FEATURES = 10, 3
-"""On noise, the best split of p features seldom has more evidence than 10 + 3 ln p. The subtree below
-such a split would take most of the time, only to be pruned."""
+"""On noise, the best split of p features seldom has more evidence than 10 + 3 ln p. The subtree
+below such a split would take most of the time, only to be pruned."""
 
 
 class LinearLeaf(LeafModel):

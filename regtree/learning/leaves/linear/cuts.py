@@ -63,7 +63,7 @@ class LinearSweep(Sweep):
         self.unit = size * size * sample.weight / self.whole[0][0]
 
     def strongest(self, design: Design, slopes: Slopes, size: float) -> list[int]:
-        """Return the regressors that explain most, by their slopes or by a step in the residuals."""
+        """Return the regressors that explain most, by a slope or by a step in the residuals."""
         sample, merits = self.sample, {}
         for j, regressor in enumerate(design.regressors):
             rows = sample.orderings.get(regressor.feature)

@@ -129,7 +129,7 @@ def moments(columns: list[Floats], roots: Floats | None) -> tuple[float, Triangl
 
 
 def unit_sized(values: Floats, sample: Sample) -> tuple[Floats, float]:
-    """Return values less their mean and scaled to a variance of 1, and what they were divided by."""
+    """Return values less their mean and scaled to a variance of 1, with the divisor."""
     centred = deviations(values, sample.weights)
     size = hypot(*centred) / sqrt(len(centred))
     return [value / size for value in centred] if size else centred, size

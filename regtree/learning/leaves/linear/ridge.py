@@ -12,13 +12,13 @@ from ...sample import Sample
 from .design import Design, Slopes, moments, root_weights, unit_sized
 
 STRENGTHS = (256, 64, 16, 4, 1, 1 / 16, 1e-3, 1e-6, 1e-10)
-"""The penalties to choose among. One of strength k counts like k rows that agree with the parent."""
+"""The penalties to choose among. Strength k counts like k rows that agree with the parent."""
 
 ROOT_SLOPES, NODE_SLOPES = 100, 20
 """How many slopes may change at the root, and at any other node. Time grows with their cube."""
 
 ROWS_FOR_A_SLOPE = 3
-"""With fewer rows than this for each regressor, one penalty for all would drown those that matter."""
+"""With fewer rows than this for each regressor, a common penalty would drown those that matter."""
 
 OVERALL_SHARE = 0.2
 """A regressor's variance in a node is mixed with this much of its overall variance, 1. Otherwise
@@ -125,7 +125,7 @@ def averaged_ridge(products: Triangle, penalties: Floats, rows: float) -> Floats
         lower = factor(penalised)
         cost = (rows - 1) * log(max(leftover(lower), EXACT * total))
         for row, own, penalty in zip(lower, penalised, ridge):
-            # The determinant is the product of the squared lengths, but a redundant one is infinite.
+            # The determinant is the product of the squared lengths. A redundant one is infinite.
             cost += log(max(min(row[-1] ** 2, own[-1]) / penalty, 1.0))
         if cost > min(costs) + HOPELESS:
             break
