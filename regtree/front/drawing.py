@@ -43,10 +43,15 @@ def one_of(name: str, value: str, choices: Collection[str]) -> str:
     return value
 
 
-def checked_options(tree: Tree, given: DiagramOptions) -> Options:
-    """Return the options as a diagram takes them."""
+def check_option_names(given: DiagramOptions) -> None:
+    """Refuse an option that no diagram has."""
     for name in given:
         one_of("option", name, DiagramOptions.__annotations__)
+
+
+def checked_options(tree: Tree, given: DiagramOptions) -> Options:
+    """Return the options as a diagram takes them."""
+    check_option_names(given)
     palette = PALETTES[one_of("palette", given.get("palette", "colour"), PALETTES)]
     direction = one_of("direction", given.get("direction", "top-down"), ("top-down", "left-right"))
     data, row, digits = given.get("data"), given.get("highlight"), given.get("digits")

@@ -12,7 +12,7 @@ from ..learning.validation import by_key, copies_together
 from ..outputs.evaluation import Evaluation, evaluation, leaf_scores
 from .datasets import group_numbers, scoring_data, training_data_for
 from .estimator import RegressionTree, checked_tree
-from .parameters import amount, checked, whole
+from .parameters import amount, checked, seed, whole
 
 
 def evaluate(
@@ -85,7 +85,7 @@ def train_test_split(
         raise RegtreeError(
             "test_size must be a share between 0 and 1, of two or more rows or groups."
         )
-    Random(whole("random_state", random_state, 0)).shuffle(bunches)
+    Random(seed(random_state)).shuffle(bunches)
     held_out = set(bunches[0])
     for rows in bunches[1:-1]:  # the first is always held out, and the last never
         if len(held_out) + len(rows) / 2 <= round(len(frame) * test_size):

@@ -34,6 +34,10 @@ def content(tree: RegressionTree, path: Path, options: "DiagramOptions") -> str 
         from .drawing import picture
 
         return picture(tree.model_, extension, options)
+    if options:
+        from .drawing import check_option_names
+
+        check_option_names(options)
     if extension == "html":
         return tree.to_html(options.get("data"), title=options.get("title"))
     if extension in CODE:

@@ -14,7 +14,7 @@ from operator import add
 
 from ..arithmetic.stats import Floats, picker, weighted
 from ..errors import RegtreeError
-from ..inputs.checks import column_named
+from ..inputs.checks import columns_named
 from ..inputs.dataset import Rows
 from ..model.losses import Loss
 from ..model.nodes import Fit
@@ -37,7 +37,10 @@ def directions_of(constraints: Constraints, names: Sequence[str]) -> list[int]:
             raise RegtreeError(
                 f"monotonic_cst has {len(constraints)} values for {len(names)} features."
             )
-        directions[place if key is None else column_named(key, names)] = direction
+        for feature in [place] if key is None else columns_named([key], names):
+            if directions[feature] == -direction != 0:
+                raise RegtreeError(f"{names[feature]!r} cannot both raise and lower a prediction.")
+            directions[feature] = direction
     return directions
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ..errors import RegtreeError
 from .held_out import HeldOut
-from .losses import Loss, SquaredError
+from .losses import Loss, PinballLoss, SquaredError
 from .nodes import Fit, Node, fold, walk
 from .paths import Path
 from .predictions import Constant, Equation
@@ -48,6 +48,13 @@ class Tree:
 
     def __reduce__(self) -> tuple[object, ...]:
         return Tree, tuple(getattr(self, each.name) for each in fields(self))  # not the caches
+
+    @property
+    def predicted(self) -> str:
+        """What a prediction is, in words."""
+        if isinstance(self.loss, PinballLoss):
+            return f"{self.loss.quantile:g} quantile of {self.target}"
+        return f"predicted {'rate of ' if self.exposure else ''}{self.target}"
 
     @cached_property
     def nodes(self) -> list[Node]:

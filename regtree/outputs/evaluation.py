@@ -5,9 +5,10 @@ from dataclasses import dataclass, field
 from math import isnan, nan, sqrt
 from typing import NamedTuple
 
-from ..arithmetic.stats import Floats, dot, mean, picker, weighted
+from ..arithmetic.stats import Floats, dot, mean, picker, quantile, weighted
 from ..inputs.dataset import Dataset
 from ..model.held_out import Scores, scores
+from ..model.losses import AbsoluteError, Loss, PinballLoss
 from ..model.paths import Place
 from ..model.routing import Traffic
 from ..model.schema import UNSEEN
@@ -20,8 +21,8 @@ from .tabular import Part, Table, Tabular
 class LeafScores(NamedTuple):
     """The rows that end at one node, and how they compare with what it predicts.
 
-    `prediction` and `actual` are means, and `standard_error` is that of `actual`. `error` is the
-    typical error by the tree's own loss. A figure that the rows are too few for is NaN.
+    `actual` is the mean target, with its `standard_error`, or else the quantile that the tree aims
+    at. `error` is the typical error by the tree's own loss. A figure that is not known is NaN.
     """
 
     node: int
@@ -101,18 +102,27 @@ def leaf_scores(tree: Tree, data: Dataset) -> list[LeafScores]:
         pick = picker(rows)
         targets, weights = pick(data.targets), data.weights and pick(data.weights)
         predicted = tree.predictions(pick(data.rows))
+        actual, uncertainty = statistic(tree.loss, targets, weights or [1.0] * len(rows))
         found.append(
             LeafScores(
                 node=rule.node,
                 rows=len(rows),
                 prediction=mean(predicted, weights),
-                actual=mean(targets, weights),
-                standard_error=standard_error(targets, weights or [1.0] * len(rows)),
+                actual=actual,
+                standard_error=uncertainty,
                 error=tree.loss.typical(mean(tree.loss.errors(targets, predicted), weights)),
                 rule=rule,
             )
         )
     return found
+
+
+def statistic(loss: Loss, targets: Floats, weights: Floats) -> tuple[float, float]:
+    """Return what a leaf with this loss aims at in these targets, and its standard error."""
+    if isinstance(loss, (PinballLoss, AbsoluteError)):
+        ascending, its_weights = zip(*sorted(zip(targets, weights)))
+        return quantile(ascending, getattr(loss, "quantile", 0.5), its_weights), nan
+    return mean(targets, weights), standard_error(targets, weights)
 
 
 def standard_error(values: Floats, weights: Floats) -> float:

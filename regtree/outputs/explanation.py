@@ -68,7 +68,8 @@ class Explanation:
             ending += f"; {self.notation.error(self.node)}"
         if self.interval:
             low, high = map(value, self.interval)
-            ending += f".\n{COVERAGE:.0%} of such rows have a target from {low} to {high}"
+            what = "rate" if self.notation.tree.exposure else "target"
+            ending += f".\n{COVERAGE:.0%} of such rows have a {what} from {low} to {high}"
         return "\n\n".join([*parts, ending + "."])
 
 

@@ -220,10 +220,13 @@ def explorer(options):
     (path := options.folder / "small.csv").write_text(
         "".join(f"{x[0]},{target}\n" for x, target in zip(X, y))
     )
-    page = Explorer(read_table(path), RegressionTree().get_params(), [])
+
+    def view(asked):  # a new explorer each time, since one remembers its fits
+        return Explorer(read_table(path), RegressionTree().get_params(), []).view(asked)
+
     for leaf in "mean", "median", "ols", "linear":
         times = [
-            seconds(partial(page.view, {"leaf": leaf, "pruning": pruning}), 0.5)
+            seconds(partial(view, {"leaf": leaf, "pruning": pruning}), 0.5)
             for pruning in ("auto", "none")
         ]
         print(f"explorer, 200 rows, {leaf} leaves: {times[0]:.3f} s, or {times[1]:.3f} s unpruned")

@@ -124,3 +124,14 @@ def test_metadata_is_routed_to_it():
         pipeline[0].set_fit_request(sample_weight=False)
         pipeline.fit(X, Y, sample_weight=X[:, 0] > 0.5)
     assert pipeline.predict(X).min() > 3
+
+
+def test_an_exposure_is_routed_to_fit_and_score():
+    from sklearn import config_context
+    from sklearn.model_selection import cross_val_score
+
+    years = np.tile([1.0, 2.0, 4.0], 20)
+    X = np.tile([[0.0], [1.0]], (30, 1))
+    tree, counts = RegressionTree(leaf="poisson", max_depth=1), years * (10 + 30 * X[:, 0])
+    with config_context(enable_metadata_routing=True):
+        assert min(cross_val_score(tree, X, counts, params={"exposure": years})) > 0.999

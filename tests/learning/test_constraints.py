@@ -135,3 +135,10 @@ def test_numbers_may_be_given_an_order_of_their_own():
     tree = grown([10, 11, 12, 1, 2], [0, 0, 5, 5, 5], ordered={0: [10, 11, 12, 1, 2]})
     assert rule_lines(tree)[1] == "Feature0 in {12, 1, 2} => 5.0000"
     assert tree.predict([[1.0], ["11"]]) == [5, 0]
+
+
+def test_one_constraint_may_list_several_columns():
+    X, y = {"a": [1, 2, 3, 4], "b": [1, 3, 2, 4]}, [9, 7, 5, 1]
+    assert RegressionTree(monotonic_cst={"a,b": 1}, pruning=None).fit(X, y).n_leaves_ == 1
+    with pytest.raises(RegtreeError, match="both raise and lower"):
+        RegressionTree(monotonic_cst={"a,b": 1, "b": -1}).fit(X, y)

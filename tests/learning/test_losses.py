@@ -190,3 +190,11 @@ def test_passing_over_hopeless_cuts_changes_no_tree(parameters, seed, monkeypatc
     monkeypatch.setattr(QuantileSweep, "best_among", Sweep.best_among)
     monkeypatch.setattr("regtree.learning.leaves.quantile.BLOCKS", 0)
     assert tree.fit(X, y, weights).apply(X) == quick
+
+
+def test_a_quantile_leaf_is_compared_with_the_quantile_of_its_rows():
+    X, y = [[0]] * 101, list(range(101))
+    tree = RegressionTree(leaf="quantile", quantile=0.9, max_depth=0).fit(X, y)
+    (leaf,) = evaluate(tree, X, y, by_leaf=True).leaves
+    assert (leaf.prediction, leaf.actual) == (90, 90)
+    assert tree.model_.predicted == "0.9 quantile of y"

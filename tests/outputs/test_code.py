@@ -207,3 +207,8 @@ def test_a_chain_stays_flat_when_missing_values_leave_it_at_every_step():
         node = Branch(fit, Cut(0, float(x), missing=1), (node, Leaf(fit)))
     lines = Sql(Tree(node, (Feature("x"),))).program().splitlines()
     assert len({line.index("WHEN") for line in lines if "WHEN cell." in line}) == 1
+
+
+def test_render_refuses_an_option_that_it_would_ignore(tmp_path):
+    with pytest.raises(RegtreeError, match="dialect"):
+        RegressionTree().fit([[1], [2]], [1, 2]).render(tmp_path / "a.sql", dialect="spark")

@@ -74,8 +74,8 @@ def learning(parser: Parser) -> None:
     )
     add("--multiway", action="store_true", help="a branch for each level, as in ID3")
     add("--quantile", type=float, metavar="SHARE", help="for --leaf quantile (default: 0.5)")
-    add("--increasing", action="append", metavar="COL", help="more of this never predicts less")
-    add("--decreasing", action="append", metavar="COL", help="more of this never predicts more")
+    add("--increasing", action="append", metavar="COLS", help="more of this never predicts less")
+    add("--decreasing", action="append", metavar="COLS", help="more of this never predicts more")
     add("--ordered", action="append", metavar="COL=A,B,C", help="a category's levels, lowest first")
     add("--random-state", type=int, metavar="N", help="seeds the folds")
 
@@ -276,7 +276,8 @@ def parser_for(chosen: str | None) -> Parser:
             verbs.add_parser(name, help=verb.summary)
         return parser
     verb = VERBS[chosen]
-    files = [name for name, add in (("MODEL", model), ("DATA", data)) if add in verb.options]
+    positional = {model: "MODEL", data: "DATA", learning: "DATA"}
+    files = [name for add, name in positional.items() if add in verb.options]
     own = verbs.add_parser(
         chosen,
         description=f"{verb.summary[0].upper()}{verb.summary[1:]}.",

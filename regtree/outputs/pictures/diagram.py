@@ -294,7 +294,7 @@ class Diagram:
     def legend(self) -> tuple[str, str, str]:
         """Return the title of the colour scale, and the words at its two ends."""
         low, high = self.value(self.shading.low), self.value(self.shading.high)
-        return f"predicted {self.tree.target}", low, high
+        return self.tree.predicted, low, high
 
     def notes(self) -> list[str]:
         """Return the sentences that go under the diagram."""

@@ -90,7 +90,7 @@ def predictions_plot(tree: Tree, data: Dataset) -> Svg:
     """Return predicted against actual values, with the line on which they agree."""
     predicted = tree.predictions(data.rows)
     axis = axis_over(bulk([*data.targets, *predicted]))
-    names = f"actual {tree.target}", f"predicted {tree.target}"
+    names = f"actual {tree.target}", tree.predicted
     figure = Figure(axis, axis, names, "Predicted against actual")
     figure.dots(zip(data.targets, predicted), SERIES[1])
     figure.curves({"exactly right": [(axis.low, axis.low), (axis.high, axis.high)]})

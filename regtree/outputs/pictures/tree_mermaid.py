@@ -69,7 +69,7 @@ def to_mermaid(diagram: Diagram) -> str:
     pairs = [(parent, child) for parent in diagram.boxes for child in parent.children]
     for count, (parent, child) in enumerate(pairs):
         statements += edge_statements(diagram, parent, child, count)
-    title = options.title or f"predicted {diagram.tree.target}"
+    title = options.title or diagram.tree.predicted
     label = quoted([(title, HEADING), *((note, NOTE) for note in diagram.notes())])
     statements += [f"notes[{label}] ~~~ n0", "style notes fill:none,stroke:none"]
     return "\n  ".join([f"flowchart {'LR' if options.is_sideways else 'TB'}", *statements]) + "\n"

@@ -1,0 +1,62 @@
+"""What each heuristic of the linear leaves is worth: the RMSE without it, over that with it.
+
+    python -m tests.benchmarks.ablation [--most-rows N]
+
+The tables are dealt in turn into two halves, so that a result on one can be checked on the other.
+"""
+
+import argparse
+from math import dist, sqrt
+from statistics import geometric_mean
+from unittest.mock import patch
+
+from regtree import read_table
+from regtree.learning.leaves import linear
+from regtree.learning.leaves.linear import cuts, ridge
+from regtree.learning.sample import Sample
+from regtree.outputs.notation import aligned
+
+from .accuracy import data_sets, fitted_folds, outside
+
+
+def as_a_root(design, sample):
+    return ridge.node_slopes(design, Sample(sample.data, sample.rows))
+
+
+WITHOUT = {
+    "the parent's equation": patch.object(linear, "node_slopes", as_a_root),
+    "the choice of strength": patch.object(ridge, "STRENGTHS", (1,)),
+    "freedom by effect": patch.object(ridge, "OWN_SHARE", 0),
+    "the overall variance": patch.object(ridge, "OVERALL_SHARE", 1e-6),
+    "slopes in a cut's score": patch.object(cuts, "REGRESSORS", 0),
+    "the best steps": patch.object(cuts, "best_step", lambda _, rows, ks: ks[len(ks) // 2]),
+    "closing in on a cut": patch.object(cuts, "BLUR", 1e9),
+    "the clamp": patch.object(linear, "round_range", lambda *_: (-1e300, 1e300)),
+}
+
+
+def rmse(table):
+    folds = fitted_folds(table, leaf="linear")
+    return sqrt(sum(dist(y, tree.predict(X)) ** 2 for tree, X, y in folds) / len(table.y))
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--most-rows", type=int, default=10**9)
+    most = parser.parse_args().most_rows
+    paths = [path for folder in ("suite", "more") for path in data_sets(outside(folder))]
+    tables = {path.stem: table for path in paths if len((table := read_table(path)).y) <= most}
+    whole = {name: rmse(table) for name, table in tables.items()}
+    rows = [(f"without, on {len(tables)} tables", "one half", "the other", "most hurt")]
+    for heuristic, removal in WITHOUT.items():
+        with removal:
+            ratios = {name: rmse(table) / whole[name] for name, table in tables.items()}
+        halves = (geometric_mean(list(ratios.values())[start::2]) for start in (0, 1))
+        worst = sorted(ratios, key=ratios.get, reverse=True)[:3]
+        hurt = ", ".join(f"{name} {ratios[name]:.2f}" for name in worst)
+        rows.append((heuristic, *(f"{half:.3f}" for half in halves), hurt))
+    print(aligned(rows))
+
+
+if __name__ == "__main__":
+    main()
