@@ -104,7 +104,7 @@ def encoded(feature: Feature, value: Any, row: int) -> float:
     """Return the float that stands for a cell of this feature."""
     try:
         cell = plain(value)
-        if cell is None:
+        if cell is None or cell in feature.missing_codes:
             return MISSING
         if feature.kind == "category":
             return level_code(feature, cell)
@@ -159,7 +159,7 @@ def is_text(values: Cells) -> bool:
 
 def encoded_column(feature: Feature, values: Cells) -> Floats:
     """Return the floats that stand for a column of this feature."""
-    if feature.kind == "number" and (floats := as_floats(values)) is not None:
+    if feature.is_plain and (floats := as_floats(values)) is not None:
         return floats
     if not is_text(values):
         return [encoded(feature, value, row) for row, value in enumerate(values)]

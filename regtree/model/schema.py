@@ -6,8 +6,10 @@ among the levels. A missing value of any kind is NaN.
 
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
+from math import isfinite
 from typing import Literal, NamedTuple
 
 Row = Sequence[float]
@@ -93,6 +95,20 @@ class Feature:
                         codes[other] = codes[word]
         return codes
 
+    @cached_property
+    def missing_codes(self) -> list[float]:
+        """The numbers, such as -999, that the user has said stand for a missing value."""
+        numbers = []
+        for word in self.reading.missing if self.kind == "number" or self.coded else ():
+            with suppress(ValueError):
+                numbers.append(float(word))
+        return list(filter(isfinite, numbers))
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether every number stands for itself."""
+        return self.kind == "number" and not self.missing_codes
+
     def code(self, label: str) -> float:
         """Return the code of a label.
 
@@ -101,6 +117,8 @@ class Feature:
         (1.0, 1.0, -1.0)
         """
         code = self.codes.get(label)
+        if code is None and label.strip(" ") in self.reading.missing:
+            return MISSING
         return self.folded_codes.get(folded(label), UNSEEN) if code is None else code
 
 

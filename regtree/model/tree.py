@@ -83,7 +83,7 @@ class Tree:
     @cached_property
     def plain_width(self) -> int | None:
         """The number of features, if all are numbers, so that a row needs no translating."""
-        return len(self.features) if all(f.kind == "number" for f in self.features) else None
+        return len(self.features) if all(f.is_plain for f in self.features) else None
 
     @cached_property
     def start(self) -> Way:

@@ -126,7 +126,7 @@ def test_codes_may_be_text_and_a_word_among_them_is_unseen(engine, tmp_path):
 
 @every_reader
 def test_a_word_for_missing_is_a_label_only_if_it_is_a_level(engine, tmp_path):
-    tree = grown(["EU"] * 3 + ["NA", "2", None], [1, 1, 1, 5, 7, 9])
+    tree = grown(["EU"] * 3 + ["NA", "2", None], [1, 1, 1, 5, 7, 9], categorical=[0])
     rows = rows_of(["NA", "N/A", " null ", "", None, "none", "2.0"])
     assert engine(tree, rows, tmp_path) == [5, 9, 9, 9, 9, 1, 7]
 
@@ -235,7 +235,7 @@ def test_sql_can_be_grouped_by_and_stored():
     ],
 )
 def test_python_takes_the_values_of_pandas_and_numpy(training, present, tmp_path):
-    tree = grown([*training, None], [1, 5, 9])
+    tree = grown([*training, None], [1, 5, 9], categorical=[0] if "1" in training else [])
     rows = rows_of([*present, pd.NA, pd.NaT, " ", NAN, None])
     assert engines.python(tree, rows, tmp_path) == tree.predict(rows)
 
@@ -258,3 +258,17 @@ def test_a_javascript_date_at_local_midnight_is_that_day(zone, tmp_path):
 def test_a_javascript_date_is_a_moment_where_the_tree_cuts_within_days(tmp_path):
     module = grown([datetime(2020, 1, 2, 23), datetime(2020, 1, 2, 23, 59)], [1, 5]).to_javascript()
     assert engines.in_node(module, "[[new Date(2020, 0, 3)]]", tmp_path, "Europe/Berlin") == [1]
+
+
+@pytest.mark.parametrize("engine", engines.ENGINES.values(), ids=engines.ENGINES)
+@pytest.mark.parametrize(
+    ("cells", "leaf"), [([1, 2, -999], "mean"), ([1, 2, -999], "ols"), (["a", "b", "gone"], "mean")]
+)
+def test_a_code_for_missing_values_is_remembered(engine, cells, leaf, tmp_path):
+    lines = [f"{cell},{y}" for cell, y in zip(cells, [1, 2, 9])] * 3
+    (path := tmp_path / "rows.csv").write_text("\n".join(["Feature0,y", *lines]))
+    table = read_table(path, missing=["-999", "gone"])
+    tree = RegressionTree(leaf=leaf, pruning=None).fit(table.X, table.y)
+    expected = tree.predict(table.X[:3])
+    assert tree.predict(rows_of(cells)) == [tree.predict_one([cell]) for cell in cells] == expected
+    assert engine(tree, rows_of(cells), tmp_path) == pytest.approx(expected)

@@ -23,6 +23,11 @@ static inline int ${name}_missing($real value) { return value != value; }
     "_infinite": """\
 static inline int ${name}_infinite($real value) { return value > $largest || value < -$largest; }
 """,
+    "_unless": """\
+static inline $real ${name}_unless($real value, $real code) {
+    return value == code ? (value - code) / (value - code) /* NAN */ : value;
+}
+""",
     "_filled": """\
 static inline $real ${name}_filled($real value, $real fill) {
     return ${name}_missing(value) ? fill : value;
@@ -107,6 +112,7 @@ class C(Language):
         self.struct = "struct row" if name == "predict" else f"struct {name}_row"
         self.is_missing = name + "_missing({})"
         self.filled = name + "_filled({}, {})"
+        self.unless = name + "_unless({}, {})"
         self.at_least = name + "_at_least({}, {})"
         self.at_most = name + "_at_most({}, {})"
         self.constants = self.enum_constants()
@@ -149,9 +155,10 @@ class C(Language):
         return self.constants[feature][-1]
 
     def value(self, feature: int) -> str:
-        if feature in self.constants and not self.header:
-            return f"{self.names[feature]}_label"
-        return f"row->{self.names[feature]}"
+        field = f"row->{self.names[feature]}"
+        if feature not in self.constants:
+            return self.without_codes(feature, field)
+        return field if self.header else f"{self.names[feature]}_label"
 
     def filled_value(self, feature: int, fill: float) -> str:
         if fill == self.fills[feature]:
@@ -180,6 +187,8 @@ class C(Language):
         yield f"    {unseen} /* any other label */\n}};\n"
         yield f"static inline {self.enum(place)} {self.lookup(place)}(const char *text) {{"
         yield f'    if ({self.name}_is(text, "", 1)) return {missing};'
+        for gap in feature.reading.missing:
+            yield f"    if ({self.name}_is(text, {self.text(gap)}, 0)) return {missing};"
         exact = set(exact_levels(feature))
         for constant, (level, code) in zip(known, feature.codes.items()):
             fold = 0 if level in exact else 1

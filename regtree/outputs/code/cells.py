@@ -29,7 +29,7 @@ def has_decimal_comma(feature: Feature) -> bool:
 
 def missing_labels(feature: Feature) -> list[str]:
     """Return the labels that stand for a missing value, as they do in a file."""
-    return sorted(MISSING_LABELS - feature.codes.keys())
+    return sorted({*MISSING_LABELS, *feature.reading.missing} - feature.codes.keys())
 
 
 def exact_levels(feature: Feature) -> list[str]:

@@ -21,6 +21,9 @@ def quoted(value: str | list[str]) -> str:
 
 
 HELPERS = {
+    "unless": """\
+const unless = (value, code) => value === code ? NaN : value;
+""",
     "missing": """\
 const missing = (value) => Number.isNaN(value);
 """,
@@ -149,8 +152,10 @@ class JavaScript(Language):
                 cell = f"calendarDay({cell})"
             return f"seconds({cell})"
         if feature.coded:
-            return f"code({cell})"
-        return f"number(ungrouped({cell}))" if has_decimal_comma(feature) else f"number({cell})"
+            return self.without_codes(place, f"code({cell})")
+        if has_decimal_comma(feature):
+            cell = f"ungrouped({cell})"
+        return self.without_codes(place, f"number({cell})")
 
     def program(self) -> str:
         lines = [HEAD.format(self.texts(feature.name for feature in self.features))]

@@ -30,6 +30,7 @@ class Language(ABC):
     negation = "!({})"
     is_missing = "missing({})"
     filled = "filled({}, {})"
+    unless = "unless({}, {})"
     at_least = "max({}, {})"
     at_most = "min({}, {})"
     when = "({0} ? {1} : {2})"
@@ -86,6 +87,12 @@ class Language(ABC):
     def value(self, feature: int) -> str:
         """Return the expression for a feature's cell, once that has been read."""
         return self.names[feature]
+
+    def without_codes(self, feature: int, number: str) -> str:
+        """Return the expression for a number, which is missing where it is a code such as -999."""
+        for code in self.features[feature].missing_codes:
+            number = self.unless.format(number, self.number(code))
+        return number
 
     def filled_value(self, feature: int, fill: float) -> str:
         """Return the expression for a cell in an equation, where `fill` replaces a missing one."""

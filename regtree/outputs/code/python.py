@@ -7,6 +7,10 @@ from .cells import MISSING_WORDS, exact_levels, has_decimal_comma, missing_label
 from .language import Language, needed
 
 HELPERS = {
+    "unless": """\
+    def unless(value, code):
+        return float("nan") if value == code else value
+""",
     "missing": """\
     def missing(value):
         return value != value
@@ -124,8 +128,10 @@ class Python(Language):
         if feature.kind == "date":
             return f"seconds({cell})"
         if feature.coded:
-            return f"code({cell})"
-        return f"number(ungrouped({cell}))" if has_decimal_comma(feature) else f"number({cell})"
+            return self.without_codes(place, f"code({cell})")
+        if has_decimal_comma(feature):
+            cell = f"ungrouped({cell})"
+        return self.without_codes(place, f"number({cell})")
 
     def program(self) -> str:
         lines = [NAMING.format(self.texts(feature.name for feature in self.features))]

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from ...errors import RegtreeError, suggestion
+from ...model.schema import folded
 from ...model.tree import Tree
 from .cells import (
     DATE_PATTERN,
@@ -41,6 +42,7 @@ class Sql(Language):
     negation = "({}) IS NOT TRUE"
     is_missing = "{} IS NULL"
     filled = "COALESCE({}, {})"
+    unless = "NULLIF({}, {})"
     when = "CASE WHEN {0} THEN {1} ELSE {2} END"
 
     def __init__(self, tree: Tree, dialect: str = "sqlite", node: bool = False) -> None:
@@ -108,7 +110,9 @@ class Sql(Language):
             "offset": OFFSET.format(text=text),
             "number_pattern": NUMBER_PATTERN,
             "date_pattern": DATE_PATTERN,
-            "gaps": self.texts(MISSING_WORDS),
+            "gaps": self.texts(
+                [*MISSING_WORDS, *map(folded, self.features[place].reading.missing)]
+            ),
             "unreadable": UNREADABLE,
         }
         if self.features[place].kind == "date":
@@ -116,7 +120,8 @@ class Sql(Language):
         number = dialect.as_number.format(**parts)
         if has_decimal_comma(self.features[place]):
             number = UNGROUPED.format(number=number, **parts)
-        return NUMBER.format(number=number, word=dialect.as_word.format(**parts), **parts)
+        number = NUMBER.format(number=number, word=dialect.as_word.format(**parts), **parts)
+        return self.without_codes(place, number)
 
     def lines(self, body: Body, lead: str, indent: str) -> Iterator[str]:
         """Yield the lines of a body, which follows `lead`."""
