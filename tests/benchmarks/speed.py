@@ -123,7 +123,7 @@ def predict(options):
 
 def over_the_suite(options):
     paths = data_sets(outside("suite"))
-    ours = geometric_mean(five_folds(path, "mean")[-1] for path in paths)
+    ours = geometric_mean(five_folds(path, "mean").seconds for path in paths)
     report(
         "default tree, against a grid search",
         ours,
@@ -141,8 +141,8 @@ def over_the_suite(options):
         for path in paths
     )
     report(
-        "linear leaves, against linear-tree",
-        geometric_mean(five_folds(path, "linear")[-1] for path in paths),
+        "one fit of linear leaves, against the five that cross-validate linear-tree",
+        geometric_mean(five_folds(path, "linear").seconds for path in paths) / 5,
         theirs,
     )
 

@@ -27,6 +27,13 @@ def has_decimal_comma(feature: Feature) -> bool:
     return feature.reading.spelling.endswith(",5") or feature.reading.decimal == ","
 
 
+def number_call(feature: Feature, cell: str) -> str:
+    """Return the call that reads a number, from helpers that Python and JavaScript name alike."""
+    if feature.coded:
+        return f"code({cell})"
+    return f"number(ungrouped({cell}))" if has_decimal_comma(feature) else f"number({cell})"
+
+
 def missing_labels(feature: Feature) -> list[str]:
     """Return the labels that stand for a missing value, as they do in a file."""
     return sorted({*MISSING_LABELS, *feature.reading.missing} - feature.codes.keys())

@@ -9,8 +9,8 @@ from .cells import (
     MISSING_WORDS,
     NUMBER_PATTERN,
     exact_levels,
-    has_decimal_comma,
     missing_labels,
+    number_call,
 )
 from .language import Language, needed
 
@@ -151,11 +151,7 @@ class JavaScript(Language):
             if self.is_cut_by_day(place):
                 cell = f"calendarDay({cell})"
             return f"seconds({cell})"
-        if feature.coded:
-            return self.without_codes(place, f"code({cell})")
-        if has_decimal_comma(feature):
-            cell = f"ungrouped({cell})"
-        return self.without_codes(place, f"number({cell})")
+        return self.without_codes(place, number_call(feature, cell))
 
     def program(self) -> str:
         lines = [HEAD.format(self.texts(feature.name for feature in self.features))]

@@ -3,7 +3,7 @@
 import keyword
 
 from ..notation import date_text
-from .cells import MISSING_WORDS, exact_levels, has_decimal_comma, missing_labels
+from .cells import MISSING_WORDS, exact_levels, missing_labels, number_call
 from .language import Language, needed
 
 HELPERS = {
@@ -127,11 +127,7 @@ class Python(Language):
             return f"label({cell}, {tuple(missing_labels(feature))}, {exact_levels(feature)})"
         if feature.kind == "date":
             return f"seconds({cell})"
-        if feature.coded:
-            return self.without_codes(place, f"code({cell})")
-        if has_decimal_comma(feature):
-            cell = f"ungrouped({cell})"
-        return self.without_codes(place, f"number({cell})")
+        return self.without_codes(place, number_call(feature, cell))
 
     def program(self) -> str:
         lines = [NAMING.format(self.texts(feature.name for feature in self.features))]
