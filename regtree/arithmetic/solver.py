@@ -74,15 +74,6 @@ def inverse_columns(lower: Triangle) -> Triangle:
     return columns
 
 
-def inverse_diagonal(lower: Triangle) -> list[float]:
-    """Return the diagonal of the inverse of X'X: each coefficient's variance per unit of noise.
-
-    >>> inverse_diagonal(factor([[4.0], [0.0, 16.0], [1.0, 1.0, 9.0]]))
-    [0.25, 0.0625]
-    """
-    return [dot(column, column) for column in inverse_columns(lower[:-1])]
-
-
 def inverse(products: Triangle) -> list[list[float]]:
     """Return the whole inverse of a Gram matrix.
 
