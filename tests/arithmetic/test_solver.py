@@ -18,7 +18,7 @@ def test_solver_agrees_with_numpy(seed, columns):
     expected, (error,), *_ = np.linalg.lstsq(X, y)
     assert solver.coefficients(lower) == pytest.approx(expected)
     assert solver.leftover(lower) == pytest.approx(error)
-    assert solver.inverse_diagonal(lower) == pytest.approx(np.diag(np.linalg.inv(X.T @ X)))
+    assert solver.inverse(solver.gram(X.T.tolist())) == pytest.approx(np.linalg.inv(X.T @ X))
 
 
 def test_redundant_columns_get_no_coefficient():
