@@ -20,7 +20,6 @@ from tests.front.browsing import (
     SCREENS,
     cells,
     check_readable,
-    chromium,
     exploring,
     pairs,
     run_in_clone,
@@ -39,12 +38,6 @@ def address(tmp_path_factory):
     path.write_text(text.replace("species", "<em>species"))
     with exploring(path, "--target", TARGET, "--ignore", "year", "--max-leaf-nodes", "4") as url:
         yield url
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as browser:
-        yield browser
 
 
 @pytest.fixture

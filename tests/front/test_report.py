@@ -24,19 +24,12 @@ from tests.front.browsing import (
     SCREENS,
     cells,
     check_readable,
-    chromium,
     is_in_view,
     pairs,
     settle,
     watched_page,
 )
 from tests.support import PENGUINS, ROOT, chain, column, grown, mixed_table, outside, regtree, run
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as browser:
-        yield browser
 
 
 @pytest.fixture

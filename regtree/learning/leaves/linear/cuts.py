@@ -54,13 +54,15 @@ class LinearSweep(Sweep):
         design, pick, roots = leaf.design, picker(sample.rows), root_weights(sample)
         slopes = design.slopes(fit.prediction)
         residuals, size = unit_sized(design.residuals(slopes, sample), sample)
-        self.left_over = by_row(residuals, sample)
-        self.centred = by_row(deviations(sample.targets, sample.weights), sample)
+        self.residual_of = by_row(residuals, sample)
+        self.deviation_of = by_row(deviations(sample.targets, sample.weights), sample)
         regressors = [pick(design.columns[j]) for j in self.strongest(design, slopes, size)]
         columns = [weighted(each, roots) for each in ([1.0] * len(sample), *regressors, residuals)]
         self.columns: list[ByRow] = [dict(zip(sample.rows, column)) for column in columns]
         self.whole = quick_gram(columns)
-        self.unit = size * size * sample.weight / self.whole[0][0]
+        self.worth = self.whole[0][0]  # the ones with themselves: how many rows there are
+        self.squares = self.whole[-1][-1]  # the residuals with themselves
+        self.unit = size * size * sample.weight / self.worth
 
     def strongest(self, design: Design, slopes: Slopes, size: float) -> list[int]:
         """Return the regressors that explain most, by a slope or by a step in the residuals."""
@@ -70,12 +72,13 @@ class LinearSweep(Sweep):
             if rows and j in slopes:
                 merits[j] = (slopes[j] / size) ** 2 * squared_error(picker(rows)(design.columns[j]))
             if rows and not regressor.condition:
-                step = max(map(abs, running_sums(self.left_over, rows)))
+                # A step at the middle, where n residuals have added up to s, removes 4 s**2 / n.
+                step = max(map(abs, running_sums(self.residual_of, rows)))
                 merits[j] = merits.get(j, 0.0) + 4 * step**2 * len(rows) / sample.weight**2
         return sorted(merits, key=merits.__getitem__, reverse=True)[:REGRESSORS]
 
     def rank(self, rows: Rows) -> float:
-        return running_sums(self.left_over, rows)[-1] / self.sizes(rows, [len(rows)])[0]
+        return running_sums(self.residual_of, rows)[-1] / self.sizes(rows, [len(rows)])[0]
 
     def gain(self, left: Triangle) -> float:
         """Return the gain of the cut whose left side has this Gram matrix.
@@ -83,10 +86,9 @@ class LinearSweep(Sweep):
         The sides' standard deviations are averaged, and not their variances. That favours a cut
         with one side fitted well, which is the cut at a bend.
         """
-        rows, before = self.whole[0][0], self.whole[-1][-1]
         sides = left, combined(sub, self.whole, left)
-        deviation = sum(side[0][0] * expected_deviation(side) for side in sides) / rows
-        return (before - rows * deviation**2) * self.unit
+        deviation = sum(side[0][0] * expected_deviation(side) for side in sides) / self.worth
+        return (self.squares - self.worth * deviation**2) * self.unit
 
     def errors(self, rows: Rows, ends: Cuts) -> Floats:
         ordering = Ordering(self, rows)
@@ -106,10 +108,10 @@ class LinearSweep(Sweep):
     def searched(self, rows: Rows, cuts: Cuts, to_beat: float) -> dict[int, float]:
         """Return the gains of the cuts that the search visits."""
         n, ordering = len(rows), Ordering(self, rows)
-        steps = {best_step(values, rows, cuts) for values in (self.centred, self.left_over)}
+        steps = {best_step(values, rows, cuts) for values in (self.deviation_of, self.residual_of)}
         best, gain = ordering.best(steps | nearest(cuts, [share * n for share in FIRST_CUTS]))
         stride = n * FIRST_CUTS[0] / 2 if gain > IN_THE_RUNNING * to_beat else 0.0
-        while stride > 0.5 and stride * gain > BLUR * (self.whole[-1][-1] * self.unit - gain):
+        while stride > 0.5 and stride * gain > BLUR * (self.squares * self.unit - gain):
             best, gain = ordering.best(nearest(cuts, [best - stride, best + stride]))
             stride /= 2
         return ordering.gains
