@@ -22,8 +22,8 @@ class Sizing(NamedTuple):
     leeway: float = 0.0125
     """An error within this share of the least is as good for any use, with far fewer leaves."""
 
-    most_deals: int = 4
-    """How many times the folds of a small table may be dealt."""
+    most_deals: float = 4
+    """How many times the folds may be dealt. Half a deal means that half of the folds will do."""
 
     least_evidence: float = 0.0
     """What n ln(error before / error after) must reach for a split to be made at all."""

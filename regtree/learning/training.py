@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
+from ..arithmetic.stats import picker
 from ..inputs.dataset import Dataset
 from ..model.held_out import Scores
 from ..model.nodes import Node
@@ -46,11 +47,19 @@ class Training(NamedTuple):
 
 
 def train(
-    data: Dataset, settings: Settings, watcher: Watcher | None = None, folds: int = FOLDS
+    data: Dataset, settings: Settings, watcher: Watcher | None = None, folds: int | None = None
 ) -> Training:
-    """Return the tree that the settings ask for. The data must be `in_order`."""
+    """Return the tree that the settings ask for. The data must be `in_order`.
+
+    A tree that sizes itself may not need every fold. Given a number of `folds`, it is measured on
+    all of them even so, which lets it be compared with other trees.
+    """
     if settings.cross_validates and len(data.targets) > 1:
-        return self_sized(Validation(data, settings.random_state, folds), settings, watcher)
+        validation = Validation(data, settings.random_state, folds or FOLDS)
+        attempt = self_sized(validation, settings, watcher)
+        if folds:
+            attempt.grow_other_folds()
+        return attempt.finished()
     limits = settings.limits(data)
     grown, penalty = settings.grown(data, limits, watcher), settings.ccp_alpha or None
     root = with_penalty(grown, penalty).node if penalty else grown
@@ -64,15 +73,15 @@ class Attempt:
         self, validation: Validation, settings: Settings, limits: Limits, watcher: Watcher | None
     ) -> None:
         data, loss = validation.data, settings.leaf.loss
-        grow = partial(settings.grown, limits=limits, watcher=watcher)
         sizing = settings.leaf.sizing(data)
+        self.grow = partial(settings.grown, limits=limits, watcher=watcher)
         self.validation = validation
         self.settings = settings
         self.limits = limits
-        self.curve = Curve(grow(data), data, loss)
+        self.curve = Curve(self.grow(data), data, loss)
         deals = min(max(round(ENOUGH_ROWS / len(validation.bunches)), 1), sizing.most_deals)
-        folds = [fold for deal in range(deals) for fold in validation.deal(deal)]
-        self.fold_roots = list(validation.learnt(grow, folds))
+        folds = validation.dealt(deals)
+        self.fold_roots = list(validation.learnt(self.grow, folds))
         for root, fold in zip(self.fold_roots, folds):
             self.curve.add(root, fold)
         self.table = self.curve.table(len(validation.bunches))
@@ -94,35 +103,43 @@ class Attempt:
         small = [fit for fit in fits if fit.rows < 2 * self.limits.min_samples_leaf]
         return sum(fit.error for fit in small) > HELD_BACK * sum(fit.error for fit in fits)
 
+    def grow_other_folds(self) -> None:
+        """Grow a tree for each fold of the first deal that the choice of size did not need."""
+        if others := self.validation.folds[len(self.fold_roots) :]:
+            self.fold_roots += self.validation.learnt(self.grow, others)
+
     def finished(self) -> Training:
         """Return the tree with its held-out errors, which come from the first deal of the folds."""
         validation, curve = self.validation, self.curve
+        folds = validation.folds[: len(self.fold_roots)]
         trees = (
             self.tree.with_root(curve.pruned(root, fold, self.step))
-            for root, fold in zip(self.fold_roots, validation.folds)
+            for root, fold in zip(self.fold_roots, folds)
         )
+        rows = sorted(row for fold in folds for row in fold.held_out)
+        predicted = picker(rows)(validation.predictions(trees))
         tree = self.settings.finished(self.tree.root, validation.data)
-        held_out = held_out_errors(tree, validation.data, validation.predictions(trees))
+        held_out = held_out_errors(tree, validation.data.subset(rows), predicted)
         tree = replace(tree, sizes=tuple(self.table), held_out=held_out)
         return Training(tree, self.limits, curve.root, self.table[self.step].penalty)
 
 
-def self_sized(validation: Validation, settings: Settings, watcher: Watcher | None) -> Training:
+def self_sized(validation: Validation, settings: Settings, watcher: Watcher | None) -> Attempt:
     """Cross-validate the penalty and, under "auto", the least rows in a leaf too."""
     fine = settings.limits(validation.data)
     assert isinstance(fine, SelfSizedLimits)
     coarse = replace(fine, min_samples_leaf=coarse_leaf(validation))
     is_free = settings.pruning == "auto" and not settings.multiway
     if not is_free or coarse.min_samples_leaf <= fine.min_samples_leaf:
-        return Attempt(validation, settings, fine, watcher).finished()
+        return Attempt(validation, settings, fine, watcher)
     first = Attempt(validation, settings, coarse, watcher)
     if not first.is_held_back():
-        return first.finished()
+        return first
     least_price = first.price / PRICE_RANGE
     second = Attempt(validation, settings, replace(fine, least_price=least_price), watcher)
     if second.price < least_price:
         second = Attempt(validation, settings, fine, watcher)
-    return min(first, second, key=lambda attempt: attempt.least_error).finished()
+    return min(first, second, key=lambda attempt: attempt.least_error)
 
 
 def coarse_leaf(validation: Validation) -> int:
@@ -137,11 +154,11 @@ def cross_validated(
     data: Dataset, settings: Settings, folds: int, watcher: Watcher | None
 ) -> Scores:
     """Return the held-out errors of the tree that the settings ask for."""
+    if settings.cross_validates and (
+        held_out := train(data, settings, watcher, folds).tree.held_out
+    ):
+        return held_out.scores  # choosing its size measured them
     validation = Validation(data, settings.random_state, folds)
-    if settings.cross_validates:  # choosing its size measures them
-        held_out = self_sized(validation, settings, watcher).tree.held_out
-        assert held_out is not None
-        return held_out.scores
     trees = validation.learnt(lambda part: train(part, settings, watcher).tree)
     return validation.scores(trees, settings.leaf.loss)
 

@@ -4,6 +4,7 @@ Choosing a size, intervals, `cross_validate`, `tune` and `compare` all come thro
 """
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from math import ceil
 from random import Random
 from typing import NamedTuple, TypeVar
 
@@ -95,6 +96,13 @@ class Validation:
             )
             for fold in range(self.count)
         ]
+
+    def dealt(self, deals: float) -> list[Fold]:
+        """Return the folds of so many deals. Less than one deal gives only its first folds."""
+        folds = self.folds + [
+            fold for number in range(1, ceil(deals)) for fold in self.deal(number)
+        ]
+        return folds[: ceil(deals * self.count)]
 
     def learnt(self, learn: Callable[[Dataset], T], folds: Sequence[Fold] = ()) -> Iterator[T]:
         """Yield what is learnt from the training rows of each fold."""

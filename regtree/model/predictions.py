@@ -72,14 +72,14 @@ class Offset:
         """Return what this term adds to the row's prediction."""
         return self.coefficient if self.condition.holds(row) else 0.0
 
-    def added_to(self, totals: list[float], column: Sequence[float]) -> list[float]:
-        """Return some rows' totals, each with its contribution."""
-        width = self.feature + 1  # of a row that reaches as far as the feature
-        adds = {code: self.contribution([code] * width) for code in set(column)}
-        return [total + adds[code] for total, code in zip(totals, column)]
-
 
 Term = Slope | Offset
+
+
+def level_effect(terms: Sequence[Offset], code: float) -> float:
+    """Return what some terms of one feature add to a row with this level."""
+    row = [code] * (terms[0].feature + 1)
+    return sum([term.contribution(row) for term in terms])
 
 
 @dataclass(frozen=True, slots=True)
@@ -109,7 +109,15 @@ class Equation:
     def predictions(self, column_of: Callable[[int], Sequence[float]], rows: int) -> list[float]:
         """Return the same for many rows. Going a column at a time is five times quicker."""
         totals = [self.intercept] * rows
+        offsets: dict[int, list[Offset]] = {}
         for term in self.terms:
-            totals = term.added_to(totals, column_of(term.feature))
+            if isinstance(term, Slope):
+                totals = term.added_to(totals, column_of(term.feature))
+            else:
+                offsets.setdefault(term.feature, []).append(term)
+        for feature, terms in offsets.items():
+            column = column_of(feature)
+            adds = {code: level_effect(terms, code) for code in set(column)}
+            totals = [total + adds[code] for total, code in zip(totals, column)]
         low, high = self.low, self.high
         return [low if total < low else high if total > high else total for total in totals]

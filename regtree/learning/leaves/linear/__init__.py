@@ -31,6 +31,10 @@ MOST_LEAVES = 200
 LEEWAY = 0.003
 """Model trees are small already, so they give up little accuracy to be smaller still."""
 
+ENOUGH_HELD_OUT = 1000
+"""Each fold takes nearly as long as the tree itself. So a large table stops growing folds once
+this many independent rows are held out, which tells the error to within a few percent."""
+
 LUCK, LUCK_OF_FEATURES = 10, 3
 """On noise, the best split of p features seldom has more evidence than 10 + 3 ln p. The subtree
 below such a split would take most of the time, only to be pruned."""
@@ -57,10 +61,15 @@ class LinearLeaf(LeafModel):
         return min(max(len(data.targets) // 10, FEWEST_ROWS), ENOUGH_ROWS)
 
     def sizing(self, data: Dataset) -> Sizing:
-        rows, luck = len(data.targets), LUCK + LUCK_OF_FEATURES * log(len(data.features))
-        if data.weights:
-            luck *= rows / rows_worth(data.weights)
-        return Sizing(rows // MOST_LEAVES, LEEWAY, most_deals=1, least_evidence=luck)
+        rows = len(data.targets)
+        worth = rows_worth(data.weights) if data.weights else rows
+        independent = min(worth, len(set(data.groups or data.positions)))
+        return Sizing(
+            min_rows=rows // MOST_LEAVES,
+            leeway=LEEWAY,
+            most_deals=min(ENOUGH_HELD_OUT / independent, 1),
+            least_evidence=(LUCK + LUCK_OF_FEATURES * log(len(data.features))) * rows / worth,
+        )
 
     def fit(self, sample: Sample) -> Equation:
         equation = self.design.equation(node_slopes(self.design, sample), sample)

@@ -13,7 +13,7 @@ from operator import add, itemgetter, sub
 from typing import TYPE_CHECKING
 
 from ....arithmetic.solver import Triangle, factor, leftover, quick_gram
-from ....arithmetic.stats import Floats, deviations, picker, squared_error, weighted
+from ....arithmetic.stats import Floats, deviations, picker, weighted
 from ....inputs.dataset import Rows
 from ....model.nodes import Fit
 from ...sample import Sample
@@ -70,7 +70,7 @@ class LinearSweep(Sweep):
         for j, regressor in enumerate(design.regressors):
             rows = sample.orderings.get(regressor.feature)
             if rows and j in slopes:
-                merits[j] = (slopes[j] / size) ** 2 * squared_error(picker(rows)(design.columns[j]))
+                merits[j] = (slopes[j] / size) ** 2 * design.squares(j, rows)
             if rows and not regressor.condition:
                 # A step at the middle, where n residuals have added up to s, removes 4 s**2 / n.
                 step = max(map(abs, running_sums(self.residual_of, rows)))

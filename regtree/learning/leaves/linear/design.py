@@ -1,12 +1,14 @@
 """The regressors of one tree: each number, and an indicator for each level but the commonest."""
 
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from math import hypot, sqrt
+from math import hypot, inf, sqrt
 
 from ....arithmetic.solver import Triangle, quick_gram, without_first
-from ....arithmetic.stats import Floats, deviations, mean, picker, weighted
+from ....arithmetic.stats import Floats, deviations, mean, picker, squared_error, weighted
 from ....arithmetic.weights import rows_worth
-from ....inputs.dataset import Dataset
+from ....inputs.dataset import Dataset, Rows
 from ....model.predictions import Equation, Offset, Prediction, Slope, Term
 from ...sample import Sample
 from ...splitters.categories import level_rows
@@ -54,9 +56,13 @@ def clipped(values: Floats, low: float, high: float) -> Floats:
 
 
 class Design:
-    """The regressors as `columns` of like size: each less its `centre`, over its `spread`."""
+    """The regressors as `columns` of like size: each less its centre, over its spread.
+
+    `scales` has those two numbers, and `codes` has the level of each indicator, by position.
+    """
 
     def __init__(self, data: Dataset) -> None:
+        self.data = data
         self.regressors: list[Regressor] = []
         self.scales: list[tuple[float, float]] = []
         self.columns: list[Floats] = []
@@ -68,6 +74,11 @@ class Design:
             self.regressors.append(regressor._replace(values=values))
             self.scales.append((centre, spread))
             self.columns.append([(value - centre) / spread for value in values])
+        self.codes = {
+            j: min(each.condition.codes, default=inf)
+            for j, each in enumerate(self.regressors)
+            if each.condition
+        }
         self.positions = {key_of(each): j for j, each in enumerate(self.regressors)}
 
     def column_and_spread(self, regressor: Regressor) -> tuple[Floats, float]:
@@ -87,27 +98,76 @@ class Design:
         return slopes
 
     def residuals(self, slopes: Slopes, sample: Sample) -> Floats:
-        """Return what these slopes leave of the sample's targets, with no intercept."""
+        """Return what these slopes leave of the sample's targets, with no intercept.
+
+        A row has one level of a category, so one pass over the rows serves all its indicators.
+        """
         pick, residuals = picker(sample.rows), sample.targets
+        effects: dict[int, dict[float, float]] = {}
         for j, slope in slopes.items():
-            residuals = [r - slope * x for r, x in zip(residuals, pick(self.columns[j]))]
+            if j in self.codes:
+                _, spread = self.scales[j]
+                effects.setdefault(self.regressors[j].feature, {})[self.codes[j]] = slope / spread
+            else:
+                residuals = [r - slope * x for r, x in zip(residuals, pick(self.columns[j]))]
+        for feature, effect_of in effects.items():
+            codes = pick(self.data.sortable[feature])
+            residuals = [r - effect_of.get(code, 0.0) for r, code in zip(residuals, codes)]
         return residuals
+
+    def against(self, residuals: Floats, sample: Sample) -> list[tuple[float, float]]:
+        """Return each centred column's products with itself and with some centred residuals.
+
+        An indicator's two products follow from its level's weight and sum of residuals.
+        """
+        pick, roots = picker(sample.rows), root_weights(sample)
+        weights = weighted(roots, roots) if roots else [1.0] * len(sample)
+        rows, weighted_residuals = sum(weights), weighted(residuals, weights)
+        level_sums = {}
+        for feature in {self.regressors[j].feature for j in self.codes}:
+            codes = pick(self.data.sortable[feature])
+            level_sums[feature] = sums_by(codes, weights), sums_by(codes, weighted_residuals)
+        products = []
+        for j, column in enumerate(self.columns):
+            if j in self.codes:
+                _, spread = self.scales[j]
+                its_sums = level_sums[self.regressors[j].feature]
+                weight, total = (sums[self.codes[j]] for sums in its_sums)
+                products.append((weight * (1 - weight / rows) / spread**2, total / spread))
+            else:
+                _, ((square,), (product, _)) = moments([pick(column), residuals], roots)
+                products.append((square, product))
+        return products
+
+    def squares(self, j: int, ordering: Rows) -> float:
+        """Return a column's squared error about its mean, over rows in order of its feature."""
+        if j not in self.codes:
+            return squared_error(picker(ordering)(self.columns[j]))
+        code, code_of = self.codes[j], self.data.sortable[self.regressors[j].feature].__getitem__
+        count = bisect_right(ordering, code, key=code_of) - bisect_left(ordering, code, key=code_of)
+        _, spread = self.scales[j]
+        return count * (1 - count / len(ordering)) / spread**2
 
     def equation(self, slopes: Slopes, sample: Sample) -> Equation:
         """Return the equation, in the user's units, that has these slopes and fits the mean."""
-        pick, terms = picker(sample.rows), list[Term]()
-        intercept = mean(sample.targets, sample.weights)
+        terms: list[Term] = []
         for j, slope in slopes.items():
             regressor, (centre, spread) = self.regressors[j], self.scales[j]
-            coefficient = coefficient_of(regressor, slope / spread, sample.data)
-            intercept -= slope * mean(pick(self.columns[j]), sample.weights)
+            coefficient = coefficient_of(regressor, slope / spread, self.data)
             if regressor.condition:
                 terms.append(Offset(regressor.condition, coefficient))
-                intercept -= coefficient * centre
             else:
                 centre *= regressor.scale
                 terms.append(Slope(regressor.feature, coefficient, centre, regressor.fill))
-        return Equation(intercept, tuple(terms))
+        return Equation(mean(self.residuals(slopes, sample), sample.weights), tuple(terms))
+
+
+def sums_by(codes: Floats, values: Floats) -> dict[float, float]:
+    """Return the sum of the values that go with each code, which is 0 for any other."""
+    sums: dict[float, float] = defaultdict(float)
+    for code, value in zip(codes, values):
+        sums[code] += value
+    return sums
 
 
 def root_weights(sample: Sample) -> Floats | None:

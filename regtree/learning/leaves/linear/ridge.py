@@ -40,54 +40,61 @@ def node_slopes(design: Design, sample: Sample) -> Slopes:
         return {}
     everything = list(range(len(design.columns)))
     if sample.parent:
-        slopes = design.slopes(sample.parent.prediction)
-        if len(everything) <= NODE_SLOPES:
-            return corrected(design, sample, slopes, everything)
-        return corrected(design, sample, slopes, promising(design, sample, slopes)[:NODE_SLOPES])
+        correction = Correction(design, sample, design.slopes(sample.parent.prediction))
+        is_narrow = len(everything) <= NODE_SLOPES
+        return correction.made(everything if is_narrow else correction.promising()[:NODE_SLOPES])
+    from_nothing = Correction(design, sample, {})
     most = min(ROOT_SLOPES, max(len(sample) // ROWS_FOR_A_SLOPE, NODE_SLOPES))
     if len(everything) <= most:
-        return corrected(design, sample, {}, everything)
+        return from_nothing.made(everything)
     # Too many: take in those that clearly explain what is left, for as long as there are any.
     chosen: list[int] = []
-    slopes = {}
+    slopes: Slopes = {}
     while len(chosen) < most:
-        new = [j for j in promising(design, sample, slopes) if j not in chosen][:NODE_SLOPES]
+        new = [j for j in Correction(design, sample, slopes).promising() if j not in chosen]
         if not new:
             break
-        chosen += new
-        slopes = corrected(design, sample, {}, chosen)
+        chosen += new[:NODE_SLOPES]
+        slopes = from_nothing.made(chosen)
     return slopes
 
 
-def promising(design: Design, sample: Sample, slopes: Slopes) -> list[int]:
-    """Return the regressors that have a slope or explain more than luck would, the strongest first.
+class Correction:
+    """A change to some `slopes`, fitted to the `residuals` that they leave in a sample.
 
-    The luckiest of p useless regressors explains about 2 ln p rows' worth of the error.
+    The residuals are scaled to a variance of 1, by dividing them by `size`.
     """
-    pick, roots = picker(sample.rows), root_weights(sample)
-    residuals, size = unit_sized(design.residuals(slopes, sample), sample)
-    merits = {}
-    for j, column in enumerate(design.columns):
-        rows, ((square,), (product, total)) = moments([pick(column), residuals], roots)
-        explained = product * product / (square + OVERALL_SHARE * rows)
-        beyond_luck = max(explained - 2 * log(len(design.columns)) * total / rows, 0.0)
-        if merit := beyond_luck * size * size + slopes.get(j, 0.0) ** 2 * square:
-            merits[j] = merit
-    return sorted(merits, key=merits.__getitem__, reverse=True)
 
+    def __init__(self, design: Design, sample: Sample, slopes: Slopes) -> None:
+        self.design = design
+        self.sample = sample
+        self.slopes = slopes
+        self.residuals, self.size = unit_sized(design.residuals(slopes, sample), sample)
 
-def corrected(design: Design, sample: Sample, slopes: Slopes, free: list[int]) -> dict[int, float]:
-    """Return the slopes after a ridge fit, to their residuals, in which the `free` ones change."""
-    pick = picker(sample.rows)
-    residuals, size = unit_sized(design.residuals(slopes, sample), sample)
-    columns = [pick(design.columns[j]) for j in free]
-    rows, products = moments([*columns, residuals], root_weights(sample))
-    variances = [mixed(row[-1] / rows) for row in products[:-1]]
-    penalties = penalties_for(variances, [slopes.get(j, 0.0) for j in free])
-    new = dict(slopes)
-    for j, change in zip(free, averaged_ridge(products, penalties, rows)):
-        new[j] = new.get(j, 0.0) + change * size
-    return new
+    def promising(self) -> list[int]:
+        """Return the regressors that have a slope or explain more than luck, the strongest first.
+
+        The luckiest of p useless regressors explains about 2 ln p rows' worth of the error.
+        """
+        rows, ((total,),) = moments([self.residuals], root_weights(self.sample))
+        luck = 2 * log(len(self.design.columns)) * total / rows
+        merits = {}
+        for j, (square, product) in enumerate(self.design.against(self.residuals, self.sample)):
+            beyond_luck = max(product * product / (square + OVERALL_SHARE * rows) - luck, 0.0)
+            if merit := beyond_luck * self.size**2 + self.slopes.get(j, 0.0) ** 2 * square:
+                merits[j] = merit
+        return sorted(merits, key=merits.__getitem__, reverse=True)
+
+    def made(self, free: list[int]) -> Slopes:
+        """Return the slopes after a ridge fit in which the `free` ones may change."""
+        pick, slopes = picker(self.sample.rows), dict(self.slopes)
+        columns = [pick(self.design.columns[j]) for j in free]
+        rows, products = moments([*columns, self.residuals], root_weights(self.sample))
+        variances = [mixed(row[-1] / rows) for row in products[:-1]]
+        penalties = penalties_for(variances, [slopes.get(j, 0.0) for j in free])
+        for j, change in zip(free, averaged_ridge(products, penalties, rows)):
+            slopes[j] = slopes.get(j, 0.0) + change * self.size
+        return slopes
 
 
 def mixed(variance: float) -> float:
