@@ -44,7 +44,7 @@ def with_orders(data: Dataset, orders: Mapping[int, Sequence[str]]) -> Dataset:
             if code == UNSEEN:
                 raise RegtreeError(
                     f"Column {old.name!r} has the level {level!r:.60}, which is not in its order. "
-                    "Add it to `ordered`, or correct it."
+                    "Add it to `ordered` (--ordered), or correct it."
                 )
         columns[place] = [codes.get(code, MISSING) for code in columns[place]]
     return replace(data, features=tuple(features), columns=columns)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 from itertools import compress, repeat
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ..arithmetic.stats import weighted
 from ..errors import RegtreeError
@@ -24,8 +24,16 @@ from ..model.tree import Tree
 from .constraints import checked_orders, with_orders
 from .parameters import checked, column_keys
 
+if TYPE_CHECKING:
+    from ..tables.table import Table
+
 SMALLEST, LARGEST = 1e-70, 1e70
 """The sizes of target and weight for which a gain, the square of their product, fits in a float."""
+
+
+def roles(table: "Table") -> dict[str, Any]:
+    """Return the arguments that go with a table's X and y, for whatever learns from them."""
+    return {"sample_weight": table.weights, "groups": table.groups, "exposure": table.exposure}
 
 
 def training_data_for(

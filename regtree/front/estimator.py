@@ -359,6 +359,12 @@ class RegressionTree(Outputs):
         return f"<{call}: {self.n_leaves_} {noun}, depth {self.depth_}>"
 
 
+def holding(model: Tree, parameters: dict[str, object]) -> RegressionTree:
+    """Return an estimator that is as if these parameters had fitted this model."""
+    tree = RegressionTree().set_params(**parameters)
+    return tree._holding(model, tree.get_params())
+
+
 def name_of(column: object) -> str | None:
     """Return the name of a column that has one, such as a pandas series."""
     name = getattr(column, "name", None)

@@ -1,14 +1,19 @@
 """How good a tree is: its errors on some rows, and on rows that it did not see."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from random import Random
 
 from ..errors import RegtreeError
 from ..inputs.checks import Targets, numbers, training_frame
+from ..inputs.dataset import Dataset
 from ..inputs.frame import Frame
+from ..learning.calibration import held_out_errors
 from ..learning.growth import Watcher
-from ..learning.training import cross_validated
-from ..learning.validation import by_key, copies_together
+from ..learning.settings import Settings
+from ..learning.training import self_sized, train
+from ..learning.validation import Validation, by_key, copies_together
+from ..model.tree import Tree
 from ..outputs.evaluation import Evaluation, evaluation, leaf_scores
 from .datasets import group_numbers, scoring_data, training_data_for
 from .estimator import RegressionTree, checked_tree
@@ -55,8 +60,30 @@ def cross_validate(
     parameters = checked_tree(tree).get_params()
     settings = checked(parameters)
     data = training_data_for(parameters, X, y, sample_weight, groups, exposure)
-    found = cross_validated(data, settings, whole("folds", folds, 2), watcher)
+    validation = Validation(data, settings.random_state, whole("folds", folds, 2))
+    if settings.cross_validates:  # choosing its size measures it
+        held_out = self_sized(validation, settings, watcher).tree.held_out
+        assert held_out is not None
+        found = held_out.scores
+    else:
+        found = validation.scores(fold_trees(validation, settings, watcher), settings.leaf.loss)
     return Evaluation(**vars(found), measure=settings.leaf.loss.measure)
+
+
+def fold_trees(
+    validation: Validation, settings: Settings, watcher: Watcher | None
+) -> Iterator[Tree]:
+    """Yield a tree for each fold, which has learnt from all the other rows."""
+    return validation.learnt(lambda part: train(part, settings, watcher).tree)
+
+
+def measured(tree: Tree, data: Dataset, settings: Settings, watcher: Watcher | None) -> Tree:
+    """Return a tree with held-out errors. If need be, its training data is cross-validated."""
+    if tree.held_out:
+        return tree
+    validation = Validation(data, settings.random_state)
+    predicted = validation.predictions(fold_trees(validation, settings, watcher))
+    return replace(tree, held_out=held_out_errors(tree, data, predicted))
 
 
 def train_test_split(
@@ -90,7 +117,8 @@ def train_test_split(
     for rows in bunches[1:-1]:  # the first is always held out, and the last never
         if len(held_out) + len(rows) / 2 <= round(len(frame) * test_size):
             held_out.update(rows)
-    training, test = [row for row in range(len(frame)) if row not in held_out], sorted(held_out)
+    training = [row for row in range(len(frame)) if row not in held_out]
+    test = sorted(held_out)
     y_train, y_test = (Targets(targets[row] for row in rows) for rows in (training, test))
     y_train.name = y_test.name = getattr(y, "name", "y")
     return frame.subset(training), frame.subset(test), y_train, y_test

@@ -15,8 +15,7 @@ from ..model.predictions import Constant
 from ..model.schema import Feature
 from ..model.splits import Cut
 from ..model.tree import Tree
-from .estimator import RegressionTree
-from .loading import holding
+from .estimator import RegressionTree, holding
 
 LOSSES: dict[str, Loss] = {
     "squared_error": SquaredError(),

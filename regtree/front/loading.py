@@ -8,7 +8,7 @@ from ..model.nodes import Branch, Leaf, Node
 from ..model.schema import Feature
 from ..model.tree import Tree
 from ..outputs.saving import reading, writing
-from .estimator import RegressionTree
+from .estimator import RegressionTree, holding
 from .parameters import loaded
 
 
@@ -54,9 +54,3 @@ def from_nodes(root: Node, features: Iterable[str | Feature], target: str = "y")
     except (ValueError, TypeError, AttributeError) as error:
         raise RegtreeError(f"These nodes do not make a tree: {error}") from None
     return holding(model, {})
-
-
-def holding(model: Tree, parameters: dict[str, object]) -> RegressionTree:
-    """Return an estimator that is as if these parameters had fitted this model."""
-    tree = RegressionTree().set_params(**parameters)
-    return tree._holding(model, tree.get_params())

@@ -142,10 +142,10 @@ def tune(
     trainer, trials = trainer_on(data), []
     for choice, chosen in zip(choices, settings):
         model = trainer.tree(chosen)
-        both = evaluation(model, data), held_out(model, chosen)
-        rmses = [each.rmse for each in both]
-        errors = [each.error for each in both] if is_one_loss else rmses
-        trials.append(Trial(choice, len(model.leaves), rmses[0], rmses[1], errors[0], errors[1]))
+        seen, unseen = evaluation(model, data), held_out(model, chosen)
+        rmses = seen.rmse, unseen.rmse
+        errors = (seen.error, unseen.error) if is_one_loss else rmses
+        trials.append(Trial(choice, len(model.leaves), *rmses, *errors))
     kind = "cross-validated" if test is None else "test"
     return Tuning(trials, kind, loss.measure if is_one_loss else "RMSE")
 
@@ -177,7 +177,8 @@ class Comparison(Tabular):
     errors: dict[str, Evaluation]
 
     def parts(self) -> Iterator[Part]:
-        names = self.errors["mean" if "mean" in self.errors else "constant"].figures()
+        baseline, *_ = self.errors.values()
+        names = baseline.figures()
         rows = [("model", "leaves", *names)]
         for model, tree in self.trees.items():
             figures = self.errors[model].figures()

@@ -10,9 +10,10 @@ import sys
 
 import pytest
 
-from regtree import __version__, load, read_table
-from regtree.front.command import job, run
-from regtree.front.command.options import VERBS, parser_for
+from regtree import RegressionTree, __version__, cross_validate, load, read_table
+from regtree.front.command import run, terminal
+from regtree.front.command.parser import FIRST_STEPS, parser_for
+from regtree.front.command.verbs import VERBS
 from tests.support import PENGUINS, ROOT, TEN_Y, regtree
 
 TEN = "".join(f"{x}\t{y}\n" for x, y in enumerate(TEN_Y, 1))
@@ -150,9 +151,25 @@ def test_a_mistake_gives_one_message_and_changes_no_file(command, file, tmp_path
 
 @pytest.mark.parametrize("verb", VERBS)
 def test_help_shows_examples_that_parse(verb):
-    assert f"examples:\n  regtree {verb} " in regtree(verb, "--help").stdout
-    for example in VERBS[verb][2]:
+    examples = re.findall(rf"^  regtree ({verb} .*)", regtree(verb, "--help").stdout, re.M)
+    assert examples
+    for example in examples + [each for each in FIRST_STEPS if each.startswith(verb)]:
         assert parser_for(verb).parse_args(example.split()).verb == verb
+
+
+def test_fit_imports_only_what_its_job_needs():
+    job = f"from regtree.front.command import run; run({FIT.split()})"
+    done = subprocess.run(
+        [sys.executable, "-S", "-c", f"import sys; {job}; print(*sys.modules)"],
+        cwd=ROOT,
+        capture_output=True,
+        text=True,
+    )
+    loaded = done.stdout.splitlines()[-1].split()
+    assert [name for name in loaded if ".verbs." in name] == ["regtree.front.command.verbs.fit"]
+    outputs = {name for name in loaded if name.startswith("regtree.outputs.")}
+    assert outputs == {"regtree.outputs.notation", "regtree.outputs.rules"}
+    assert not {"json", "html", "shutil"} & set(loaded)
 
 
 def test_the_version_and_the_verbs_are_shown():
@@ -226,7 +243,7 @@ def test_predict_writes_before_the_file_has_ended(command, file, tmp_path):
 
 
 def test_progress_is_shown_on_a_terminal_only(command, monkeypatch):
-    monkeypatch.setattr(job, "PATIENCE", 0)
+    monkeypatch.setattr(terminal, "PATIENCE", 0)
     assert "\r" not in command(FIT).err
     screen, line = pty.openpty()
     with open(line, "w") as stderr, monkeypatch.context() as patch:
@@ -296,7 +313,8 @@ def test_counts_quantiles_and_constraints_from_the_command(command, file):
     rows = [(size, 1 + i % 2, i % 3 + 4 * (size != "S")) for i, size in enumerate("SML" * 20)]
     file("size,years,claims\n" + "".join(f"{size},{years},{n}\n" for size, years, n in rows))
     summary = command("fit table.csv --leaf poisson --exposure years -o rate.json").err
-    assert "held-out deviance" in summary and "years" not in summary
+    assert "held-out deviance" in summary and "Numbers" not in summary
+    assert "Predicts: the count for one unit of years" in summary
     assert "deviance" in command("evaluate rate.json table.csv").out
     assert "events in exposure 90" in command("export rate.json --print tree").out
     ordered = "fit table.csv --ordered size=S,L,M --max-depth 1 --ignore years"
@@ -306,3 +324,31 @@ def test_counts_quantiles_and_constraints_from_the_command(command, file):
     assert "--leaf poisson" in command("fit table.csv --exposure years", status=2).err
     file("x,claims\n1,2\n\n2,-1\n")
     assert "Line 4" in command("fit table.csv --leaf poisson", status=2).err
+
+
+def test_the_summary_says_what_is_predicted_and_what_is_constrained(command):
+    options = "--leaf quantile --quantile 0.9 --max-depth 1 --ordered sex=female,male"
+    options += " --increasing sex,flipper_length_mm --decreasing year"
+    lines = command(f"{FIT} {options}").err.splitlines()
+    assert lines[2:5] == [
+        "Predicts: the 0.9 quantile",
+        "Never falls with: flipper_length_mm, sex",
+        "Never rises with: year",
+    ]
+    assert lines[6].endswith("sex (2 ordered levels)")
+    assert "Predicts" not in command(f"{FIT} --max-depth 1").err
+
+
+def test_a_report_has_the_cross_validated_error_of_a_tree_with_a_limit(command, file):
+    table = read_table(PENGUINS, "body_mass_g", groups="island")
+    tree = RegressionTree(max_depth=2)
+    expected = cross_validate(tree, table.X, table.y, groups=table.groups)
+    limited = f"{FIT} --groups island --max-depth 2"
+    rules, summary = command(f"{limited} -o a.html -o a.json")
+    assert f"held-out RMSE {expected.rmse:.4f}" in summary
+    assert rules == command(limited).out
+    assert load("a.json").held_out_.rmse == pytest.approx(expected.rmse)
+    # The folds would not have been pruned on that file, and one row cannot be dealt into folds.
+    assert "training RMSE" in command(f"{limited} --prune-on {PENGUINS} -o a.html").err
+    file("x,y\n1,2\n")
+    assert "training RMSE" in command("fit table.csv -o a.html").err

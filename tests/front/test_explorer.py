@@ -9,7 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 from regtree import RegressionTree, RegtreeError, cross_validate, load, read_table, tune
-from regtree.front.command.job import roles
+from regtree.front.datasets import roles
 from regtree.front.explorer import Explorer, answers, command_line, serve
 from regtree.front.explorer.server import Server
 from regtree.front.explorer.turns import SupersededError

@@ -14,7 +14,7 @@ from sklearn.tree import DecisionTreeRegressor
 
 from regtree import RegressionTree, cross_validate, evaluate, from_sklearn, read_table
 from regtree.front import report
-from regtree.front.loading import holding
+from regtree.front.estimator import holding
 from regtree.model.nodes import Branch, Fit, Leaf
 from regtree.model.schema import Feature
 from regtree.model.splits import Cut

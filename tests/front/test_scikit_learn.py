@@ -23,20 +23,17 @@ X = np.random.default_rng(0).uniform(size=(150, 2))
 Y = 1 + 3 * (X[:, 0] > 0.5) + X[:, 1]
 
 CONTRADICTIONS = {"check_supervised_y_2d": "y may be one column, and that deserves no warning"}
-WITH_FOLDS = {"check_sample_weight_equivalence_on_dense_data": "folds and leaf sizes count rows"}
 
 
 @pytest.mark.filterwarnings("ignore")
-@pytest.mark.parametrize(
-    ("tree", "more"), [(RegressionTree(pruning=None), {}), (RegressionTree(), WITH_FOLDS)], ids=repr
-)
-def test_only_checks_that_contradict_the_design_fail(tree, more):
+@pytest.mark.parametrize("tree", [RegressionTree(pruning=None), RegressionTree()], ids=repr)
+def test_only_checks_that_contradict_the_design_fail(tree):
     failed = {
         r["check_name"]: r["exception"]
         for r in check_estimator(tree, on_fail=None)
         if r["status"] == "failed"
     }
-    assert CONTRADICTIONS.keys() <= failed.keys() <= (CONTRADICTIONS | more).keys(), failed
+    assert failed.keys() == CONTRADICTIONS.keys(), failed
 
 
 @pytest.mark.parametrize(

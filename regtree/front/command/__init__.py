@@ -7,9 +7,11 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from ...errors import RegtreeError
-from . import verbs
-from .job import note
-from .options import parser_for
+from .parser import parser_for
+from .terminal import note
+
+MISTAKE, INTERRUPTED, CLOSED_PIPE = 2, 130, 141
+"""Exit statuses. The last two are those that a shell gives for SIGINT and SIGPIPE."""
 
 
 class ClosedStream(io.TextIOBase):
@@ -36,17 +38,17 @@ def run(arguments: Sequence[str]) -> int:
         options = parser.parse_args(list(map(protected, arguments)))
         if options.verb is None:
             parser.print_help(sys.stderr)
-            return 2
-        getattr(verbs, options.verb)(options)
+            return MISTAKE
+        options.run(options)
         sys.stdout.flush()
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes once more
-        return 141
+        return CLOSED_PIPE
     except (RegtreeError, OSError) as error:
         note(f"regtree: {error}")
-        return 2
+        return MISTAKE
     except KeyboardInterrupt:
-        return 130
+        return INTERRUPTED
     return 0
 
 

@@ -4,7 +4,6 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import fields
 
 from ...tables.format import Format
-from ...tables.table import ROLES
 
 MOST_LINES = 10**6
 """How many lines one span may skip, so that a slip of the finger cannot fill the memory."""
@@ -41,6 +40,28 @@ def lines(text: str) -> list[int]:
     """Read line numbers, such as 1-3,345."""
     spans = [list(map(int, part.split("-"))) for part in text.split(",")]
     return [line for span in spans for line in range(span[0], span[-1] + 1)[:MOST_LINES]]
+
+
+def model_option(parser: ArgumentParser) -> None:
+    """Add a saved model."""
+    parser.add_argument("model", metavar="MODEL", help="a model saved by `fit -o model.json`")
+
+
+def target_option(parser: ArgumentParser) -> None:
+    """Add the column of true values for a saved model."""
+    parser.add_argument(
+        "--target",
+        metavar="COL",
+        help="the true values (default: the column that the model was fitted to)",
+    )
+
+
+def data_options(parser: ArgumentParser) -> None:
+    """Add a file of rows, and how to read it."""
+    parser.add_argument(
+        "data", metavar="DATA", help="a CSV or other delimited text file, or - for standard input"
+    )
+    format_options(parser)
 
 
 def format_options(parser: ArgumentParser) -> None:
@@ -109,14 +130,3 @@ def column_options(parser: ArgumentParser) -> None:
 def file_format(options: Namespace) -> Format:
     """Return how to read DATA."""
     return CommandFormat(**{field.name: getattr(options, field.name) for field in fields(Format)})
-
-
-def reproduction(options: Namespace) -> list[str]:
-    """Return the words of a `fit` command that reads the same table."""
-    words = ["regtree", "fit", options.data]
-    columns = "target", "features", "ignore", "categorical", *ROLES
-    for name in (*columns, *(field.name for field in fields(Format))):
-        value = getattr(options, name)
-        if value or (name == "header" and value is not None):
-            words += option_words(name, value)
-    return words

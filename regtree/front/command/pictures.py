@@ -8,6 +8,7 @@ from ...errors import RegtreeError, suggestion
 from ...inputs.checks import columns_named
 from ...tables.table import Table
 from ..estimator import RegressionTree
+from .paths import check_plot_file
 
 if TYPE_CHECKING:
     from ..drawing import DiagramOptions
@@ -88,14 +89,6 @@ def check_plots(plots: Iterable[tuple[str, str]]) -> None:
         check_plot_file(path)
 
 
-def check_plot_file(path: str) -> None:
-    """Refuse a file that cannot hold a plot, or that needs a converter which is absent."""
-    from ...outputs.pictures.svg import converter, format_of
-
-    if format_of(path) != "svg":
-        converter()
-
-
 def diagram_options(
     options: Namespace, table: Callable[[], Table], row: Callable[[int], object]
 ) -> "DiagramOptions":
@@ -115,15 +108,6 @@ def diagram_options(
     if options.highlight is not None:
         drawing["highlight"] = row(options.highlight)
     return drawing
-
-
-def plot_files(
-    tree: RegressionTree, table: Callable[[], Table], options: Namespace
-) -> dict[str, str | bytes]:
-    """Return the content of each plot's file."""
-    return {
-        path: plot(kind, path, tree, table, options.plot_features) for kind, path in options.plot
-    }
 
 
 def plot(

@@ -1,13 +1,13 @@
 """What `fit` says about the tree that it made."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from ...arithmetic.stats import deviations, weighted
 from ...model.schema import Feature
 from ...model.tree import Tree
 from ...outputs.notation import counted, figure, visible
 from ...tables.table import Table
+from ..description import aims, shape, training_error
 from ..estimator import RegressionTree
 from ..parameters import checked
 
@@ -20,50 +20,13 @@ FEWEST_ROWS = 15
 HEADINGS = {"number": "Numbers", "date": "Dates", "category": "Categories"}
 
 
-@dataclass(frozen=True)
-class Summary:
-    """A model, how its size came about, and `remarks` on what might surprise its maker."""
-
-    model: Tree
-    sizing: str
-    remarks: tuple[str, ...]
-
-    def __str__(self) -> str:
-        model = self.model
-        lines = [f"Target: {model.target}, from {counted(model.root.fit.rows, 'row')}"]
-        for kind, heading in HEADINGS.items():
-            if names := [described(feature) for feature in model.features if feature.kind == kind]:
-                lines.append(f"{heading}: {', '.join(names[:LISTED_FEATURES])}")
-            if len(names) > LISTED_FEATURES:
-                lines[-1] += f" and {len(names) - LISTED_FEATURES} more"
-        leaves = counted(len(model.leaves), "leaf", "leaves")
-        lines.append(f"Tree: {leaves}, depth {model.depth}, {self.sizing}")
-        lines.append(f"Error: {self.error()}")
-        return "\n".join(map(visible, [*lines, *self.remarks]))
-
-    def error(self) -> str:
-        """Give the held-out error if there is one, and else the training error by that name."""
-        model = self.model
-        if model.held_out:
-            return f"held-out {model.loss.measure} {figure(model.held_out.scores.error)}"
-        total = sum(leaf.fit.error for leaf in model.leaves)
-        error = figure(model.loss.typical(total / model.root.fit.weight))
-        return f"training {model.loss.measure} {error}; on new rows, expect more"
-
-
-def described(feature: Feature) -> str:
-    """Name a feature, with the number of its levels."""
-    if feature.levels:
-        return f"{feature.name} ({counted(len(feature.levels), 'level')})"
-    return feature.name
-
-
-def summary(tree: RegressionTree, table: Table, pruned_on: str | None) -> Summary:
+def summary(tree: RegressionTree, table: Table, pruned_on: str | None) -> str:
     """Return the summary of a tree that was fitted to this table."""
-    settings, remarks = checked(tree.get_params()), list(wild_row(table))
+    model, settings = tree.model_, checked(tree.parameters_)
+    remarks = list(wild_row(table))
     if pruned_on:
         sizing = f"pruned on {pruned_on}"
-    elif tree.cv_table_:
+    elif model.sizes:
         sizing = "sized by cross-validation"
     elif settings.ccp_alpha:
         sizing = "pruned by --ccp-alpha"
@@ -71,7 +34,41 @@ def summary(tree: RegressionTree, table: Table, pruned_on: str | None) -> Summar
         sizing = "not pruned"
         if settings.pruning == "auto" and not settings.cross_validates:
             remarks.append("A limit turns pruning off. Add --pruning cv to turn it on again.")
-    return Summary(tree.model_, sizing, tuple(remarks))
+    facts = [
+        ("Target", f"{model.target}, from {counted(model.root.fit.rows, 'row')}"),
+        *aims(model, tree.parameters_),
+        *feature_lists(model),
+        ("Tree", f"{shape(model)}, {sizing}"),
+        ("Error", error(model)),
+    ]
+    lines = [f"{heading}: {text}" for heading, text in facts]
+    return "\n".join(map(visible, lines + remarks))
+
+
+def feature_lists(tree: Tree) -> Iterator[tuple[str, str]]:
+    """Yield a heading and the features under it, for each kind that there is."""
+    for kind, heading in HEADINGS.items():
+        names = [described(feature) for feature in tree.features if feature.kind == kind]
+        listed = ", ".join(names[:LISTED_FEATURES])
+        if len(names) > LISTED_FEATURES:
+            listed += f" and {len(names) - LISTED_FEATURES} more"
+        if names:
+            yield heading, listed
+
+
+def described(feature: Feature) -> str:
+    """Name a feature, with the number of its levels."""
+    if not feature.levels:
+        return feature.name
+    noun = "ordered level" if feature.ordered else "level"
+    return f"{feature.name} ({counted(len(feature.levels), noun)})"
+
+
+def error(tree: Tree) -> str:
+    """Give the held-out error if there is one, and else the training error by that name."""
+    if tree.held_out:
+        return f"held-out {tree.loss.measure} {figure(tree.held_out.scores.error)}"
+    return f"training {tree.loss.measure} {figure(training_error(tree))}; on new rows, expect more"
 
 
 def wild_row(table: Table) -> Iterator[str]:

@@ -3,26 +3,23 @@
 import json
 from collections.abc import Mapping
 from contextlib import AbstractContextManager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from threading import Lock
 
 from ...errors import RegtreeError
 from ...inputs.dataset import Dataset
-from ...learning.calibration import held_out_errors
 from ...learning.growth import Watcher
 from ...learning.settings import LIMITS
-from ...learning.training import train
-from ...learning.validation import Validation
 from ...model.tree import Tree
 from ...outputs.pictures.node_plots import NodePlots
 from ...outputs.pictures.plots import fit_plot
 from ...outputs.rules import rules_text
 from ...tables.table import Table
-from ..command.job import roles
 from ..command.ranges import value
-from ..datasets import training_data_for
+from ..datasets import roles, training_data_for
 from ..estimator import RegressionTree
+from ..evaluation import measured
 from ..parameters import checked, whole
 from ..plotting import leading
 from ..report import PLOT_HEIGHT, PLOT_WIDTH, report_page
@@ -135,16 +132,11 @@ class Explorer:
 
 
 def fit(table: Table, parameters: Mapping[str, object], watcher: Watcher) -> Fitted:
-    """Fit a tree. Unless choosing its size measured it, do so as `cross_validate` does."""
+    """Fit a tree, and measure it on held-out rows."""
     estimator = RegressionTree().set_params(**parameters)
     tree = estimator.fit(table.X, table.y, **roles(table), watcher=watcher).model_
     data = training_data_for(parameters, table.X, table.y, **roles(table))
-    if tree.held_out is None:
-        settings = checked(parameters)
-        validation = Validation(data, settings.random_state)
-        trees = validation.learnt(lambda part: train(part, settings, watcher).tree)
-        tree = replace(tree, held_out=held_out_errors(tree, data, validation.predictions(trees)))
-    return Fitted(estimator, data, tree)
+    return Fitted(estimator, data, measured(tree, data, checked(parameters), watcher))
 
 
 def output(fitted: Fitted, name: str, asked: Asked) -> str:

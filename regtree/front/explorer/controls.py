@@ -6,9 +6,8 @@ from ...arithmetic.stats import mean
 from ...errors import RegtreeError
 from ...learning.leaves import LEAF_MODELS
 from ...tables.table import Table
-from ..command.job import roles
 from ..command.ranges import value
-from ..datasets import training_data_for
+from ..datasets import roles, training_data_for
 from ..parameters import DEFAULTS, checked
 from .sizes import DEEPEST
 

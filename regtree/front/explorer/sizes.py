@@ -15,7 +15,8 @@ from ...outputs.notation import counted
 from ...outputs.pictures.colours import INK
 from ...outputs.pictures.figure import Figure
 from ...outputs.pictures.scales import axis_over
-from ..report.overview import training_error
+from ..description import training_error
+from ..evaluation import fold_trees
 
 DEEPEST = 15
 """By this depth nearly any tree has overfitted, and deeper ones only take more time."""
@@ -43,11 +44,11 @@ def errors_by_depth(data: Dataset, settings: Settings, watcher: Watcher) -> list
     deepest = replace(settings, max_depth=DEEPEST if one_leaf.constants else DEEPEST_EQUATIONS)
     whole = train(data, deepest, watcher).tree
     validation = Validation(data, settings.random_state)
-    fold_trees = list(validation.learnt(lambda part: train(part, deepest, watcher).tree))
+    deep_trees = list(fold_trees(validation, deepest, watcher))
     found = []
     for depth in range(whole.depth + 1):
         tree = to_depth(whole, depth)
-        held_out = validation.scores((to_depth(each, depth) for each in fold_trees), tree.loss)
+        held_out = validation.scores((to_depth(each, depth) for each in deep_trees), tree.loss)
         found.append(Errors(len(tree.leaves), training_error(tree), held_out.error))
     return found
 

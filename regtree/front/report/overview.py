@@ -11,6 +11,7 @@ from ...model.routing import follow
 from ...model.tree import Tree
 from ...outputs.evaluation import evaluation
 from ...outputs.notation import Notation, counted, figure, visible
+from ..description import aims, shape, training_error
 from ..parameters import DEFAULTS
 
 Errors = tuple[str, str, str]
@@ -24,15 +25,23 @@ def facts(
     tree: Tree, parameters: Mapping[str, object], used: Collection[int]
 ) -> Iterator[tuple[str, str]]:
     """Yield a heading and a line for each thing that is known of the fit."""
-    yield "Target", visible(tree.target + (f" per {tree.exposure}" if tree.exposure else ""))
+    yield "Target", visible(tree.target)
+    for heading, line in aims(tree, parameters):
+        yield heading, visible(line)
+    for feature in tree.features:
+        if feature.ordered:
+            yield "Order", visible(f"{feature.name}: {' < '.join(feature.levels)}")
     if tree.root.fit.rows:
         weighted = f", weighted by {visible(tree.weights)}" if tree.weights else ""
         yield "Fitted on", Notation(tree).size(tree.root.fit) + weighted
     yield "Features", f"{len(tree.features):,}, of which the tree uses {len(used):,}"
-    leaves = counted(len(tree.leaves), "leaf", "leaves")
     sizing = ", sized by cross-validation" if tree.sizes else ""
-    yield "Tree", f"{leaves}, depth {tree.depth}{sizing}"
-    given = [f"{name}={value!r}" for name, value in parameters.items() if value != DEFAULTS[name]]
+    yield "Tree", shape(tree) + sizing
+    given = [
+        f"{name}={value!r}"
+        for name, value in parameters.items()
+        if value != DEFAULTS[name] and name not in ("monotonic_cst", "ordered")  # told above
+    ]
     if given:
         yield "Parameters", ", ".join(given)
 
@@ -74,11 +83,6 @@ def has_validated_constant(tree: Tree, held_out: Scores) -> bool:
     if isinstance(tree.loss, SquaredError) and root.weight != root.rows:
         return False
     return bool(tree.constants and tree.sizes) and held_out.rows == root.rows
-
-
-def training_error(tree: Tree) -> float:
-    """Return the whole tree's typical error on its training rows."""
-    return tree.loss.typical(sum(leaf.fit.error for leaf in tree.leaves) / tree.root.fit.weight)
 
 
 def is_training(tree: Tree, data: Dataset) -> bool:

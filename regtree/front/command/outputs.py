@@ -1,7 +1,7 @@
 """What `fit` and `export` print and write."""
 
 import sys
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 
 from ...errors import RegtreeError
@@ -11,11 +11,33 @@ from ...outputs.rules import rules_text
 from ...tables.table import Table
 from ..estimator import RegressionTree
 from ..rendering import CODE, content, extension_of
-from .code_options import program
-from .job import check_outputs, note
-from .pictures import check_plot_file, check_plots, diagram_options, plot_files
+from .code_options import code_options, program
+from .paths import check_outputs, check_plot_file
+from .pictures import check_plots, diagram_options, picture_options, plot
+from .terminal import note
 
 SCREENFUL = 30
+"""A terminal gets this many rules. More would push the summary off the screen."""
+
+
+def output_options(parser: ArgumentParser) -> None:
+    """Add what to print and write."""
+    add = parser.add_argument_group("output").add_argument
+    add(
+        "-o",
+        "--output",
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="write by extension: json txt svg png pdf dot mmd py js c h sql html",
+    )
+    add(
+        "--print",
+        choices=["rules", "tree", "sizes", "nothing"],
+        help="rules, the indented tree, or the cross-validation table",
+    )
+    code_options(parser)
+    picture_options(parser)
 
 
 def check_requests(options: Namespace) -> None:
@@ -38,22 +60,28 @@ def print_rules(tree: RegressionTree, is_asked_for: bool) -> None:
     note(f"... and {more}. See them all with --print rules, or write them with -o rules.txt.")
 
 
-def report(
+def write_and_print(
     tree: RegressionTree,
     options: Namespace,
     table: Callable[[], Table],
     row: Callable[[int], object],
-    shown: str,
+    by_default: str,
 ) -> None:
-    """Write the files and then print. All are made first, so that a mistake changes none."""
+    """Write the files and then print. All are made first, so that a mistake changes none.
+
+    `table` and `row` fetch the data, and are called only if a picture needs it.
+    """
     drawing = diagram_options(options, table, row)
     files: dict[str, str | bytes] = {}
     for path in options.output:
         extension = extension_of(path)
-        is_code = extension in CODE
-        files[path] = program(tree, extension, options) if is_code else content(tree, path, drawing)
-    files |= plot_files(tree, table, options)
-    shown = options.print or shown
+        if extension in CODE:
+            files[path] = program(tree, extension, options)
+        else:
+            files[path] = content(tree, path, drawing)
+    for kind, path in options.plot:
+        files[path] = plot(kind, path, tree, table, options.plot_features)
+    shown = options.print or by_default
     if shown == "sizes" and not tree.cv_table_:
         raise RegtreeError(
             "This tree's size was not chosen by cross-validation. Fit it with --pruning cv."

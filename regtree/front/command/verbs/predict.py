@@ -1,27 +1,30 @@
-"""The `predict` verb: a prediction for each row of a file, as CSV."""
+"""`regtree predict`: write a prediction for each row of a file, as CSV."""
 
 import csv
 import re
 import sys
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import nullcontext
 from typing import TextIO
 
-from ...errors import RegtreeError
-from ...files import replacing
-from ...inputs.checks import columns_named, prediction_rows
-from ...model.routing import follow
-from ...model.schema import UNSEEN, Row
-from ...model.tree import Tree
-from ...outputs.notation import counted, visible
-from ...tables.layout import opened
-from ...tables.table import TreeReader, coercion_notes, known_names
-from ...tables.text import BATCH_CELLS, chunks
-from ..loading import load
-from .file_options import file_format
-from .job import Progress, check_outputs, note
+from ....errors import RegtreeError
+from ....files import replacing
+from ....inputs.checks import columns_named, prediction_rows
+from ....model.routing import follow
+from ....model.schema import UNSEEN, Row
+from ....model.tree import Tree
+from ....outputs.notation import counted, visible
+from ....tables.layout import opened
+from ....tables.table import TreeReader, coercion_notes, known_names
+from ....tables.text import BATCH_CELLS, chunks
+from ...loading import load
+from ..file_options import data_options, file_format, model_option
+from ..paths import check_outputs
+from ..terminal import Progress, note
+
+EXAMPLES = ["predict tree.json new.csv --keep id --interval 0.9"]
 
 FORMULA = r"[\t\r]|\s*[-=+@\uff1d\uff0b\uff0d\uff20]"
 """How a cell starts that a spreadsheet would run. The last four are the full-width forms."""
@@ -29,7 +32,24 @@ FORMULA = r"[\t\r]|\s*[-=+@\uff1d\uff0b\uff0d\uff20]"
 SIGNED_NUMBER = r"[-+][\d.,]*([eE][-+]?\d+)?"
 
 
-def predict(options: Namespace) -> None:
+def add_options(parser: ArgumentParser) -> None:
+    """Add the options of this verb."""
+    model_option(parser)
+    data_options(parser)
+    parser.add_argument(
+        "--keep", action="append", default=[], metavar="COLS", help="columns to carry along"
+    )
+    parser.add_argument(
+        "--interval",
+        type=float,
+        metavar="SHARE",
+        help="add bounds that hold this share of targets, such as 0.9",
+    )
+    parser.add_argument("--node", action="store_true", help="add the number of each row's node")
+    parser.add_argument("-o", "--output", metavar="FILE", help="write the CSV here")
+
+
+def run(options: Namespace) -> None:
     """Write a prediction for each row."""
     check_outputs(options, [options.output] if options.output else [])
     tree, form = load(options.model).model_, file_format(options)
