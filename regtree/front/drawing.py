@@ -34,6 +34,7 @@ class DiagramOptions(TypedDict, total=False):
     unit: str | None
     palette: str
     align_leaves: bool
+    slide: bool
 
 
 def one_of(name: str, value: str, choices: Collection[str]) -> str:
@@ -65,6 +66,7 @@ def checked_options(tree: Tree, given: DiagramOptions) -> Options:
         unit=str(given.get("unit") or ""),
         palette=palette,
         align_leaves=given.get("align_leaves", False),
+        is_slide=given.get("slide", False),
     )
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ..arithmetic.stats import Floats, dot, mean, picker, quantile, weighted
 from ..inputs.dataset import Dataset
 from ..model.held_out import Scores, scores
-from ..model.losses import AbsoluteError, Loss, PinballLoss
+from ..model.losses import AbsoluteError, Loss, PinballLoss, PoissonDeviance
 from ..model.paths import Place
 from ..model.routing import Traffic
 from ..model.schema import UNSEEN
@@ -39,12 +39,14 @@ class Evaluation(Tabular, Scores):
     """Scores that print as a table. `measure` is the name of `error`, such as "RMSE".
 
     `unseen` counts, by column, the rows with a level that training never saw. `leaves` has the
-    scores of each leaf, if those were asked for.
+    scores of each leaf, if those were asked for. `checks` shows whether a quantile or a Poisson
+    tree aims too high or too low on the whole.
     """
 
     measure: str
     unseen: Mapping[str, int] = field(default_factory=dict)
     leaves: Sequence[LeafScores] = ()
+    checks: Mapping[str, float] = field(default_factory=dict)
 
     def figures(self) -> dict[str, str]:
         """Return each measure as text, by name."""
@@ -56,7 +58,8 @@ class Evaluation(Tabular, Scores):
             "R squared": self.r_squared,
             "correlation": self.correlation,
         }
-        measures.setdefault(self.measure, self.error)
+        if self.measure not in measures:  # those would judge the tree by what it does not aim at
+            measures = {self.measure: self.error, **self.checks}
         return {name: written(value) for name, value in measures.items()}
 
     def parts(self) -> Iterator[Part]:
@@ -81,18 +84,35 @@ def written(value: float) -> str:
 
 def evaluation(tree: Tree, data: Dataset) -> Evaluation:
     """Return a tree's errors on these rows."""
-    found = scores(tree.loss, data.targets, tree.predictions(data.rows), data.weights)
+    predicted = tree.predictions(data.rows)
+    found = scores(tree.loss, data.targets, predicted, data.weights)
     unseen = {
         feature.name: column.count(UNSEEN)
         for feature, column in zip(tree.features, data.columns)
         if feature.kind == "category" and UNSEEN in column
     }
-    return Evaluation(**vars(found), measure=tree.loss.measure, unseen=unseen)
+    checks = level_checks(tree.loss, data, predicted)
+    return Evaluation(**vars(found), measure=tree.loss.measure, unseen=unseen, checks=checks)
+
+
+def level_checks(loss: Loss, data: Dataset, predicted: Floats) -> dict[str, float]:
+    """Return the figures that show whether quantiles or rates are right on the whole."""
+    if isinstance(loss, PinballLoss):
+        is_under = [float(target <= value) for target, value in zip(data.targets, predicted)]
+        return {"share at or under the prediction": mean(is_under, data.weights)}
+    if isinstance(loss, PoissonDeviance):  # a target is a rate, and its weight the exposure
+        return {
+            "actual events": sum(weighted(data.targets, data.weights)),
+            "predicted events": sum(weighted(predicted, data.weights)),
+        }
+    return {}
 
 
 def leaf_scores(tree: Tree, data: Dataset) -> list[LeafScores]:
     """Return the scores of each rule. One that only unseen levels reach is there if some did."""
-    traffic, notation, found = Traffic(tree.root, data.rows), Notation(tree), []
+    traffic = Traffic(tree.root, data.rows)
+    notation = Notation(tree)
+    found = []
     for rule in rules(tree):
         rows = traffic.ending_at(Place(tree.nodes[rule.node], rule.node))
         if not rows:

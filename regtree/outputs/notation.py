@@ -47,7 +47,8 @@ def figure(number: float) -> str:
     >>> figure(1.93001), figure(0.000123456)
     ('1.9300', '0.0001235')
     """
-    return exact(round(number, 4) + 0.0 if abs(number) >= 0.01 else float(f"{number:.4g}") + 0.0)
+    short = round(number, 4) if abs(number) >= 0.01 else float(f"{number:.4g}")
+    return exact(short + 0.0)  # adding 0 turns -0.0 into 0.0
 
 
 def in_32_bits(number: float) -> float:
@@ -166,7 +167,8 @@ class Notation:
         "Any level but these" is turned round if all the others did come this way in training. To
         list one that did not would suggest that its rows are like the rows here.
         """
-        codes, seen = condition.codes, condition.seen
+        codes = condition.codes
+        seen = condition.seen - codes  # an ordered split also lists levels that never reach it
         if not condition.negated:
             return sorted(codes), False
         others = len(self.features[condition.feature].levels) - len(codes)
@@ -259,10 +261,8 @@ class Notation:
         terms = [
             f"{coefficient} * {regressor}" for coefficient, regressor in self.terms(prediction)
         ]
-        line, clamp = (
-            " ".join([self.constant(prediction.intercept, prediction), *terms]),
-            self.clamp(prediction),
-        )
+        line = " ".join([self.constant(prediction.intercept, prediction), *terms])
+        clamp = self.clamp(prediction)
         return f"{line}, {clamp}" if clamp else line
 
     def fills(self, tree: Tree) -> list[tuple[str, str]]:

@@ -351,3 +351,21 @@ def test_with_data_even_an_unpruned_tree_stays_under_a_megabyte():
     table = read_table(outside("more/puma8nh.csv"))
     html = RegressionTree(pruning=None).fit(table.X, table.y).to_html(table)
     assert len(html.encode()) < 1_000_000
+
+
+def test_printing_takes_every_leaf(opened):
+    page = opened(grown(range(150), range(150)).to_html())
+    assert len(cells(page, "#leaves")) == 1 + 100
+    page.pdf()
+    assert len(cells(page, "#leaves")) == 1 + 150
+
+
+def test_a_book_of_claims_has_its_constraints_events_and_exposure_in_words(opened):
+    given = {"ordered": {"size": ["S", "L"]}, "monotonic_cst": {"size": 1}}
+    tree = RegressionTree(leaf="poisson", max_depth=1, **given)
+    page = opened(tree.fit({"size": [*"SSLL"]}, [0, 1, 2, 3], exposure=[1, 2, 1, 0.5]).to_html())
+    facts = pairs(page, "#facts")
+    assert (facts["Never falls with"], facts["Order"]) == ("size", "size: S < L")
+    assert facts["Parameters"] == "leaf='poisson', max_depth=1"
+    columns = [row[3:5] for row in cells(page, "#leaves")]
+    assert columns == [["events", "exposure"], ["1", "3"], ["5", "1.5"]]

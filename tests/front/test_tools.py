@@ -156,3 +156,15 @@ def test_results_show_as_tables_in_a_notebook_with_labels_as_text():
     ):
         page = ElementTree.fromstring(f"<div>{result._repr_html_()}</div>")
         assert " ".join(page.itertext()).split() == str(result).split()
+
+
+def test_quantiles_and_rates_are_judged_by_what_they_aim_at():
+    x = column(range(4))
+    high = RegressionTree(leaf="quantile", quantile=0.9, max_depth=0).fit(x, [5] * 4)
+    errors = evaluate(high, x, [4, 5, 6, 7], [1, 2, 3, 4])
+    assert errors.checks == {"share at or under the prediction": pytest.approx(0.3)}
+    assert list(errors.figures()) == ["pinball loss", "share at or under the prediction"]
+    rate = RegressionTree(leaf="poisson", max_depth=0).fit(x, [1] * 4, exposure=[2] * 4)
+    errors = evaluate(rate, x, [0, 1, 0, 2], exposure=[1, 2, 3, 4])
+    assert errors.checks == pytest.approx({"actual events": 3, "predicted events": 5})
+    assert list(errors.figures()) == ["deviance", "actual events", "predicted events"]

@@ -14,6 +14,7 @@ from tests.outputs.reading_svg import SVG, of_class, texts
 from tests.support import (
     AWKWARD_NAMES,
     KINDS,
+    PENGUINS,
     TEN_X,
     TEN_Y,
     column,
@@ -282,3 +283,27 @@ def test_without_the_extras_svg_works_and_the_others_say_what_to_install(tmp_pat
         tree.to_graphviz()
     tree.render(tmp_path / "tree.svg")
     assert [path.name for path in tmp_path.iterdir()] == ["tree.svg"]
+
+
+@both_writers
+def test_a_root_with_many_levels_shows_the_commonest_and_counts_the_rest(draw):
+    numbers = [number for number in range(40) for _ in range(number + 1)]
+    tree = grown([f"shop {number}" for number in numbers], numbers, multiway=True)
+    shown = texts(draw(tree, highlight=["shop 0"]))
+    shops = {text for text in shown if text.startswith("shop")}
+    assert shops == {f"shop {number}" for number in (0, *range(31, 40))}
+    assert "30 rarer levels not drawn" in shown
+    assert any("30 of 40 leaves are not drawn." in text for text in shown)
+    assert float(ElementTree.fromstring(tree.to_svg()).get("width")) <= 1000 + 32
+    assert len(of_class(tree.to_svg(max_depth=1), "leaf")) == 40
+
+
+@pytest.mark.parametrize("depth", [0, 3, None])
+def test_a_slide_is_16_by_9_and_holds_only_what_can_be_read(depth):
+    table = read_table(PENGUINS, "body_mass_g")
+    tree = RegressionTree(max_depth=depth, pruning=None).fit(table.X, table.y)
+    for data, widest in (None, 1120), (table, 1500):
+        root = ElementTree.fromstring(tree.to_svg(slide=True, data=data, title="Penguins"))
+        width, height = float(root.get("width")), float(root.get("height"))
+        assert width / height == pytest.approx(16 / 9, rel=0.001)
+        assert width <= widest

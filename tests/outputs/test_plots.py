@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 import regtree
 from regtree import RegressionTree, RegtreeError, plot_fit, plot_partition
 from regtree.front.datasets import scoring_data
+from regtree.model.paths import Place
 from regtree.outputs.pictures.lettering import abbreviated
 from regtree.outputs.pictures.node_plots import NodePlots
 from regtree.outputs.pictures.scales import axis_over
@@ -204,3 +205,31 @@ def test_the_command_takes_every_format_and_control(tmp_path):
     assert (tmp_path / "p.pdf").read_bytes().startswith(b"%PDF")
     assert (tmp_path / "t.mmd").read_text().startswith("flowchart TB")
     assert "4,200 g" in texts((tmp_path / "t.svg").read_text())
+
+
+def test_rare_events_are_drawn_as_the_rates_of_pools_of_rows():
+    X = {"age": [row // 20 for row in range(400)], "kind": ["a", "b"] * 200}
+    claims = [int(row % 20 < (2 if row < 200 else 8)) for row in range(400)]
+    years = [2.0] * 400
+    tree = RegressionTree(leaf="poisson", max_depth=1).fit(X, claims, exposure=years)
+    data = X, claims, None, years
+    plots = NodePlots(tree.model_, scoring_data(tree.model_, *data))
+    root = Place(tree.root_)
+    assert [rate for _, rate in plots.plot(root).dots] == pytest.approx([0.05, 0.05, 0.2, 0.2])
+    assert plots.plot(root.children[1]).dots == [(0, pytest.approx(0.2))]
+    assert plots.shared.high < 0.3
+    assert any("many similar rows" in text for text in texts(tree.to_svg(data=data)))
+    for picture in (
+        regtree.plot_predictions(tree, X, claims, exposure=years),
+        plot_fit(tree, X, claims, "kind", exposure=years),
+    ):
+        assert len(points(*of_class(picture, "dots"))) == 2
+
+
+def test_the_pruning_plot_spreads_out_errors_that_differ_little():
+    rng = random.Random(0)
+    X = column(rng.random() for _ in range(2000))
+    y = [(x > 0.5) + rng.gauss(0, 2) for (x,) in X]
+    _, training = of_class(regtree.plot_pruning(RegressionTree().fit(X, y)), "fit")
+    heights = [height for _, height in points(training)]
+    assert max(heights) - min(heights) > 150

@@ -61,3 +61,9 @@ def test_an_explanation_reads_as_a_table():
         "Feature0 < 6.5000 5.0000 -1.0703 6.2367\nFeature0 >= 3.5000 5.0000 +0.5133 6.7500" in text
     )
     assert text.endswith("6.7500, at node 3, from 3 rows; training RMSE 0.2677.")
+
+
+def test_a_rule_on_an_ordered_category_lists_the_levels_that_pass():
+    sizes, y = [*"AABBBBBBCCDD"], [0, 0, 50, 50, 50, 50, 50, 50, 50, 50, 60, 60]
+    tree = grown(sizes, y, ordered={0: "A B C D".split()})
+    assert str(tree.rules()[1]) == "Feature0 in {B, C} => 50.0000"

@@ -68,6 +68,7 @@ def picture_options(parser: ArgumentParser) -> None:
     add("--unit", help="the target's unit, such as kg or $")
     add("--palette", choices=["colour", "grey"], default="colour", help="(default: colour)")
     add("--align-leaves", action="store_true", help="put all the leaves in one row")
+    add("--slide", action="store_true", help="draw what can be read on a 16:9 slide, in that shape")
 
 
 def plot_features(parser: ArgumentParser) -> None:
@@ -102,6 +103,7 @@ def diagram_options(
         "unit": options.unit,
         "palette": options.palette,
         "align_leaves": options.align_leaves,
+        "slide": options.slide,
     }
     if options.with_data:
         drawing["data"] = table()

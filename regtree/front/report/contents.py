@@ -13,9 +13,10 @@ from ...model.splits import Levels
 from ...model.tree import Tree
 from ...outputs.code import JavaScript
 from ...outputs.explanation import COVERAGE
-from ...outputs.notation import figure, visible
+from ...outputs.notation import Notation, figure, visible
 from ...outputs.pictures import plots
 from ...outputs.pictures.diagram import Diagram, Options, best_branches
+from ...outputs.pictures.dots import has_rare_events
 from ...outputs.rules import footnote
 from .overview import errors, facts, is_training, remarks
 
@@ -43,7 +44,7 @@ def contents(
         "facts": list(facts(tree, parameters, used)),
         "errors": list(errors(tree, data)),
         "remarks": list(remarks(tree, data)),
-        "footnotes": list(footnote(tree, diagram.notation)),
+        "footnotes": list(footnotes(tree, diagram.notation)),
         "features": features,
         "nodes": [node(diagram, path) for path in walk(Path(tree.root)) if not path.is_rest],
         "opened": sorted(best_branches(tree, FIRST_ENDS, {0})),
@@ -52,10 +53,22 @@ def contents(
         "errorName": f"{'held-out' if tree.held_out else 'training'} {tree.loss.measure}",
         "intervalName": f"{COVERAGE:.0%} interval",
         "neverNegative": bool(tree.held_out and tree.held_out.never_negative),
+        "dotsName": "The actual rates of pools of rows" if has_rare_events(tree) else "The targets",
         "decimals": ceil(-log10(2 * diagram.notation.tolerance)),
         "exportsEquations": exports_equations(tree),
         "pictures": dict(pictures(tree, data)),
     }
+
+
+def footnotes(tree: Tree, notation: Notation) -> Iterator[str]:
+    """Yield what a reader of the table of leaves must know."""
+    if tree.held_out and tree.held_out.most_coverage >= COVERAGE:
+        what = "rates" if tree.exposure else "targets"
+        yield (
+            f"An interval holds the {what} of {COVERAGE:.0%} of single rows. "
+            "It is not the margin of error of the leaf's prediction."
+        )
+    yield from footnote(tree, notation)
 
 
 def features_read(tree: Tree) -> set[int]:
@@ -110,6 +123,8 @@ def node(diagram: Diagram, path: Path) -> dict[str, object]:
         "colour": diagram.shading.colour(fit.value),
         "share": round(diagram.share(fit), 2),
         "rows": fit.rows,
+        "events": "" if fit.events is None else f"{fit.events:.6g}",
+        "exposure": f"{fit.weight:.6g}" if tree.exposure else "",
         "size": notation.size(fit) if fit.rows else "",
         "error": error,
         **interval(diagram, path.number),

@@ -212,7 +212,8 @@ export class Diagram {
     const isBranch = this.children[number].length > 0;
     const isOpen = this.isOpen(number);
     const leaves = `${this.leafCounts[number].toLocaleString("en")} leaves`;
-    const size = isBranch && !isOpen ? leaves : node.size;
+    const rows = node.size.split(", ")[0]; // a box has no room for events and exposure
+    const size = isBranch && !isOpen ? leaves : rows;
     const swatch = element("i", {});
     swatch.style.background = node.colour;
     const box = element(

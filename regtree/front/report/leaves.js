@@ -26,6 +26,8 @@ function leafColumns(contents, leaves) {
     { name: "node", text: (leaf) => String(leaf.number) },
     { name: hasEquations ? "mean prediction" : "prediction", text: (leaf) => leaf.value },
     { name: "rows", text: (leaf) => (leaf.rows ? String(leaf.rows) : "") },
+    { name: "events", text: (leaf) => leaf.events },
+    { name: "exposure", text: (leaf) => leaf.exposure },
     { name: contents.errorName, text: (leaf) => leaf.error },
     { name: contents.intervalName, text: (leaf) => leaf.interval },
     { name: "rule", text: (leaf) => leaf.rule, isWords: true },
@@ -50,10 +52,13 @@ export class LeafTable {
     this.headings[0].ariaSort = "ascending";
     this.body = element("tbody", {});
     fill(byId("leaves"), [element("thead", {}, element("tr", {}, ...this.headings)), this.body]);
-    byId("all-leaves").onclick = () => {
-      this.most = Infinity;
-      this.draw();
-    };
+    byId("all-leaves").onclick = () => this.showAll();
+    window.onbeforeprint = () => this.showAll(); // paper has no button for the rest
+    this.draw();
+  }
+
+  showAll() {
+    this.most = Infinity;
     this.draw();
   }
 

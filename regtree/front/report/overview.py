@@ -6,7 +6,7 @@ from math import sqrt
 
 from ...inputs.dataset import Dataset
 from ...model.held_out import Scores, scores
-from ...model.losses import SquaredError
+from ...model.losses import PoissonDeviance, SquaredError
 from ...model.routing import follow
 from ...model.tree import Tree
 from ...outputs.evaluation import evaluation
@@ -113,6 +113,11 @@ def remarks(tree: Tree, data: Dataset | None) -> Iterator[str]:
         yield (
             "This tree has no held-out error, and so no intervals. On new rows, expect more than "
             'its training error. To measure it, fit with pruning="cv" or call calibrated(X, y).'
+        )
+    if isinstance(tree.loss, PoissonDeviance):
+        yield (
+            "Deviance is the usual error for counts. Luck makes up most of it where events are "
+            "rare, so a few percent less than one leaf's can be a large gain."
         )
     if data is None:
         yield "This report was made without data, so it has no plots of rows."

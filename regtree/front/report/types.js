@@ -12,6 +12,8 @@
  * @property {string} colour
  * @property {number} share Of all the training rows, or of their weight.
  * @property {number} rows
+ * @property {string} events
+ * @property {string} exposure
  * @property {string} size The rows, and any events and exposure, in words.
  * @property {string} error
  * @property {string} interval
@@ -41,6 +43,7 @@
  * @property {string} errorName
  * @property {string} intervalName
  * @property {boolean} neverNegative Whether intervals stop at 0.
+ * @property {string} dotsName What the dots in a node's plot stand for.
  * @property {number} decimals How many an equation's value needs.
  * @property {boolean} exportsEquations Whether there is a program that evaluates them.
  * @property {Record<string, string>} pictures SVG, by name.

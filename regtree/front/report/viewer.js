@@ -80,9 +80,9 @@ async function showNode(contents, source, number) {
  * @param {Contents} contents
  * @param {number} number
  */
-function plotName({ nodes, features }, number) {
+function plotName({ nodes, features, dotsName }, number) {
   const next = nodes[number + 1]; // a branch's first child
   const asked = next?.parent === number ? next.feature : null;
   const against = asked === null ? "" : `, against ${features[asked].name}`;
-  return `The targets at node ${number}${against}`;
+  return `${dotsName} at node ${number}${against}`;
 }

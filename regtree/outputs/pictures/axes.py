@@ -7,8 +7,7 @@ from itertools import groupby, pairwise
 from math import inf, isnan, nan
 from typing import TypeVar
 
-from ...arithmetic.stats import Floats, mean, picker
-from ...inputs.dataset import Dataset, Rows
+from ...arithmetic.stats import Floats, Weights, mean, picker
 from .colours import FAINT, GRID, INK
 from .lettering import SIZE, abbreviated, text_width
 from .scales import Axis, Tick, share
@@ -44,28 +43,28 @@ def scattered(axis: Axis, values: Floats, stride: float = GOLDEN_RATIO) -> Float
     ]
 
 
-def row_mean(data: Dataset, values: Floats, rows: Rows) -> float:
-    """Return the mean over some rows, by their weights, of a value that each row has."""
-    pick = picker(rows)
-    return mean(pick(values), data.weights and pick(data.weights))
+def trend(places: Floats, values: Floats, weights: Weights, slices: int) -> list[Point]:
+    """Return the mean value in slices of about equally many rows, in the order of their places.
 
+    A slice stands at its middle row. Rows at the same place share a slice.
 
-def trend(data: Dataset, feature: int, predicted: Floats, slices: int) -> list[Point]:
-    """Return the mean prediction in slices of about equally many rows, along one feature.
-
-    A slice stands at its middle row. Rows with the same value share a slice.
+    >>> trend([1, 1, 2, 3], [10, 20, 30, 50], None, slices=2)
+    [(1, 15.0), (3, 40.0)]
     """
-    column = data.columns[feature]
-    ordering = data.present(feature, data.orderings[feature])
+    present = [row for row, place in enumerate(places) if not isnan(place)]
+    present.sort(key=places.__getitem__)
     parts: dict[int, list[int]] = defaultdict(list)
     done = 0
-    for _, equal in groupby(ordering, key=column.__getitem__):
+    for _, equal in groupby(present, key=places.__getitem__):
         rows = list(equal)
-        parts[(done + len(rows) // 2) * slices // len(ordering)] += rows
+        parts[(done + len(rows) // 2) * slices // len(present)] += rows
         done += len(rows)
-    return [
-        (column[rows[len(rows) // 2]], row_mean(data, predicted, rows)) for rows in parts.values()
-    ]
+    points = []
+    for rows in parts.values():
+        pick = picker(rows)
+        middle = rows[len(rows) // 2]
+        points.append((places[middle], mean(pick(values), weights and pick(weights))))
+    return points
 
 
 def labelled(axis: Axis, most: int, width: float, size: float) -> Sequence[Tick]:

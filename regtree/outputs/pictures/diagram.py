@@ -83,6 +83,7 @@ class Options:
     unit: str = ""
     palette: Palette = COLOUR
     align_leaves: bool = False
+    is_slide: bool = False
 
 
 def passed(tree: Tree, row: Row | None) -> set[int]:
@@ -123,24 +124,44 @@ def listed(items: Sequence[str], width: float) -> list[str]:
 
 
 class Diagram:
-    """The boxes of the root and of the nodes whose parents are `opened`."""
+    """The boxes of the root and of the nodes whose parents are `opened`.
 
-    def __init__(self, tree: Tree, options: Options, opened: set[int]) -> None:
-        self.tree, self.options, self.notation = tree, options, Notation(tree)
+    Of a multiway branch, only the `most_children` that have the most rows are drawn.
+    """
+
+    def __init__(
+        self, tree: Tree, options: Options, opened: set[int], most_children: int | None = None
+    ) -> None:
+        self.tree = tree
+        self.options = options
+        self.opened = opened
+        self.most_children = most_children
+        self.notation = Notation(tree)
         self.shading = Shading(tree, options.palette)
         self.on_path = passed(tree, options.highlight)
-        self.opened = opened
         self.weight_name = "rows"
         if any(node.fit.weight != node.fit.rows for node in tree.nodes):
             self.weight_name = "exposure" if tree.exposure else "weight"
+        self.left_out = {child for number in opened for child in self.surplus(number)}
         boxes: dict[int, Box] = {}
-        for path in walk(Path(tree.root), into=lambda path: path.number in opened):
-            if not path.is_rest:
+        expanded = opened - self.left_out
+        for path in walk(Path(tree.root), into=lambda path: path.number in expanded):
+            if not path.is_rest and path.number not in self.left_out:
                 boxes[path.number] = self.box(path)
                 if path.parent:
                     boxes[path.parent.number].children.append(boxes[path.number])
         self.boxes = list(boxes.values())  # parents first, and left to right
         self.depth = max(box.place.depth for box in self.boxes)
+
+    def surplus(self, number: int) -> list[int]:
+        """Return the children of a node for which there is no room. None is on the highlight."""
+        if self.most_children is None:
+            return []
+        children = sorted(
+            Place(self.tree.nodes[number], number).children,
+            key=lambda child: (child.number not in self.on_path, -child.node.fit.weight),
+        )
+        return [child.number for child in children[self.most_children :]]
 
     def box(self, path: Path) -> Box:
         """Return the box at the end of a path, as yet without children."""
@@ -216,6 +237,8 @@ class Diagram:
         name = self.tree.features[path.node.split.feature].name
         lines = [(part, HEADING) for part in wrapped(name, NAME_WIDTH, HEADING.size)]
         lines += [(self.value(path.node.fit.value), NOTE), *self.size_lines(path)]
+        if surplus := self.surplus(path.number):
+            lines.append((f"{counted(len(surplus), 'rarer level')} not drawn", NOTE))
         last = path.children[-1]
         if last.is_rest and self.notation.is_reachable([last.step]):
             lines.append(("other levels stop here", NOTE))
@@ -310,7 +333,8 @@ class Diagram:
             notes.append(f"An edge is as wide as its share of the {self.weight_name}.")
         hidden = len(tree.leaves) - len([box for box in self.boxes if box.kind == "leaf"])
         if hidden:
-            notes.append(f"{hidden:,} of {len(tree.leaves):,} leaves are in the dashed boxes.")
+            where = "not drawn" if self.left_out else "in the dashed boxes"
+            notes.append(f"{hidden:,} of {len(tree.leaves):,} leaves are {where}.")
         if self.options.highlight is not None:
             predicted = self.value(tree.predict(self.options.highlight))
             notes.append(f"The highlighted row is predicted as {predicted}.")

@@ -13,11 +13,20 @@ from .diagram import Box, Diagram, Options, Style, Words, best_branches, passed
 from .lettering import text_width
 from .node_plots import PLOT_HEIGHT
 
-PAGE_WIDTH, PAGE_HEIGHT = 1000, 1400
+
+class Page(NamedTuple):
+    """The room for a tree, and how many ends to try in it: the first that fits, or the last."""
+
+    width: float
+    height: float
+    ends: tuple[int, ...]
+
+
+PAPER = Page(1000, 1400, (32, 24, 20, 16, 14, 12, 10, 8))
 """Shrunk from this size to the 17 by 24 cm of a printed page, text is still of 5 points."""
 
-ENDS = (32, 24, 20, 16, 14, 12, 10, 8)
-"""How many ends a default diagram may have. It takes the first that fits, or else the last."""
+SLIDE = Page(1080, 520, (12, 10, 8, 6, 5, 4))
+"""With a title and a legend, this fills a slide of 34 by 19 cm with text of 9 points."""
 
 PADDING, LEADING = 6, 1.3
 GAP = 12
@@ -163,9 +172,10 @@ class Layout:
 def page_sized(tree: Tree, options: Options) -> Diagram:
     """Return the largest diagram that can be read on a page. A highlighted path is shown whole."""
     required = {0} | passed(tree, options.highlight)
-    for ends in ENDS:
-        diagram = Diagram(tree, options, best_branches(tree, ends, required))
+    page = SLIDE if options.is_slide else PAPER
+    for ends in page.ends:
+        diagram = Diagram(tree, options, best_branches(tree, ends, required), most_children=ends)
         layout = Layout(diagram)
-        if layout.width <= PAGE_WIDTH and layout.height <= PAGE_HEIGHT:
+        if layout.width <= page.width and layout.height <= page.height:
             break
     return diagram

@@ -13,8 +13,9 @@ from ...model.routing import Traffic
 from ...model.splits import Cut, Groups
 from ...model.tree import Tree
 from ..notation import counted
-from .axes import STRIP, Axes, Point, labelled, scattered, thinned, trend, widest
+from .axes import STRIP, Axes, Point, labelled, thinned, trend, widest
 from .colours import COLOUR, Palette
+from .dots import has_rare_events, target_axis, target_dots
 from .lettering import shortened
 from .scales import Axis, axis_over, bulk, feature_axis, level_axis, share
 from .svg import Svg, document, label
@@ -22,6 +23,7 @@ from .svg import Svg, document, label
 PLOT_HEIGHT, TOP, SMALL, TICKS = 96, 5, 9, 3
 """A plot's height, the room above it, the size of its text, and about how many ticks it has."""
 
+ROW_DOT, POOL_DOT = 3, 7
 MOST_DOTS = 400
 NAMED_LEVELS = 4
 """More strips than this leave no room for their names. The edges below have those."""
@@ -48,7 +50,8 @@ class NodePlots:
 
     def __init__(self, tree: Tree, data: Dataset, palette: Palette = COLOUR) -> None:
         self.tree, self.data, self.palette = tree, data, palette
-        self.shared = axis_over(bulk(data.targets))
+        self.is_pooled = has_rare_events(tree)
+        self.shared = target_axis(tree, data.targets)
         self.margin = widest(self.shared.ticks(TICKS), SMALL)
 
     @cached_property
@@ -82,14 +85,23 @@ class NodePlots:
     def targets(self, rows: Rows) -> tuple[Axis, Floats]:
         """Return the upright axis and the rows' targets. A node of outliers gets its own axis."""
         targets = picker(rows)(self.data.targets)
-        if not rows or self.shared.holds(median(sorted(targets))):
+        if not rows or self.is_pooled or self.shared.holds(median(sorted(targets))):
             return self.shared, targets
         return axis_over(bulk(targets)), targets
+
+    def dots(self, x: Axis, places: Floats, rows: Rows) -> list[Point]:
+        """Return the dots for some rows, which have these places along an axis."""
+        pick, data = picker(rows), self.data
+        weights = data.weights and pick(data.weights)
+        return target_dots(self.tree, x, places, pick(data.targets), weights)
 
     def distribution(self, place: Place) -> Plot:
         """Return a histogram of the targets on its side, with the prediction across it."""
         rows, value = self.traffic.through(place), place.node.fit.value
+        x, line = level_axis([""]), [(-0.5, value), (0.5, value)]
         y, targets = self.targets(rows)
+        if self.is_pooled:
+            return Plot(x, y, self.dots(x, [0.0] * len(rows), rows), [line])
         sums, beyond = [0.0] * BINS, []
         for row, target in zip(rows, targets):
             if y.holds(target):
@@ -103,12 +115,12 @@ class NodePlots:
             for total, low, high in zip(sums, ends, ends[1:])
             if total
         ]
-        return Plot(level_axis([""]), y, beyond, [[(-0.5, value), (0.5, value)]], bars=bars)
+        return Plot(x, y, beyond, [line], bars=bars)
 
     def scatter(self, place: Place, cut: Cut) -> Plot:
         """Return a number or a date against the target, with the cut and each side's fit."""
         rows = self.traffic.through(place)
-        y, targets = self.targets(rows)
+        y, _ = self.targets(rows)
         values = picker(rows)(self.data.columns[cut.feature])
         x = feature_axis(self.tree.features[cut.feature], values)
         spans = (x.low, cut.threshold), (cut.threshold, x.high)
@@ -120,14 +132,15 @@ class NodePlots:
         cuts = [cut.threshold] if cut.threshold < inf else []
         missing = sum(map(isnan, values))
         caption = f"{missing:,} missing, not drawn" if missing else ""
-        return Plot(x, y, list(zip(values, targets)), fits, caption, cuts)
+        return Plot(x, y, self.dots(x, values, rows), fits, caption, cuts)
 
     def fit_along(self, place: Place, feature: int, start: float, end: float) -> list[Point]:
         """Return a child's fit along a feature: its value, or the trend of its rows' equations."""
         fit, rows = place.node.fit, self.traffic.through(place)
         if rows and not isinstance(fit.prediction, Constant):
             sample = self.data.subset(thinned(rows, MOST_DOTS))
-            points = trend(sample, feature, self.tree.predictions(sample.rows), SLICES)
+            predicted = self.tree.predictions(sample.rows)
+            points = trend(sample.columns[feature], predicted, sample.weights, SLICES)
             if len(points) > 1:
                 return points
         return [(start, fit.value), (end, fit.value)]
@@ -135,7 +148,7 @@ class NodePlots:
     def strips(self, place: Place, split: Groups) -> Plot:
         """Return a strip of points for each level, grouped by child, with each child's value."""
         rows, levels = self.traffic.through(place), self.tree.features[split.feature].levels
-        y, targets = self.targets(rows)
+        y, _ = self.targets(rows)
         names: dict[float, str] = {}  # by code, where infinity is for missing values
         fits, starts = [], []
         for child, group in enumerate(split.groups):
@@ -152,8 +165,8 @@ class NodePlots:
             x, caption = Axis(x.low, x.high, levels=[""]), counted(len(names), "level")
         positions = {code: position for position, code in enumerate(names)}
         codes = picker(rows)(self.data.sortable[split.feature])
-        across = scattered(x, [positions.get(code, nan) for code in codes])
-        return Plot(x, y, list(zip(across, targets)), fits, caption, starts[1:])
+        dots = self.dots(x, [positions.get(code, nan) for code in codes], rows)
+        return Plot(x, y, dots, fits, caption, starts[1:])
 
     def against_regressor(self, place: Place, feature: int) -> Plot:
         """Return the target against the one feature that a leaf reads, with the leaf's line."""
@@ -185,7 +198,9 @@ class NodePlots:
             axes.labels_below(labelled(plot.x, TICKS, level_width, SMALL), SMALL),
             label(shortened(plot.caption, width - SMALL, SMALL), width / 2, height - 4, SMALL),
             *(axes.area(*bar, fill=self.palette.rows, opacity=0.6) for bar in plot.bars),
-            axes.dots(plot.dots, self.palette.rows, 3, MOST_DOTS),
+            axes.dots(
+                plot.dots, self.palette.rows, POOL_DOT if self.is_pooled else ROW_DOT, MOST_DOTS
+            ),
             *(axes.dashes((cut, plot.y.low), (cut, plot.y.high)) for cut in plot.cuts),
             *(axes.line(fit, self.palette.accent, class_="fit") for fit in plot.fits),
         ]

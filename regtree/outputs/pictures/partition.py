@@ -6,13 +6,14 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, product
 from typing import NamedTuple
 
+from ...arithmetic.stats import mean, picker
 from ...inputs.dataset import Dataset
 from ...model.nodes import walk
 from ...model.paths import Path
 from ...model.routing import follow
 from ...model.splits import Condition, Cut, Range
 from ...model.tree import Tree
-from .axes import Axes, row_mean, scattered, thinned
+from .axes import Axes, scattered, thinned
 from .colours import INK, MUTED, ink_on
 from .diagram import Diagram, Options, listed
 from .figure import Figure
@@ -114,7 +115,9 @@ def cell_regions(tree: Tree, data: Dataset, axes: Axes, across: int, up: int) ->
     predicted = tree.predictions(data.rows)
     for (i, j), rows in sorted(cells.items()):
         nodes = sorted({follow(tree.start, data.rows[row]) for row in rows})
-        yield Region((xs[i - 1], xs[i]), (ys[j - 1], ys[j]), row_mean(data, predicted, rows), nodes)
+        pick = picker(rows)
+        value = mean(pick(predicted), data.weights and pick(data.weights))
+        yield Region((xs[i - 1], xs[i]), (ys[j - 1], ys[j]), value, nodes)
 
 
 def grid_lines(tree: Tree, feature: int, axis: Axis) -> list[float]:

@@ -1,19 +1,20 @@
 """Whole plots: fits, predictions, importances, and errors against a size or a parameter."""
 
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from math import inf, log10, nan, nextafter
 
 from ...errors import RegtreeError
 from ...inputs.dataset import Dataset
+from ...model.schema import UNSEEN
 from ...model.splits import Cut
 from ...model.tree import Tree
-from .axes import STRIP, Point, row_mean, scattered, thinned, trend
+from .axes import STRIP, Point, scattered, thinned, trend
 from .colours import FAINT, INK, SERIES
+from .dots import POOLED, has_rare_events, pool_each_place, target_axis, target_dots
 from .figure import MARGIN, NAME_SIZE, TITLE_SIZE, TOP, WIDTH, Figure
 from .lettering import abbreviated, text_width
-from .scales import Axis, axis_over, bulk, feature_axis, level_axis
+from .scales import Axis, axis_over, feature_axis, level_axis
 from .svg import Svg, document, heading, label, rectangle
 
 CURVE_STEPS = 150
@@ -40,11 +41,13 @@ def fit_plot(trees: Mapping[str, Tree], data: Dataset, feature: int) -> Svg:
         )
     first, name = next(iter(trees.values())), data.features[feature].name
     x = feature_axis(data.features[feature], data.columns[feature])
-    y = axis_over(bulk(data.targets))
+    y = target_axis(first, data.targets)
     figure = Figure(x, y, (name, first.target), f"{first.target} against {name}")
-    across = scattered(x, data.columns[feature])
-    figure.dots(zip(across, data.targets), FAINT)
-    if len(columns) > 1 and len(trees) == 1:
+    figure.dots(target_dots(first, x, data.columns[feature], data.targets, data.weights), FAINT)
+    if has_rare_events(first):
+        figure.note(POOLED)
+    elif len(columns) > 1 and len(trees) == 1:
+        across = scattered(x, data.columns[feature])
         figure.dots(zip(across, first.predictions(data.rows)), SERIES[1], size=2.5)
         figure.note("Each row has a grey dot for its target, and a blue one for its prediction.")
     if len(columns) > 1:
@@ -60,7 +63,7 @@ def fit_line(tree: Tree, data: Dataset, feature: int, axis: Axis) -> list[Point]
     if len(tree.features) == 1:
         return exact_line(tree, axis)
     slices = min(max(len(data.targets) // SLICE_ROWS, FEWEST_SLICES), MOST_SLICES)
-    return trend(data, feature, tree.predictions(data.rows), slices)
+    return trend(data.columns[feature], tree.predictions(data.rows), data.weights, slices)
 
 
 def exact_line(tree: Tree, axis: Axis) -> list[Point]:
@@ -74,25 +77,26 @@ def exact_line(tree: Tree, axis: Axis) -> list[Point]:
 
 def level_means(tree: Tree, data: Dataset, feature: int) -> list[Point]:
     """Return a dash across each level's strip, at the mean prediction for its rows."""
-    predicted, column = tree.predictions(data.rows), data.columns[feature]
-    rows_of = defaultdict(list)
-    for row, code in enumerate(column):
-        if code >= 0:  # neither missing nor unseen
-            rows_of[code].append(row)
+    means = pool_each_place(data.columns[feature], tree.predictions(data.rows), data.weights)
     points = []
-    for code, rows in sorted(rows_of.items()):
-        height = row_mean(data, predicted, rows)
-        points += [(code - STRIP / 2, height), (code + STRIP / 2, height), (nan, nan)]
+    for code, height in means:
+        if code != UNSEEN:
+            points += [(code - STRIP / 2, height), (code + STRIP / 2, height), (nan, nan)]
     return points
 
 
 def predictions_plot(tree: Tree, data: Dataset) -> Svg:
     """Return predicted against actual values, with the line on which they agree."""
     predicted = tree.predictions(data.rows)
-    axis = axis_over(bulk([*data.targets, *predicted]))
-    names = f"actual {tree.target}", tree.predicted
+    axis = target_axis(tree, [*data.targets, *predicted])
+    names = f"actual {'rate of ' if tree.exposure else ''}{tree.target}", tree.predicted
     figure = Figure(axis, axis, names, "Predicted against actual")
-    figure.dots(zip(data.targets, predicted), SERIES[1])
+    if has_rare_events(tree):
+        leaves = pool_each_place(predicted, data.targets, data.weights)
+        figure.dots([(actual, rate) for rate, actual in leaves], SERIES[1], size=8)
+        figure.note("Events are rare, so a dot is all the rows of one leaf together.")
+    else:
+        figure.dots(zip(data.targets, predicted), SERIES[1])
     figure.curves({"exactly right": [(axis.low, axis.low), (axis.high, axis.high)]})
     return figure.svg()
 
@@ -125,8 +129,10 @@ def pruning_plot(tree: Tree) -> Svg:
     shown = {*tree.sizes[:SMALL_SIZES], *thinned(tree.sizes, OTHER_SIZES)}
     sizes = sorted((log10(size.leaves), size) for size in shown)
     x = axis_over((place for place, _ in sizes), is_log=True)
-    y = axis_over([0.0, *(size.cv_error + size.standard_error for size in shown)])
-    figure = Figure(x, Axis(0.0, y.high), ("leaves", f"mean {tree.loss.name}"), "Choosing the size")
+    lowest = min(min(size.training_error, size.cv_error - size.standard_error) for size in shown)
+    highest = max(size.cv_error + size.standard_error for size in shown)
+    y = axis_over([max(lowest, 0.0), highest])
+    figure = Figure(x, y, ("leaves", f"mean {tree.loss.name}"), "Choosing the size")
     for place, size in sizes:
         bar = [(place, size.cv_error + side * size.standard_error) for side in (-1, 1)]
         figure.parts.append(figure.axes.line(bar, FAINT, 1))

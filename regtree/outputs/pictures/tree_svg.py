@@ -3,6 +3,7 @@
 from .axes import BEYOND
 from .colours import INK, MUTED, WHITE, Palette, ink_on
 from .diagram import NOTE_WIDTH, TITLE, Box, Diagram, Style, Words
+from .dots import POOLED
 from .layout import LEADING, PADDING, Layout, Rectangle
 from .lettering import SIZE, shortened, wrapped
 from .node_plots import PLOT_HEIGHT, SMALL
@@ -10,6 +11,7 @@ from .svg import FONT, Svg, document, heading, label, moved, pixels, rectangle, 
 
 MARGIN, CORNER = 16, 6
 LEGEND_WIDTH, LEGEND_HEIGHT, LEGEND_STEPS = 180, 44, 45
+SLIDE_SHAPE = 16 / 9
 
 
 def to_svg(diagram: Diagram) -> Svg:
@@ -19,6 +21,8 @@ def to_svg(diagram: Diagram) -> Svg:
     sentences = diagram.notes()
     if options.plots:
         sentences.append(f"Each plot has {diagram.tree.target} going up, and the fit as a line.")
+        if options.plots.is_pooled:
+            sentences.append(POOLED)
     if 'class="beyond"' in tree:
         sentences.append(BEYOND)
     notes = [line for sentence in sentences for line in wrapped(sentence, NOTE_WIDTH)]
@@ -40,7 +44,18 @@ def to_svg(diagram: Diagram) -> Svg:
         y += SIZE * LEADING
         parts.append(label(note, MARGIN + notes_left, y, anchor="start"))
     font = f"{options.font}, {FONT}" if options.font else FONT
-    return document(width, max(y, bottom) + MARGIN, parts, font)
+    height = max(y, bottom) + MARGIN
+    if options.is_slide:
+        return slide(width, height, parts, font)
+    return document(width, height, parts, font)
+
+
+def slide(width: float, height: float, parts: list[str], font: str) -> Svg:
+    """Return a picture of this size in the middle of the smallest slide that holds it."""
+    slide_width = max(width, height * SLIDE_SHAPE)
+    slide_height = slide_width / SLIDE_SHAPE
+    centred = moved((slide_width - width) / 2, (slide_height - height) / 2, *parts)
+    return document(slide_width, slide_height, [centred], font)
 
 
 def legend(palette: Palette, title: str, low: str, high: str) -> str:
