@@ -3,7 +3,6 @@ import os
 import pty
 import random
 import re
-import shlex
 import signal
 import subprocess
 import sys
@@ -11,26 +10,13 @@ import sys
 import pytest
 
 from regtree import RegressionTree, __version__, cross_validate, load, read_table
-from regtree.front.command import run, terminal
+from regtree.front.command import terminal
 from regtree.front.command.parser import FIRST_STEPS, parser_for
 from regtree.front.command.verbs import VERBS
 from tests.support import PENGUINS, ROOT, TEN_Y, regtree
 
 TEN = "".join(f"{x}\t{y}\n" for x, y in enumerate(TEN_Y, 1))
 FIT = f"fit {PENGUINS} --target body_mass_g"
-
-
-@pytest.fixture
-def command(tmp_path, monkeypatch, capsys):
-    """Run a command line in a new folder, and return what it printed on each stream."""
-    monkeypatch.chdir(tmp_path)
-
-    def ran(line, status=0):
-        code, printed = run(shlex.split(line)), capsys.readouterr()
-        assert code == status, printed.err
-        return printed
-
-    return ran
 
 
 def test_ten_points_from_standard_input():

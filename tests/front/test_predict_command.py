@@ -2,25 +2,12 @@
 
 import os
 import re
-import shlex
 import subprocess
 import sys
 
 import pytest
 
-from regtree.front.command import run
 from tests.support import ROOT
-
-
-@pytest.fixture
-def command(tmp_path, monkeypatch, capsys):
-    monkeypatch.chdir(tmp_path)
-
-    def ran(line, status=0):
-        assert run(shlex.split(line)) == status, capsys.readouterr().err
-        return capsys.readouterr()
-
-    return ran
 
 
 @pytest.fixture

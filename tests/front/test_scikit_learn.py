@@ -16,7 +16,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import check_estimator
 
-from regtree import RegressionTree, RegtreeError, train_test_split
+from regtree import RegressionTree, RegtreeError, from_json, train_test_split
 from tests.support import mixed_table
 
 X = np.random.default_rng(0).uniform(size=(150, 2))
@@ -53,7 +53,7 @@ def test_it_works_inside_other_estimators(model):
 
 def test_frames_with_text_cross_validate_and_clones_are_unfitted():
     rows, y = mixed_table(0)
-    assert cross_val_score(RegressionTree(leaf="linear"), pd.DataFrame(rows), y).mean() > 0.4
+    assert cross_val_score(RegressionTree(leaf="linear"), pd.DataFrame(rows), y).mean() > 0.6
     twin = clone(RegressionTree(max_depth=2, categorical=[0]).fit(X, Y))
     assert repr(twin) == "RegressionTree(max_depth=2, categorical=[0])"
 
@@ -96,8 +96,8 @@ def test_a_tree_that_the_user_made_still_gives_lists():
 
 def test_ransac_seeds_it_with_a_random_state():
     model = RANSACRegressor(RegressionTree(), min_samples=60, max_trials=3, random_state=0)
-    assert model.fit(X, Y).score(X, Y) > 0.8
-    assert model.estimator_.to_json()
+    assert model.fit(X, Y).score(X, Y) > 0.95
+    assert from_json(model.estimator_.to_json()) == model.estimator_
 
 
 def test_shap_explains_it():

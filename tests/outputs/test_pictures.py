@@ -9,8 +9,10 @@ from xml.etree import ElementTree
 import pytest
 
 from regtree import Branch, Cut, Fit, Leaf, RegressionTree, RegtreeError, from_nodes, read_table
+from regtree.front.drawing import diagram
 from regtree.outputs.pictures.colours import PALETTES, ink_on
-from tests.outputs.reading_svg import SVG, of_class, texts
+from regtree.outputs.pictures.layout import Layout
+from tests.outputs.reading_svg import SVG, of_class, points, texts
 from tests.support import (
     AWKWARD_NAMES,
     KINDS,
@@ -142,7 +144,8 @@ def test_rows_are_drawn_only_when_given_and_the_size_is_bounded():
     tree = RegressionTree(max_depth=3).fit(X[:999], y[:999])
     assert "dots" not in tree.to_svg()
     picture = tree.to_svg(data=(X, y))
-    assert len([dots for dots in of_class(picture, "dots") if dots.get("d")]) == 7
+    counts = [len(points(dots)) for dots in of_class(picture, "dots") if dots.get("d")]
+    assert len(counts) == 7 and all(300 < count <= 400 for count in counts)
     assert len(picture) < 84_000
 
 
@@ -167,7 +170,12 @@ def test_real_tables_can_be_read_at_the_width_of_a_page(name, leaf):
         tree = RegressionTree(leaf=leaf, max_depth=depth).fit(table.X, table.y)
         for data in None, (table.X, table.y):
             root = ElementTree.fromstring(tree.to_svg(data=data))
-            assert float(root.get("width")) < 1300
+            layout = Layout(diagram(tree.model_, {"data": data}))
+            ends = len(of_class(root, "leaf") + of_class(root, "hidden"))
+            assert min(tree.n_leaves_, 8) <= ends <= 32
+            if leaf == "mean" or ends > 8:  # eight equations may need more room
+                assert layout.width <= 1000 and layout.height <= 1400
+            assert layout.width < 1300
             assert max(len(texts(edge)) for edge in of_class(root, "condition")) <= 5
             assert depth > 3 or not of_class(root, "hidden")
 

@@ -75,7 +75,8 @@ def test_the_size_of_a_plot_is_bounded():
     X = [[rng.random(), rng.random()] for _ in range(30_000)]
     y = list(map(sum, X))
     tree = RegressionTree(max_depth=3).fit(X[:999], y[:999])
-    assert max(len(plot(tree, X, y)) for plot in (plot_fit, plot_partition)) < 120_000
+    assert len(plot_fit(tree, X, y)) < 50_000
+    assert len(plot_partition(tree, X, y)) < 105_000
 
 
 @pytest.mark.parametrize("wild", ["x", "y"])
