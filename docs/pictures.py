@@ -25,13 +25,14 @@ def of_all_features() -> Pictures:
     data = penguins()
     small = RegressionTree(max_leaf_nodes=6).fit(*data)
     yield "with-data", small.to_svg(data=data, title="What makes a penguin heavy?")
-    yield "slide", small.to_svg(digits=3, unit="g", palette="grey", align_leaves=True)
+    yield "slide", small.to_svg(slide=True, digits=3, unit="g", palette="grey", align_leaves=True)
     yield "categories", RegressionTree(max_depth=2).fit(*data).to_svg(data=data)
     yield "multiway", RegressionTree(multiway=True, max_depth=2).fit(*data).to_svg()
     whole = RegressionTree(pruning=None).fit(*data)
     yield "left-right", whole.to_svg(direction="left-right", max_depth=3)
 
     default = RegressionTree().fit(*data)
+    yield "default", default.to_svg()
     bird = {"species": "Adelie", "island": "Dream", "sex": "male", "year": 2008}
     bird |= {"bill_length_mm": 39, "bill_depth_mm": 18.7, "flipper_length_mm": 181}
     yield "highlight", default.to_svg(highlight=bird)

@@ -1,12 +1,15 @@
 """Price a generated book of motor policies with a Poisson tree.
 
     python -m examples.insurance_pricing
+    python -m examples.insurance_pricing book.csv    # only writes the book, for the command
 
 Each policy was in force for some part of a year, its exposure, and had some claims. The book is
 made up, so the true rates are known, and the tree's can be set beside them.
 """
 
+import csv
 import random
+import sys
 
 from regtree import RegressionTree, evaluate
 
@@ -47,8 +50,17 @@ def generated_book(policies, seed):
     return X, [claims_in(time, true_rate(row), rng) for row, time in zip(X, years)], years
 
 
-if __name__ == "__main__":
-    X, claims, years = generated_book(20_000, seed=0)
+def write_book(path, X, claims, years):
+    """Write a line for each policy."""
+    with open(path, "w", newline="") as file:
+        writer = csv.writer(file)
+        writer.writerow([*X[0], "years", "claims"])
+        for policy, time, count in zip(X, years, claims):
+            writer.writerow([*policy.values(), round(time, 3), count])
+
+
+def price_book(X, claims, years):
+    """Print the tree, its premiums, and how it does on another year's book."""
     # More power may never make a policy cheaper, whatever the luck of the book.
     tree = RegressionTree(leaf="poisson", monotonic_cst={"power": 1})
     tree.fit(X, claims, exposure=years)
@@ -63,3 +75,11 @@ if __name__ == "__main__":
 
     X, claims, years = generated_book(20_000, seed=1)
     print("\nNext year's book:", evaluate(tree, X, claims, exposure=years, by_leaf=True), sep="\n")
+
+
+if __name__ == "__main__":
+    book = generated_book(20_000, seed=0)
+    if len(sys.argv) > 1:
+        write_book(sys.argv[1], *book)
+    else:
+        price_book(*book)
