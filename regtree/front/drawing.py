@@ -18,8 +18,6 @@ from ..outputs.pictures.tree_svg import to_svg
 from .datasets import given_rows
 from .parameters import whole
 
-__all__ = ["DiagramOptions", "diagram", "picture", "to_dot", "to_mermaid", "to_svg"]
-
 
 class DiagramOptions(TypedDict, total=False):
     """The options of every method that draws. docs/diagrams.md describes them."""
@@ -72,7 +70,8 @@ def checked_options(tree: Tree, given: DiagramOptions) -> Options:
 
 def diagram(tree: Tree, given: DiagramOptions) -> Diagram:
     """Return the diagram that the options ask for."""
-    options, depth = checked_options(tree, given), given.get("max_depth", "auto")
+    options = checked_options(tree, given)
+    depth = given.get("max_depth", "auto")
     if depth == "auto":
         return page_sized(tree, options)
     limit = tree.depth if depth is None else whole("max_depth", depth, 0)

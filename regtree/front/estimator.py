@@ -137,7 +137,8 @@ class RegressionTree(Outputs):
         A `watcher` is called with each node as it is settled.
         """
         parameters = self.get_params() | {"random_state": seed(self.random_state)}
-        settings, frame = checked(parameters), training_frame(X, feature_names)
+        settings = checked(parameters)
+        frame = training_frame(X, feature_names)
         data = training_data_for(parameters, frame, y, sample_weight, groups, exposure)
         model = replace(
             train(data, settings, watcher).tree,
@@ -165,9 +166,8 @@ class RegressionTree(Outputs):
                 "Give held-out rows, as pruned(X, y), or a size, as pruned(max_leaf_nodes=8)."
             )
         if X is not None:
-            root = pruning_method(method, tree)(
-                tree, scoring_data(tree, X, y, sample_weight, exposure)
-            ).node
+            prune = pruning_method(method, tree)
+            root = prune(tree, scoring_data(tree, X, y, sample_weight, exposure)).node
         if max_leaf_nodes is not None:
             root = with_leaves(root, whole("max_leaf_nodes", max_leaf_nodes, 1))
         return copy(self)._holding(tree.with_root(root), self.parameters_)

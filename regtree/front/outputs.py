@@ -55,19 +55,22 @@ class Outputs:
 
     def to_svg(self, **options: "Unpack[DiagramOptions]") -> "Svg":
         """Return the diagram as SVG. With `data=(X, y)`, each box has a plot of its rows."""
-        from .drawing import diagram, to_svg
+        from ..outputs.pictures.tree_svg import to_svg
+        from .drawing import diagram
 
         return to_svg(diagram(self.model_, options))
 
     def to_dot(self, **options: "Unpack[DiagramOptions]") -> str:
         """Return the diagram in Graphviz's language."""
-        from .drawing import diagram, to_dot
+        from ..outputs.pictures.tree_dot import to_dot
+        from .drawing import diagram
 
         return to_dot(diagram(self.model_, options))
 
     def to_mermaid(self, **options: "Unpack[DiagramOptions]") -> str:
         """Return the diagram in Mermaid's language, for a Markdown page."""
-        from .drawing import diagram, to_mermaid
+        from ..outputs.pictures.tree_mermaid import to_mermaid
+        from .drawing import diagram
 
         return to_mermaid(diagram(self.model_, options))
 

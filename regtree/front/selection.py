@@ -1,7 +1,7 @@
 """Choosing a model: error against parameters, and kinds of model side by side."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice, product
 from math import prod
@@ -115,7 +115,8 @@ def tune(
     >>> [trial.leaves for trial in tuning.trials], tuning.best.parameters
     ([1, 2, 3], {'max_depth': 1})
     """
-    parameters, choices = checked_tree(tree).get_params(), combinations(grid)
+    parameters = checked_tree(tree).get_params()
+    choices = combinations(grid)
     settings = [checked(parameters | choice) for choice in choices]
     loss = settings[0].leaf.loss
     is_one_loss = all(each.leaf.loss == loss for each in settings)
@@ -126,11 +127,11 @@ def tune(
         validation = Validation(data, settings[0].random_state, folds)
         fold_trainers = list(validation.learnt(trainer_on))
     else:
-        counted_over = None if exposure is None else "exposure"
-        schema = Tree(
-            Leaf(Fit.of(0.0)), data.features, "y", frame.named, loss, exposure=counted_over
-        )
-        testing = given_rows(schema, test, "test")
+        # The test rows are read once, by a stand-in that has the columns of every trial's tree.
+        stand_in = Tree(Leaf(Fit.of(0.0)), data.features, named=frame.named, loss=loss)
+        if exposure is not None:
+            stand_in = replace(stand_in, exposure="exposure")
+        testing = given_rows(stand_in, test, "test")
 
     def held_out(model: Tree, chosen: Settings) -> Scores:
         if test is not None:
@@ -139,7 +140,8 @@ def tune(
             return model.held_out.scores
         return validation.scores((each.tree(chosen) for each in fold_trainers), model.loss)
 
-    trainer, trials = trainer_on(data), []
+    trainer = trainer_on(data)
+    trials = []
     for choice, chosen in zip(choices, settings):
         model = trainer.tree(chosen)
         seen, unseen = evaluation(model, data), held_out(model, chosen)

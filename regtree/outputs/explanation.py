@@ -82,9 +82,9 @@ def explanation(tree: Tree, row: Row) -> Explanation:
         for path, (before, after) in zip(paths[1:], pairwise(values))
     )
     end, fit = paths[-1].number, paths[-1].node.fit
-    terms = (
-        contributions(fit.prediction, row, notation) if isinstance(fit.prediction, Equation) else ()
-    )
+    terms: tuple[Step, ...] = ()
+    if isinstance(fit.prediction, Equation):
+        terms = contributions(fit.prediction, row, notation)
     held_out = tree.held_out
     has_interval = held_out and held_out.most_coverage >= COVERAGE
     return Explanation(

@@ -49,8 +49,11 @@ class Rule:
     @property
     def coefficients(self) -> dict[str, float]:
         """Each term's coefficient, by its feature's name or, for levels, by its condition."""
-        prediction, found = self.fit.prediction, {}
-        for term in prediction.terms if isinstance(prediction, Equation) else ():
+        prediction = self.fit.prediction
+        if not isinstance(prediction, Equation):
+            return {}
+        found = {}
+        for term in prediction.terms:
             if isinstance(term, Slope):
                 found[self.tree.features[term.feature].name] = term.coefficient
             else:

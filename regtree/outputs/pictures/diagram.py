@@ -93,7 +93,9 @@ def passed(tree: Tree, row: Row | None) -> set[int]:
 
 def best_branches(tree: Tree, ends: int, required: set[int]) -> set[int]:
     """Return the branches to open for about so many ends: those that remove the most error."""
-    opened, spare = set(), ends - 1
+    opened = set()
+    spare = ends - 1  # the root is an end until it is opened
+    # A heap gives its least first: the most error removed, then the least depth, then the leftmost.
     waiting = [(0.0, 0, 0, Place(tree.root))]
     while waiting:
         place = heappop(waiting)[-1]
@@ -214,9 +216,10 @@ class Diagram:
             return []
         rows, share = counted(fit.rows, "row"), self.share(fit)
         percent = f"{share:.0%}" if share >= 0.01 else "<1%"
-        texts = [rows, f"{percent} of {self.weight_name}"]
         if self.weight_name == "rows":
             texts = [f"{rows}, {percent}"]
+        else:
+            texts = [rows, f"{percent} of {self.weight_name}"]
         error = tree.held_out.errors[path.number] if tree.held_out else tree.training_error(fit)
         digits = min(self.options.digits or DIGITS, ERROR_DIGITS)
         figure = brief(error, self.notation.scale, digits)
@@ -303,8 +306,10 @@ class Diagram:
         levels = self.tree.features[condition.feature].levels
         names = [levels[int(code)] for code in codes]
         names = [f"“{name}”" if "," in name else name for name in names]
-        if negated:
-            names[:1] = [f"not in {names[0]}" if names else "not missing"]
+        if negated and names:
+            names[0] = f"not in {names[0]}"
+        elif negated:
+            names = ["not missing"]
         texts = listed(names, EDGE_LINES * EDGE_WIDTH)
         lines = [(part, NOTE) for text in texts for part in wrapped(text, EDGE_WIDTH, NOTE.size)]
         if len(texts) == 1:

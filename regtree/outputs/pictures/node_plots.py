@@ -193,14 +193,13 @@ class NodePlots:
         below = 3 * SMALL if plot.caption else 2 * SMALL
         axes = Axes(left, TOP, max(width - left - SMALL, 1), height - TOP - below, plot.x, plot.y)
         level_width = axes.width / (len(plot.x.levels) or 1)
+        dot_size = POOL_DOT if self.is_pooled else ROW_DOT
         parts = [
             axes.frame(ticks, SMALL),
             axes.labels_below(labelled(plot.x, TICKS, level_width, SMALL), SMALL),
             label(shortened(plot.caption, width - SMALL, SMALL), width / 2, height - 4, SMALL),
             *(axes.area(*bar, fill=self.palette.rows, opacity=0.6) for bar in plot.bars),
-            axes.dots(
-                plot.dots, self.palette.rows, POOL_DOT if self.is_pooled else ROW_DOT, MOST_DOTS
-            ),
+            axes.dots(plot.dots, self.palette.rows, dot_size, MOST_DOTS),
             *(axes.dashes((cut, plot.y.low), (cut, plot.y.high)) for cut in plot.cuts),
             *(axes.line(fit, self.palette.accent, class_="fit") for fit in plot.fits),
         ]

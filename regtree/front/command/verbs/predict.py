@@ -52,7 +52,8 @@ def add_options(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> None:
     """Write a prediction for each row."""
     check_outputs(options, [options.output] if options.output else [])
-    tree, form = load(options.model).model_, file_format(options)
+    tree = load(options.model).model_
+    form = file_format(options)
     if options.interval is not None:
         if tree.held_out is None:
             raise RegtreeError(
@@ -82,7 +83,8 @@ def results(tree: Tree, rows: Sequence[Row], options: Namespace) -> dict[str, Se
 
 def write_predictions(reader: TreeReader, options: Namespace, file: TextIO) -> list[str]:
     """Write the columns to keep and the results for each row. Return notes on doubtful rows."""
-    tree, keep = reader.tree, columns_named(options.keep, reader.names)
+    tree = reader.tree
+    keep = columns_named(options.keep, reader.names)
     header = [*(harmless(reader.names[place]) for place in keep), *results(tree, [], options)]
     lines: list[Sequence[object]] = [header]
     next_row = reader.layout.first_row
@@ -131,8 +133,8 @@ def write_lines(lines: list[Sequence[object]], file: TextIO) -> None:
 def unseen_columns(tree: Tree, rows: Sequence[Row]) -> Iterator[tuple[str, ...]]:
     """For each row that has unseen levels, yield the names of their columns."""
     categories = {j: f.name for j, f in enumerate(tree.features) if f.kind == "category"}
-    for row in rows if categories else ():
-        if UNSEEN in row:
+    for row in rows:
+        if categories and UNSEEN in row:
             if names := tuple(name for j, name in categories.items() if row[j] == UNSEEN):
                 yield names
 
