@@ -172,7 +172,7 @@ def test_a_pinch_magnifies_the_tree_and_leaves_it_in_place(browser, tree):
         kind = "touchStart" if step == 20 else "touchMove"
         session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": fingers})
     session.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
-    assert page.evaluate("visualViewport.scale") > 1.5
+    page.wait_for_function("() => visualViewport.scale > 1.5")  # the zoom lags behind the fingers
     assert page.evaluate(place) == pytest.approx(before, abs=10)
     page.close()
 
