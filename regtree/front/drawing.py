@@ -18,8 +18,6 @@ from ..outputs.pictures.tree_svg import to_svg
 from .datasets import given_rows
 from .parameters import whole
 
-__all__ = ["DiagramOptions", "diagram", "picture", "to_dot", "to_mermaid", "to_svg"]
-
 
 class DiagramOptions(TypedDict, total=False):
     """The options of every method that draws. docs/diagrams.md describes them."""
@@ -34,6 +32,7 @@ class DiagramOptions(TypedDict, total=False):
     unit: str | None
     palette: str
     align_leaves: bool
+    slide: bool
 
 
 def one_of(name: str, value: str, choices: Collection[str]) -> str:
@@ -65,12 +64,14 @@ def checked_options(tree: Tree, given: DiagramOptions) -> Options:
         unit=str(given.get("unit") or ""),
         palette=palette,
         align_leaves=given.get("align_leaves", False),
+        is_slide=given.get("slide", False),
     )
 
 
 def diagram(tree: Tree, given: DiagramOptions) -> Diagram:
     """Return the diagram that the options ask for."""
-    options, depth = checked_options(tree, given), given.get("max_depth", "auto")
+    options = checked_options(tree, given)
+    depth = given.get("max_depth", "auto")
     if depth == "auto":
         return page_sized(tree, options)
     limit = tree.depth if depth is None else whole("max_depth", depth, 0)

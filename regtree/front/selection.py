@@ -1,7 +1,7 @@
 """Choosing a model: error against parameters, and kinds of model side by side."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice, product
 from math import prod
@@ -115,7 +115,8 @@ def tune(
     >>> [trial.leaves for trial in tuning.trials], tuning.best.parameters
     ([1, 2, 3], {'max_depth': 1})
     """
-    parameters, choices = checked_tree(tree).get_params(), combinations(grid)
+    parameters = checked_tree(tree).get_params()
+    choices = combinations(grid)
     settings = [checked(parameters | choice) for choice in choices]
     loss = settings[0].leaf.loss
     is_one_loss = all(each.leaf.loss == loss for each in settings)
@@ -126,11 +127,11 @@ def tune(
         validation = Validation(data, settings[0].random_state, folds)
         fold_trainers = list(validation.learnt(trainer_on))
     else:
-        counted_over = None if exposure is None else "exposure"
-        schema = Tree(
-            Leaf(Fit.of(0.0)), data.features, "y", frame.named, loss, exposure=counted_over
-        )
-        testing = given_rows(schema, test, "test")
+        # The test rows are read once, by a stand-in that has the columns of every trial's tree.
+        stand_in = Tree(Leaf(Fit.of(0.0)), data.features, named=frame.named, loss=loss)
+        if exposure is not None:
+            stand_in = replace(stand_in, exposure="exposure")
+        testing = given_rows(stand_in, test, "test")
 
     def held_out(model: Tree, chosen: Settings) -> Scores:
         if test is not None:
@@ -139,13 +140,14 @@ def tune(
             return model.held_out.scores
         return validation.scores((each.tree(chosen) for each in fold_trainers), model.loss)
 
-    trainer, trials = trainer_on(data), []
+    trainer = trainer_on(data)
+    trials = []
     for choice, chosen in zip(choices, settings):
         model = trainer.tree(chosen)
-        both = evaluation(model, data), held_out(model, chosen)
-        rmses = [each.rmse for each in both]
-        errors = [each.error for each in both] if is_one_loss else rmses
-        trials.append(Trial(choice, len(model.leaves), rmses[0], rmses[1], errors[0], errors[1]))
+        seen, unseen = evaluation(model, data), held_out(model, chosen)
+        rmses = seen.rmse, unseen.rmse
+        errors = (seen.error, unseen.error) if is_one_loss else rmses
+        trials.append(Trial(choice, len(model.leaves), *rmses, *errors))
     kind = "cross-validated" if test is None else "test"
     return Tuning(trials, kind, loss.measure if is_one_loss else "RMSE")
 
@@ -177,7 +179,8 @@ class Comparison(Tabular):
     errors: dict[str, Evaluation]
 
     def parts(self) -> Iterator[Part]:
-        names = self.errors["mean" if "mean" in self.errors else "constant"].figures()
+        baseline, *_ = self.errors.values()
+        names = baseline.figures()
         rows = [("model", "leaves", *names)]
         for model, tree in self.trees.items():
             figures = self.errors[model].figures()

@@ -16,27 +16,24 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import check_estimator
 
-from regtree import RegressionTree, RegtreeError, train_test_split
+from regtree import RegressionTree, RegtreeError, from_json, train_test_split
 from tests.support import mixed_table
 
 X = np.random.default_rng(0).uniform(size=(150, 2))
 Y = 1 + 3 * (X[:, 0] > 0.5) + X[:, 1]
 
 CONTRADICTIONS = {"check_supervised_y_2d": "y may be one column, and that deserves no warning"}
-WITH_FOLDS = {"check_sample_weight_equivalence_on_dense_data": "folds and leaf sizes count rows"}
 
 
 @pytest.mark.filterwarnings("ignore")
-@pytest.mark.parametrize(
-    ("tree", "more"), [(RegressionTree(pruning=None), {}), (RegressionTree(), WITH_FOLDS)], ids=repr
-)
-def test_only_checks_that_contradict_the_design_fail(tree, more):
+@pytest.mark.parametrize("tree", [RegressionTree(pruning=None), RegressionTree()], ids=repr)
+def test_only_checks_that_contradict_the_design_fail(tree):
     failed = {
         r["check_name"]: r["exception"]
         for r in check_estimator(tree, on_fail=None)
         if r["status"] == "failed"
     }
-    assert CONTRADICTIONS.keys() <= failed.keys() <= (CONTRADICTIONS | more).keys(), failed
+    assert failed.keys() == CONTRADICTIONS.keys(), failed
 
 
 @pytest.mark.parametrize(
@@ -56,7 +53,7 @@ def test_it_works_inside_other_estimators(model):
 
 def test_frames_with_text_cross_validate_and_clones_are_unfitted():
     rows, y = mixed_table(0)
-    assert cross_val_score(RegressionTree(leaf="linear"), pd.DataFrame(rows), y).mean() > 0.4
+    assert cross_val_score(RegressionTree(leaf="linear"), pd.DataFrame(rows), y).mean() > 0.6
     twin = clone(RegressionTree(max_depth=2, categorical=[0]).fit(X, Y))
     assert repr(twin) == "RegressionTree(max_depth=2, categorical=[0])"
 
@@ -99,8 +96,8 @@ def test_a_tree_that_the_user_made_still_gives_lists():
 
 def test_ransac_seeds_it_with_a_random_state():
     model = RANSACRegressor(RegressionTree(), min_samples=60, max_trials=3, random_state=0)
-    assert model.fit(X, Y).score(X, Y) > 0.8
-    assert model.estimator_.to_json()
+    assert model.fit(X, Y).score(X, Y) > 0.95
+    assert from_json(model.estimator_.to_json()) == model.estimator_
 
 
 def test_shap_explains_it():

@@ -9,11 +9,14 @@ from xml.etree import ElementTree
 import pytest
 
 from regtree import Branch, Cut, Fit, Leaf, RegressionTree, RegtreeError, from_nodes, read_table
+from regtree.front.drawing import diagram
 from regtree.outputs.pictures.colours import PALETTES, ink_on
-from tests.outputs.reading_svg import SVG, of_class, texts
+from regtree.outputs.pictures.layout import Layout
+from tests.outputs.reading_svg import SVG, of_class, points, texts
 from tests.support import (
     AWKWARD_NAMES,
     KINDS,
+    PENGUINS,
     TEN_X,
     TEN_Y,
     column,
@@ -141,7 +144,8 @@ def test_rows_are_drawn_only_when_given_and_the_size_is_bounded():
     tree = RegressionTree(max_depth=3).fit(X[:999], y[:999])
     assert "dots" not in tree.to_svg()
     picture = tree.to_svg(data=(X, y))
-    assert len([dots for dots in of_class(picture, "dots") if dots.get("d")]) == 7
+    counts = [len(points(dots)) for dots in of_class(picture, "dots") if dots.get("d")]
+    assert len(counts) == 7 and all(300 < count <= 400 for count in counts)
     assert len(picture) < 84_000
 
 
@@ -166,7 +170,12 @@ def test_real_tables_can_be_read_at_the_width_of_a_page(name, leaf):
         tree = RegressionTree(leaf=leaf, max_depth=depth).fit(table.X, table.y)
         for data in None, (table.X, table.y):
             root = ElementTree.fromstring(tree.to_svg(data=data))
-            assert float(root.get("width")) < 1300
+            layout = Layout(diagram(tree.model_, {"data": data}))
+            ends = len(of_class(root, "leaf") + of_class(root, "hidden"))
+            assert min(tree.n_leaves_, 8) <= ends <= 32
+            if leaf == "mean" or ends > 8:  # eight equations may need more room
+                assert layout.width <= 1000 and layout.height <= 1400
+            assert layout.width < 1300
             assert max(len(texts(edge)) for edge in of_class(root, "condition")) <= 5
             assert depth > 3 or not of_class(root, "hidden")
 
@@ -282,3 +291,27 @@ def test_without_the_extras_svg_works_and_the_others_say_what_to_install(tmp_pat
         tree.to_graphviz()
     tree.render(tmp_path / "tree.svg")
     assert [path.name for path in tmp_path.iterdir()] == ["tree.svg"]
+
+
+@both_writers
+def test_a_root_with_many_levels_shows_the_commonest_and_counts_the_rest(draw):
+    numbers = [number for number in range(40) for _ in range(number + 1)]
+    tree = grown([f"shop {number}" for number in numbers], numbers, multiway=True)
+    shown = texts(draw(tree, highlight=["shop 0"]))
+    shops = {text for text in shown if text.startswith("shop")}
+    assert shops == {f"shop {number}" for number in (0, *range(31, 40))}
+    assert "30 rarer levels not drawn" in shown
+    assert any("30 of 40 leaves are not drawn." in text for text in shown)
+    assert float(ElementTree.fromstring(tree.to_svg()).get("width")) <= 1000 + 32
+    assert len(of_class(tree.to_svg(max_depth=1), "leaf")) == 40
+
+
+@pytest.mark.parametrize("depth", [0, 3, None])
+def test_a_slide_is_16_by_9_and_holds_only_what_can_be_read(depth):
+    table = read_table(PENGUINS, "body_mass_g")
+    tree = RegressionTree(max_depth=depth, pruning=None).fit(table.X, table.y)
+    for data, widest in (None, 1120), (table, 1500):
+        root = ElementTree.fromstring(tree.to_svg(slide=True, data=data, title="Penguins"))
+        width, height = float(root.get("width")), float(root.get("height"))
+        assert width / height == pytest.approx(16 / 9, rel=0.001)
+        assert width <= widest

@@ -8,6 +8,7 @@ from ...errors import RegtreeError, suggestion
 from ...inputs.checks import columns_named
 from ...tables.table import Table
 from ..estimator import RegressionTree
+from .paths import check_plot_file
 
 if TYPE_CHECKING:
     from ..drawing import DiagramOptions
@@ -67,6 +68,7 @@ def picture_options(parser: ArgumentParser) -> None:
     add("--unit", help="the target's unit, such as kg or $")
     add("--palette", choices=["colour", "grey"], default="colour", help="(default: colour)")
     add("--align-leaves", action="store_true", help="put all the leaves in one row")
+    add("--slide", action="store_true", help="draw what can be read on a 16:9 slide, in that shape")
 
 
 def plot_features(parser: ArgumentParser) -> None:
@@ -88,14 +90,6 @@ def check_plots(plots: Iterable[tuple[str, str]]) -> None:
         check_plot_file(path)
 
 
-def check_plot_file(path: str) -> None:
-    """Refuse a file that cannot hold a plot, or that needs a converter which is absent."""
-    from ...outputs.pictures.svg import converter, format_of
-
-    if format_of(path) != "svg":
-        converter()
-
-
 def diagram_options(
     options: Namespace, table: Callable[[], Table], row: Callable[[int], object]
 ) -> "DiagramOptions":
@@ -109,21 +103,13 @@ def diagram_options(
         "unit": options.unit,
         "palette": options.palette,
         "align_leaves": options.align_leaves,
+        "slide": options.slide,
     }
     if options.with_data:
         drawing["data"] = table()
     if options.highlight is not None:
         drawing["highlight"] = row(options.highlight)
     return drawing
-
-
-def plot_files(
-    tree: RegressionTree, table: Callable[[], Table], options: Namespace
-) -> dict[str, str | bytes]:
-    """Return the content of each plot's file."""
-    return {
-        path: plot(kind, path, tree, table, options.plot_features) for kind, path in options.plot
-    }
 
 
 def plot(

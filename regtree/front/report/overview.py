@@ -6,11 +6,12 @@ from math import sqrt
 
 from ...inputs.dataset import Dataset
 from ...model.held_out import Scores, scores
-from ...model.losses import SquaredError
+from ...model.losses import PoissonDeviance, SquaredError
 from ...model.routing import follow
 from ...model.tree import Tree
 from ...outputs.evaluation import evaluation
 from ...outputs.notation import Notation, counted, figure, visible
+from ..description import aims, shape, training_error
 from ..parameters import DEFAULTS
 
 Errors = tuple[str, str, str]
@@ -24,15 +25,23 @@ def facts(
     tree: Tree, parameters: Mapping[str, object], used: Collection[int]
 ) -> Iterator[tuple[str, str]]:
     """Yield a heading and a line for each thing that is known of the fit."""
-    yield "Target", visible(tree.target + (f" per {tree.exposure}" if tree.exposure else ""))
+    yield "Target", visible(tree.target)
+    for heading, line in aims(tree, parameters):
+        yield heading, visible(line)
+    for feature in tree.features:
+        if feature.ordered:
+            yield "Order", visible(f"{feature.name}: {' < '.join(feature.levels)}")
     if tree.root.fit.rows:
         weighted = f", weighted by {visible(tree.weights)}" if tree.weights else ""
         yield "Fitted on", Notation(tree).size(tree.root.fit) + weighted
     yield "Features", f"{len(tree.features):,}, of which the tree uses {len(used):,}"
-    leaves = counted(len(tree.leaves), "leaf", "leaves")
     sizing = ", sized by cross-validation" if tree.sizes else ""
-    yield "Tree", f"{leaves}, depth {tree.depth}{sizing}"
-    given = [f"{name}={value!r}" for name, value in parameters.items() if value != DEFAULTS[name]]
+    yield "Tree", shape(tree) + sizing
+    given = [
+        f"{name}={value!r}"
+        for name, value in parameters.items()
+        if value != DEFAULTS[name] and name not in ("monotonic_cst", "ordered")  # told above
+    ]
     if given:
         yield "Parameters", ", ".join(given)
 
@@ -76,11 +85,6 @@ def has_validated_constant(tree: Tree, held_out: Scores) -> bool:
     return bool(tree.constants and tree.sizes) and held_out.rows == root.rows
 
 
-def training_error(tree: Tree) -> float:
-    """Return the whole tree's typical error on its training rows."""
-    return tree.loss.typical(sum(leaf.fit.error for leaf in tree.leaves) / tree.root.fit.weight)
-
-
 def is_training(tree: Tree, data: Dataset) -> bool:
     """Tell whether these are the training rows: each leaf gets as many, with the same error.
 
@@ -109,6 +113,11 @@ def remarks(tree: Tree, data: Dataset | None) -> Iterator[str]:
         yield (
             "This tree has no held-out error, and so no intervals. On new rows, expect more than "
             'its training error. To measure it, fit with pruning="cv" or call calibrated(X, y).'
+        )
+    if isinstance(tree.loss, PoissonDeviance):
+        yield (
+            "Deviance is the usual error for counts. Luck makes up most of it where events are "
+            "rare, so a few percent less than one leaf's can be a large gain."
         )
     if data is None:
         yield "This report was made without data, so it has no plots of rows."

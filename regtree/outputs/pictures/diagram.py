@@ -83,6 +83,7 @@ class Options:
     unit: str = ""
     palette: Palette = COLOUR
     align_leaves: bool = False
+    is_slide: bool = False
 
 
 def passed(tree: Tree, row: Row | None) -> set[int]:
@@ -92,7 +93,9 @@ def passed(tree: Tree, row: Row | None) -> set[int]:
 
 def best_branches(tree: Tree, ends: int, required: set[int]) -> set[int]:
     """Return the branches to open for about so many ends: those that remove the most error."""
-    opened, spare = set(), ends - 1
+    opened = set()
+    spare = ends - 1  # the root is an end until it is opened
+    # A heap gives its least first: the most error removed, then the least depth, then the leftmost.
     waiting = [(0.0, 0, 0, Place(tree.root))]
     while waiting:
         place = heappop(waiting)[-1]
@@ -123,24 +126,44 @@ def listed(items: Sequence[str], width: float) -> list[str]:
 
 
 class Diagram:
-    """The boxes of the root and of the nodes whose parents are `opened`."""
+    """The boxes of the root and of the nodes whose parents are `opened`.
 
-    def __init__(self, tree: Tree, options: Options, opened: set[int]) -> None:
-        self.tree, self.options, self.notation = tree, options, Notation(tree)
+    Of a multiway branch, only the `most_children` that have the most rows are drawn.
+    """
+
+    def __init__(
+        self, tree: Tree, options: Options, opened: set[int], most_children: int | None = None
+    ) -> None:
+        self.tree = tree
+        self.options = options
+        self.opened = opened
+        self.most_children = most_children
+        self.notation = Notation(tree)
         self.shading = Shading(tree, options.palette)
         self.on_path = passed(tree, options.highlight)
-        self.opened = opened
         self.weight_name = "rows"
         if any(node.fit.weight != node.fit.rows for node in tree.nodes):
             self.weight_name = "exposure" if tree.exposure else "weight"
+        self.left_out = {child for number in opened for child in self.surplus(number)}
         boxes: dict[int, Box] = {}
-        for path in walk(Path(tree.root), into=lambda path: path.number in opened):
-            if not path.is_rest:
+        expanded = opened - self.left_out
+        for path in walk(Path(tree.root), into=lambda path: path.number in expanded):
+            if not path.is_rest and path.number not in self.left_out:
                 boxes[path.number] = self.box(path)
                 if path.parent:
                     boxes[path.parent.number].children.append(boxes[path.number])
         self.boxes = list(boxes.values())  # parents first, and left to right
         self.depth = max(box.place.depth for box in self.boxes)
+
+    def surplus(self, number: int) -> list[int]:
+        """Return the children of a node for which there is no room. None is on the highlight."""
+        if self.most_children is None:
+            return []
+        children = sorted(
+            Place(self.tree.nodes[number], number).children,
+            key=lambda child: (child.number not in self.on_path, -child.node.fit.weight),
+        )
+        return [child.number for child in children[self.most_children :]]
 
     def box(self, path: Path) -> Box:
         """Return the box at the end of a path, as yet without children."""
@@ -193,9 +216,10 @@ class Diagram:
             return []
         rows, share = counted(fit.rows, "row"), self.share(fit)
         percent = f"{share:.0%}" if share >= 0.01 else "<1%"
-        texts = [rows, f"{percent} of {self.weight_name}"]
         if self.weight_name == "rows":
             texts = [f"{rows}, {percent}"]
+        else:
+            texts = [rows, f"{percent} of {self.weight_name}"]
         error = tree.held_out.errors[path.number] if tree.held_out else tree.training_error(fit)
         digits = min(self.options.digits or DIGITS, ERROR_DIGITS)
         figure = brief(error, self.notation.scale, digits)
@@ -216,6 +240,8 @@ class Diagram:
         name = self.tree.features[path.node.split.feature].name
         lines = [(part, HEADING) for part in wrapped(name, NAME_WIDTH, HEADING.size)]
         lines += [(self.value(path.node.fit.value), NOTE), *self.size_lines(path)]
+        if surplus := self.surplus(path.number):
+            lines.append((f"{counted(len(surplus), 'rarer level')} not drawn", NOTE))
         last = path.children[-1]
         if last.is_rest and self.notation.is_reachable([last.step]):
             lines.append(("other levels stop here", NOTE))
@@ -280,8 +306,10 @@ class Diagram:
         levels = self.tree.features[condition.feature].levels
         names = [levels[int(code)] for code in codes]
         names = [f"“{name}”" if "," in name else name for name in names]
-        if negated:
-            names[:1] = [f"not in {names[0]}" if names else "not missing"]
+        if negated and names:
+            names[0] = f"not in {names[0]}"
+        elif negated:
+            names = ["not missing"]
         texts = listed(names, EDGE_LINES * EDGE_WIDTH)
         lines = [(part, NOTE) for text in texts for part in wrapped(text, EDGE_WIDTH, NOTE.size)]
         if len(texts) == 1:
@@ -310,7 +338,8 @@ class Diagram:
             notes.append(f"An edge is as wide as its share of the {self.weight_name}.")
         hidden = len(tree.leaves) - len([box for box in self.boxes if box.kind == "leaf"])
         if hidden:
-            notes.append(f"{hidden:,} of {len(tree.leaves):,} leaves are in the dashed boxes.")
+            where = "not drawn" if self.left_out else "in the dashed boxes"
+            notes.append(f"{hidden:,} of {len(tree.leaves):,} leaves are {where}.")
         if self.options.highlight is not None:
             predicted = self.value(tree.predict(self.options.highlight))
             notes.append(f"The highlighted row is predicted as {predicted}.")
