@@ -5,6 +5,7 @@ import random
 import pytest
 
 from regtree import RegressionTree, RegtreeError, read_table
+from regtree.tables.totals import totals_rows
 
 HEADER = "shop,staff,margin,sales\n"
 SHOPS = "north,4,0.21,120\nsouth,7,0.35,310\nnorth,3,0.18,95\neast,9,0.30,400\nsouth,5,0.26,180\n"
@@ -27,6 +28,40 @@ def test_subtotals_are_named_together(file):
     path = file("k,y\na,1\nb,5\nc,8\nZwischensumme,14\na,2\nb,7\nc,3\nZwischensumme,12\n")
     with pytest.raises(RegtreeError, match=r"skip_lines=\[5, 9\]"):
         read_table(path)
+
+
+@pytest.mark.parametrize(
+    ("footer", "refused"),
+    [
+        ("Average,5.5\n", [6]),
+        (",5.5\n", [6]),
+        ("Total,22\nAverage,5.5\n", [6, 7]),
+        ("Average,5.5\nTotal,22\n", [7, 6]),
+    ],
+)
+def test_each_row_of_a_footer_is_found_even_with_one_column_of_numbers(file, footer, refused):
+    path = file("k,y\na,5\nb,7\na,9\nb,1\n" + footer)
+    for count, line in enumerate(refused):
+        with pytest.raises(RegtreeError, match=f"Line {line} adds up or averages"):
+            read_table(path, skip_lines=refused[:count])
+    assert read_table(path, skip_lines=refused).y == [5, 7, 9, 1]
+
+
+@pytest.mark.parametrize(
+    ("rows", "columns", "draw"),
+    [
+        (2000, 10, lambda rng: int(rng.random() < 0.002)),
+        (500, 3, lambda rng: rng.gauss(0, 1)),
+        (100, 60, lambda rng: rng.gauss(0, 1)),
+    ],
+    ids=["sparse", "signed", "wide"],
+)
+def test_chance_makes_no_totals_in_larger_tables(rows, columns, draw):
+    rng = random.Random(0)
+    names = [f"case {row}" for row in range(rows)]
+    for _ in range(50):
+        y, *features = ([float(draw(rng)) for _ in names] for _ in range(columns))
+        assert totals_rows(y, [*features, names]) == []
 
 
 def test_ordinary_rows_are_seldom_taken_for_totals(file):
