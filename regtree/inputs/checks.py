@@ -92,7 +92,7 @@ def checked_weights(sample_weight: Any, rows: int) -> Weights:
     if (least := min(weights)) < 0:
         raise RegtreeError(f"Row {weights.index(least)}: sample_weight is {least}. Use 0 or more.")
     if max(weights) == 0:
-        raise RegtreeError("Every sample_weight is zero. Give at least one row a positive weight.")
+        raise RegtreeError("Every weight is zero. Give at least one row a positive weight.")
     return weights
 
 

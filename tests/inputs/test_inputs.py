@@ -130,7 +130,7 @@ def test_inputs_are_neither_changed_nor_kept(leaf):
         ([[1], [2]], [1], None, "2 rows, but y has 1"),
         ([[1], [2]], [[1, 2], [3, 4]], None, "2 columns"),
         ([[1], [2]], [1, 2], [1, -1], "Row 1: sample_weight"),
-        ([[1], [2]], [1, 2], [0, 0], "Every sample_weight is zero"),
+        ([[1], [2]], [1, 2], [0, 0], "Every weight is zero"),
         ([1, 2], [1, 2], None, r"\[\[x\] for x in X\]"),
         (["ab", "cd"], [1, 2], None, "Reshape"),
         ([[1], ["two"]], [1, 2], None, "Row 1, column 'Feature0': found the text 'two'"),
