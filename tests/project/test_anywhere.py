@@ -29,6 +29,18 @@ def job():
 job()
 """
 RULE = "Feature0 >= 1.5000 => 5.0000\n"
+SANDBOXED_JOB = (ROOT / "tests" / "project" / "sandboxed_job.py").read_text()
+CACHES = shutil.ignore_patterns("__pycache__")
+
+every_python = pytest.mark.parametrize(
+    "variable", [None, "REGTREE_OLDEST_PYTHON", "REGTREE_NEWEST_PYTHON"]
+)
+
+
+def python_named_by(variable):
+    if variable is None:
+        return sys.executable
+    return os.environ.get(variable) or pytest.skip(f"{variable} names no Python")
 
 
 @pytest.fixture(scope="module")
@@ -36,7 +48,7 @@ def built(tmp_path_factory):
     """A git repository of the sources, with the wheel and the sdist that it builds."""
     folder = tmp_path_factory.mktemp("built")
     for name in "regtree", "docs", "examples":
-        shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns("__pycache__"))
+        shutil.copytree(ROOT / name, folder / name, ignore=CACHES)
     for name in "pyproject.toml", "README.md":
         shutil.copy(ROOT / name, folder)
     for words in (
@@ -67,30 +79,37 @@ def test_the_sdist_holds_what_its_readme_uses(built, tmp_path):
     assert [path for path in paths if not (tmp_path / path).exists()] == []
 
 
-def test_a_copy_works_inside_another_package_under_any_name(tmp_path):
-    shutil.copytree(ROOT / "regtree", tmp_path / "myaddon" / "_vendor" / "trees")
-    job = JOB.replace("from regtree", "from myaddon._vendor.trees")
-    every_name = "import myaddon._vendor.trees as t; [getattr(t, name) for name in t.__all__]\n"
-    assert run(sys.executable, "-E", "-S", "-c", every_name + job, cwd=tmp_path).endswith(RULE)
-    assert main_job(sys.executable, "-E", "-S", "-m", "myaddon._vendor.trees", folder=tmp_path)
+ADD_ON = """
+import pickle
+from ._vendor import trees
+from ._vendor.trees import preload
+
+def check():
+    assert [getattr(trees, name) for name in trees.__all__]
+    tree = trees.RegressionTree(max_depth=1).fit([[1], [2]], [0, 5])
+    assert pickle.loads(pickle.dumps(tree)) == tree
+    assert "</html>" in tree.to_html()  # this reads the package's own scripts and styles
+"""
 
 
-@pytest.mark.parametrize("variable", [None, "REGTREE_OLDEST_PYTHON", "REGTREE_NEWEST_PYTHON"])
+@pytest.mark.parametrize("is_zipped", [False, True])
+def test_a_copy_works_inside_another_package_under_any_name(is_zipped, tmp_path):
+    place = tmp_path / "addons"
+    shutil.copytree(ROOT / "regtree", place / "myaddon" / "_vendor" / "trees", ignore=CACHES)
+    (place / "myaddon" / "__init__.py").write_text(ADD_ON)
+    (place / "myaddon" / "_vendor" / "__init__.py").touch()
+    if is_zipped:
+        place = shutil.make_archive(place, "zip", place)
+    python = "env", f"PYTHONPATH={place}", sys.executable, "-S"
+    job = "import myaddon; myaddon.check()\n" + JOB.replace("regtree", "myaddon._vendor.trees")
+    assert run(*python, "-c", job, cwd=tmp_path).endswith(RULE)
+    assert main_job(*python, "-m", "myaddon._vendor.trees", folder=tmp_path)
+
+
+@every_python
 def test_it_runs_straight_from_the_wheel_with_no_site_packages(built, variable):
-    python = (
-        sys.executable
-        if variable is None
-        else os.environ.get(variable) or pytest.skip(f"{variable} names no Python")
-    )
-    assert run(
-        python,
-        "-I",
-        "-S",
-        "-W",
-        "error",
-        "-c",
-        f"import sys; sys.path.insert(0, {str(built['wheel'])!r})\n{JOB}",
-    ).endswith(RULE)
+    job = f"import sys; sys.path.insert(0, {str(built['wheel'])!r})\n{JOB}"
+    assert run(python_named_by(variable), "-I", "-S", "-W", "error", "-c", job).endswith(RULE)
 
 
 def test_it_runs_in_pyodide(built, tmp_path):
@@ -123,9 +142,7 @@ def main_job(*command, folder):
 
 
 def test_it_runs_as_a_zipapp(tmp_path):
-    shutil.copytree(
-        ROOT / "regtree", tmp_path / "app" / "regtree", ignore=shutil.ignore_patterns("__pycache__")
-    )
+    shutil.copytree(ROOT / "regtree", tmp_path / "app" / "regtree", ignore=CACHES)
     zipapp.create_archive(tmp_path / "app", tmp_path / "regtree.pyz", main="regtree.__main__:main")
     assert main_job(sys.executable, "-I", "-S", "regtree.pyz", folder=tmp_path)
 
@@ -151,10 +168,15 @@ def test_it_installs_and_runs_the_main_job(built, source, tmp_path):
     assert main_job(tmp_path / "env/bin/regtree", folder=tmp_path)
 
 
-def test_once_imported_it_touches_nothing_outside_itself():
-    watch = "import sys; seen = set(); sys.addaudithook(lambda event, _: seen.add(event)); "
-    printed = run(sys.executable, "-c", JOB + watch + "job(); print(*seen)", cwd=ROOT)
-    assert set(printed.splitlines()[-1].split()) <= {"array.__new__", "builtins.id"}
+def test_without_preloading_a_sandbox_stops_the_job():
+    with pytest.raises(AssertionError, match="The sandbox forbids"):
+        run(sys.executable, "-S", "-c", "import regtree\n" + SANDBOXED_JOB, cwd=ROOT)
+
+
+@every_python
+def test_once_preloaded_it_touches_nothing_outside_itself(variable):
+    job = "import regtree.preload\n" + SANDBOXED_JOB
+    assert run(python_named_by(variable), "-S", "-c", job, cwd=ROOT).endswith("Forbidden: []\n")
 
 
 def test_importing_loads_no_output_and_no_other_package():

@@ -116,7 +116,7 @@ def parsed(text: str | bytes) -> object:
     if len(text) > MAX_MODEL_BYTES:
         raise RegtreeError(f"The model is larger than the limit of {MAX_MODEL_BYTES // 2**20} MiB.")
     try:
-        text = text.decode("utf-8-sig") if isinstance(text, bytes) else text
+        text = text.decode().removeprefix("\ufeff") if isinstance(text, bytes) else text
         if text.count("{") + text.count("[") <= 5 * MAX_NODES and text.count(",") <= 25 * MAX_NODES:
             return json.loads(text)
     except RecursionError:
