@@ -100,6 +100,13 @@ def label(value: Plain) -> str:
     return str(value)
 
 
+def missing_codes(feature: Feature) -> list[float]:
+    """Return the values that the user has said stand for a missing one: -999, or 1900-01-01."""
+    if feature.kind != "date":
+        return feature.missing_codes
+    return [seconds(moment) for word in feature.reading.missing if (moment := from_iso(word))]
+
+
 def encoded(feature: Feature, value: Any, row: int) -> float:
     """Return the float that stands for a cell of this feature."""
     try:
@@ -108,10 +115,13 @@ def encoded(feature: Feature, value: Any, row: int) -> float:
             return MISSING
         if feature.kind == "category":
             return level_code(feature, cell)
+        if isinstance(cell, str) and cell.strip() in feature.reading.missing:
+            return MISSING
         if feature.kind == "date":
             moment = from_iso(cell) if isinstance(cell, str) else cell
             if isinstance(moment, date):
-                return seconds(moment)
+                number = seconds(moment)
+                return MISSING if number in missing_codes(feature) else number
         elif isinstance(cell, (int, float)) and isfinite(cell):
             return float(cell)
         elif isinstance(cell, timedelta) and feature.reading.unit == SECONDS:

@@ -10,6 +10,7 @@ from typing import TypeVar
 
 from ..model.schema import SECONDS, Kind
 from .dates import MONTH, ORDERS, WEEKDAY, read_date
+from .gaps import is_gap
 from .numerals import (
     CURRENCY,
     HOUR,
@@ -23,16 +24,6 @@ from .numerals import (
 )
 
 T = TypeVar("T")
-
-MISSING_LABELS = frozenset(
-    "NA N/A n/a NaN nan NAN null NULL ? <NA> NaT \\N #N/A #NA #DIV/0! #VALUE! #REF! #NAME? #NUM! "
-    "#NULL! #SPILL! #CALC! #NV #WERT! Err:502".split()
-) | {""}
-"""What means "missing" in any column of a file."""
-
-DASHES = ("-", "\N{EN DASH}", "\N{EM DASH}")
-MISSING_VALUES = {*map(str.lower, MISSING_LABELS), *DASHES, "none", "n.a.", "--", "."}
-"""What, in lower case, means "missing" among numbers or dates."""
 
 VALUES = ("number", "date", SECONDS)
 
@@ -99,7 +90,7 @@ def spread(cells: Sequence[str]) -> Sequence[str]:
 
 def present(cells: Sequence[str]) -> Sequence[str]:
     """Return the cells that could be values, without the spaces around them."""
-    return [cell for cell in map(str.strip, cells) if cell.lower() not in MISSING_VALUES]
+    return [cell.strip() for cell in cells if not is_gap(cell)]
 
 
 def sample_of(cells: Sequence[str]) -> Counter[str]:

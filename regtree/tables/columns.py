@@ -8,7 +8,8 @@ from typing import NamedTuple, NoReturn
 
 from ..errors import RegtreeError
 from ..inputs.cells import label
-from ..inputs.kinds import MISSING_LABELS, MISSING_VALUES, mostly
+from ..inputs.gaps import MISSING_LABELS, MISSING_VALUES, is_gap
+from ..inputs.kinds import mostly
 from ..model.schema import UNSEEN, Feature
 
 
@@ -31,8 +32,7 @@ class Column(NamedTuple):
 
     def present(self) -> list[str]:
         """Return the different cells that could be values, in order of appearance."""
-        distinct = dict.fromkeys(self.cells)
-        return [cell for cell in distinct if cell.strip().lower() not in MISSING_VALUES]
+        return [cell for cell in dict.fromkeys(self.cells) if not is_gap(cell)]
 
     def without(self, words: Collection[str]) -> "Column":
         """Return the column with these words made empty."""
@@ -60,7 +60,7 @@ class Column(NamedTuple):
             levels.add("NA")  # North America, or Namibia
         levels -= matching(missing, levels)
         known: dict[str, str | float | None] = {level: level for level in levels}
-        present = [level for level in levels & distinct if level.lower() not in MISSING_VALUES]
+        present = [level for level in levels & distinct if not is_gap(level)]
         if present and all(code(level) is not None for level in present):
             known = {level: code(level) for level in present}
         return [known.get(cell.strip()) for cell in self.cells]
@@ -76,7 +76,7 @@ def level_of(cell: str, feature: Feature) -> str | None:
     """Return a label as the feature's levels spell it, or None if it is missing."""
     if cell in feature.codes:
         return cell
-    if cell in MISSING_LABELS or (feature.coded and cell.lower() in MISSING_VALUES):
+    if cell in MISSING_LABELS or (feature.coded and is_gap(cell)):
         return None
     number = code(cell)
     return label(number) if number is not None and feature.code(cell) == UNSEEN else cell

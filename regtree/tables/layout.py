@@ -10,7 +10,8 @@ from itertools import chain, islice
 from ..errors import RegtreeError
 from ..files import Path
 from ..inputs.frame import check_width, default_names
-from ..inputs.kinds import MISSING_VALUES, written_as
+from ..inputs.gaps import is_gap
+from ..inputs.kinds import written_as
 from ..model.schema import UNSEEN, Features, folded
 from .format import Format
 from .records import Record, evened, filled_width, is_remark, open_lines, parsed
@@ -167,7 +168,7 @@ def value_columns(rows: Rows) -> dict[int, str]:
     ways: dict[int, Counter[str]] = {}
     for cells in rows:
         for place, cell in enumerate(map(str.strip, cells)):
-            if cell.lower() not in MISSING_VALUES:
+            if not is_gap(cell):
                 ways.setdefault(place, Counter())[written_as(cell)] += 1
     return {
         place: max(filter(None, counts), key=counts.__getitem__)
@@ -225,7 +226,7 @@ def is_header(
     for place, cell in enumerate(first):
         if written_as(cell) == columns.get(place, "number"):
             values.append(cell)
-        elif place in columns and cell.lower() not in MISSING_VALUES:
+        elif place in columns and not is_gap(cell):
             words.append(cell)
     if any(not written_as(cell) for cell in {*map(folded, first)} & {*map(folded, known)}):
         return True

@@ -19,7 +19,8 @@ from ..inputs.dates import (
     read_date,
     read_formatted,
 )
-from ..inputs.kinds import DASHES, SAMPLE_SIZE, mostly, spread
+from ..inputs.gaps import is_padded_dash
+from ..inputs.kinds import SAMPLE_SIZE, mostly, spread
 from ..inputs.numerals import (
     HOUR,
     MINUTE,
@@ -153,9 +154,8 @@ class ValueReader:
         texts = {cell: cell.strip() for cell in column.present()}
         if self.readers is not NUMBERS:
             return texts
-        for cell in set(column.cells).difference(texts, DASHES):
-            if cell.strip() in DASHES:
-                texts[cell] = "0"  # spreadsheets pad a dash to show zero in accounts
+        for cell in filter(is_padded_dash, set(column.cells).difference(texts)):
+            texts[cell] = "0"
         amounts = list(map(amount, texts.values()))
         if not self.reading.unit and is_symbol(usual := usual_unit(amounts)):
             self.reading = self.reading._replace(unit=usual)

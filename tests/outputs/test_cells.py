@@ -272,3 +272,44 @@ def test_a_code_for_missing_values_is_remembered(engine, cells, leaf, tmp_path):
     expected = tree.predict(table.X[:3])
     assert tree.predict(rows_of(cells)) == [tree.predict_one([cell]) for cell in cells] == expected
     assert engine(tree, rows_of(cells), tmp_path) == pytest.approx(expected)
+
+
+def from_file(file, cells, **options):
+    """A tree with a leaf for each value among the cells, and what it predicts for their file."""
+    path = file("Feature0,y\n" + "".join(f"{cell},{y}\n" for y, cell in enumerate(cells * 2)))
+    table = read_table(path, keep_totals=True, **options)
+    tree = RegressionTree(pruning=None, categorical=options.get("categorical", ()))
+    tree.fit(table.X, table.y)
+    return tree, tree.predict(table.X[: len(cells)])
+
+
+@every_reader
+@pytest.mark.parametrize(
+    ("cells", "options"),
+    [
+        (["-5", "10", " - ", "\N{EN DASH}  ", "-"], {}),
+        (["0", "10", " - "], {"missing": ["-"]}),
+        (["0", "0", "0", "10", " - ", "NA"], {"categorical": [0]}),
+        (["1", "2", "ask"], {"missing": ["ask"]}),
+        (["1", "1", "2", "ask"], {"missing": ["ask"], "categorical": [0]}),
+        (["2020-01-02", "2020-01-03", "never", " - "], {"missing": ["never"]}),
+    ],
+)
+def test_dashes_and_the_users_words_mean_what_they_did_in_the_file(
+    engine, cells, options, file, tmp_path
+):
+    tree, expected = from_file(file, cells, **options)
+    assert engine(tree, rows_of(cells), tmp_path) == expected
+
+
+@pytest.mark.parametrize("engine", engines.ENGINES.values(), ids=engines.ENGINES)
+def test_a_date_that_stands_for_a_missing_one_is_remembered(engine, file, tmp_path):
+    cells = ["2020-01-02", "2020-01-03", "1900-01-01"]
+    tree, expected = from_file(file, cells, missing=["1900-01-01"])
+    rows = rows_of(map(datetime.fromisoformat, cells))
+    assert engine(tree, rows, tmp_path) == tree.predict(rows) == expected
+
+
+def test_the_library_takes_the_users_word_for_a_missing_number(file):
+    tree, expected = from_file(file, ["1", "2", "ask"], missing=["ask"])
+    assert tree.predict([[1], [2], ["ask"]]) == expected

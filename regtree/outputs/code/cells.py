@@ -7,7 +7,7 @@ label `folded`. A test then asks whether the key is among those of some levels.
 
 import re
 
-from ...inputs.kinds import MISSING_LABELS, MISSING_VALUES
+from ...inputs.gaps import DASHES, MISSING_LABELS, MISSING_VALUES
 from ...model.schema import Feature, folded
 
 MISSING_WORDS = sorted(MISSING_VALUES)
@@ -25,6 +25,13 @@ DATE_PATTERN = (
 def has_decimal_comma(feature: Feature) -> bool:
     """Tell whether the training file wrote 1,5, so that the text 1.500 may mean 1500."""
     return feature.reading.spelling.endswith(",5") or feature.reading.decimal == ","
+
+
+def zero_dashes(feature: Feature) -> list[str]:
+    """Return the dashes that mean 0 in this column if spaces follow them, as in accounts."""
+    if feature.kind != "number":
+        return []
+    return [dash for dash in DASHES if dash not in feature.reading.missing]
 
 
 def number_call(feature: Feature, cell: str) -> str:

@@ -2,6 +2,7 @@
 
 import json
 
+from ...inputs.gaps import DASHES
 from ...model.schema import DAY
 from ...model.splits import Cut
 from .cells import (
@@ -44,8 +45,15 @@ function blank(value) {{
     return value == null || Number.isNaN(value);
 }}
 """,
+    "without": """\
+function without(words, value) { // the tree was fitted with these words for a missing value
+    return words.includes(String(value).trim()) ? null : value;
+}
+""",
     "number": f"""\
 function number(value) {{
+    const isPadded = typeof value === "string" && value.endsWith(" ");
+    if (isPadded && {quoted(list(DASHES))}.includes(value.trim())) return 0; // as accounts show it
     if (blank(value)) return NaN;
     const numeral = /{NUMBER_PATTERN}/;
     const typed = typeof value === "number" || typeof value === "boolean";
@@ -64,7 +72,7 @@ function ungrouped(value) { // the training file had decimal commas, so "1.500" 
     "code": """\
 function code(value) { // what is no number is a level that the tree has not seen
     try {
-        return number(value);
+        return blank(value) ? NaN : number(value);
     } catch {
         return Infinity;
     }
@@ -147,10 +155,12 @@ class JavaScript(Language):
         if self.is_label(place):
             gaps = quoted(missing_labels(feature))
             return f"label({cell}, {gaps}, {quoted(exact_levels(feature))})"
+        if feature.reading.missing:
+            cell = f"without([{self.texts(feature.reading.missing)}], {cell})"
         if feature.kind == "date":
             if self.is_cut_by_day(place):
                 cell = f"calendarDay({cell})"
-            return f"seconds({cell})"
+            return self.without_codes(place, f"seconds({cell})")
         return self.without_codes(place, number_call(feature, cell))
 
     def program(self) -> str:

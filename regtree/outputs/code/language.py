@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from math import inf
 
+from ...inputs.cells import missing_codes
 from ...model.predictions import Constant, Offset, Term
 from ...model.splits import Condition, Levels, Range
 from ...model.tree import Tree
@@ -90,7 +91,7 @@ class Language(ABC):
 
     def without_codes(self, feature: int, number: str) -> str:
         """Return the expression for a number, which is missing where it is a code such as -999."""
-        for code in self.features[feature].missing_codes:
+        for code in missing_codes(self.features[feature]):
             number = self.unless.format(number, self.number(code))
         return number
 

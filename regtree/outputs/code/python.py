@@ -2,6 +2,7 @@
 
 import keyword
 
+from ...inputs.gaps import DASHES
 from ..notation import date_text
 from .cells import MISSING_WORDS, exact_levels, missing_labels, number_call
 from .language import Language, needed
@@ -23,8 +24,14 @@ HELPERS = {
     def blank(cell):  # None, NaN, the NA and NaT of pandas, or a word for one of them
         return str(cell).strip().lower() in {tuple(MISSING_WORDS)}
 """,
-    "number": """\
+    "without": """\
+    def without(words, cell):  # the tree was fitted with these words for a missing value
+        return None if str(cell).strip() in words else cell
+""",
+    "number": f"""\
     def number(cell):
+        if str(cell).endswith(" ") and str(cell).strip() in {DASHES}:
+            return 0.0  # as accounts show it
         if blank(cell):
             return float("nan")
         if "_" in str(cell) or not abs(float(cell)) < float("inf"):
@@ -40,7 +47,7 @@ HELPERS = {
     "code": """\
     def code(cell):  # what is no number is a level that the tree has not seen
         try:
-            return number(cell)
+            return float("nan") if blank(cell) else number(cell)
         except ValueError:
             return float("inf")
 """,
@@ -125,8 +132,10 @@ class Python(Language):
         cell = f"row[{self.text(feature.name)}]"
         if self.is_label(place):
             return f"label({cell}, {tuple(missing_labels(feature))}, {exact_levels(feature)})"
+        if feature.reading.missing:
+            cell = f"without([{self.texts(feature.reading.missing)}], {cell})"
         if feature.kind == "date":
-            return f"seconds({cell})"
+            return self.without_codes(place, f"seconds({cell})")
         return self.without_codes(place, number_call(feature, cell))
 
     def program(self) -> str:

@@ -12,6 +12,7 @@ from .cells import (
     exact_levels,
     has_decimal_comma,
     missing_labels,
+    zero_dashes,
 )
 from .dialects import CLOCK, DIALECTS, OFFSET
 from .language import Language
@@ -28,7 +29,9 @@ and MySQL has no infinity. A row with a value of this size or more has no answer
 NUMBER = """COALESCE(
     {number},
     CASE {word} WHEN 'true' THEN 1 WHEN 'false' THEN 0 END,
-    CASE WHEN {word} NOT IN ({gaps}) THEN {unreadable} END)"""
+    CASE WHEN {word} NOT IN ({gaps}) THEN {unreadable}{padded_dash} END)"""
+PADDED_DASH = """
+      WHEN {word} IN ({dashes}) AND {untrimmed} LIKE '% ' THEN 0"""
 DATE = """COALESCE(
     {seconds},
     CASE WHEN LOWER({text}) NOT IN ({gaps}) THEN {unreadable} END)"""
@@ -97,31 +100,49 @@ class Sql(Language):
             cases.append(f"WHEN {label} IN ({exact}) OR LOWER({text}) IN ({exact}) THEN {label}")
         return "\n    ".join(["CASE", *cases, f"ELSE LOWER({text}) END"])
 
-    def number_reading(self, place: int) -> str:
-        """Return the expression for a cell that is a number or a date."""
-        dialect = self.dialect
+    def template_parts(self, place: int) -> dict[str, str]:
+        """Return what fills the templates that read a number or a date."""
         cell = self.names[place]
-        text = dialect.trimmed.format(dialect.as_text.format(cell=cell))
-        parts = {
+        untrimmed = self.dialect.as_text.format(cell=cell)
+        text = self.dialect.trimmed.format(untrimmed)
+        own_words = map(folded, self.features[place].reading.missing)
+        return {
             "cell": cell,
+            "untrimmed": untrimmed,
             "text": text,
-            "is_text": dialect.is_text.format(cell=cell),
+            "is_text": self.dialect.is_text.format(cell=cell),
             "clock": CLOCK.format(text=text),
             "offset": OFFSET.format(text=text),
             "number_pattern": NUMBER_PATTERN,
             "date_pattern": DATE_PATTERN,
-            "gaps": self.texts(
-                [*MISSING_WORDS, *map(folded, self.features[place].reading.missing)]
-            ),
+            "gaps": self.texts([*MISSING_WORDS, *own_words]),
             "unreadable": UNREADABLE,
         }
-        if self.features[place].kind == "date":
-            return DATE.format(seconds=dialect.as_seconds.format(**parts), **parts)
-        number = dialect.as_number.format(**parts)
-        if has_decimal_comma(self.features[place]):
+
+    def date_reading(self, place: int) -> str:
+        """Return the expression for a cell that is a date."""
+        parts = self.template_parts(place)
+        return DATE.format(seconds=self.dialect.as_seconds.format(**parts), **parts)
+
+    def number_reading(self, place: int) -> str:
+        """Return the expression for a cell that is a number."""
+        feature = self.features[place]
+        parts = self.template_parts(place)
+        parts["word"] = self.dialect.as_word.format(**parts)
+        number = self.dialect.as_number.format(**parts)
+        if has_decimal_comma(feature):
             number = UNGROUPED.format(number=number, **parts)
-        number = NUMBER.format(number=number, word=dialect.as_word.format(**parts), **parts)
-        return self.without_codes(place, number)
+        dashes = self.texts(zero_dashes(feature))
+        padded_dash = PADDED_DASH.format(dashes=dashes, **parts) if dashes else ""
+        return NUMBER.format(number=number, padded_dash=padded_dash, **parts)
+
+    def reading(self, place: int) -> str:
+        """Return the expression that reads a feature's cell."""
+        if self.is_label(place):
+            return self.label_reading(place)
+        if self.features[place].kind == "date":
+            return self.without_codes(place, self.date_reading(place))
+        return self.without_codes(place, self.number_reading(place))
 
     def lines(self, body: Body, lead: str, indent: str) -> Iterator[str]:
         """Yield the lines of a body, which follows `lead`."""
@@ -150,11 +171,12 @@ class Sql(Language):
         bindings = []
         declarations = []
         for position, place in enumerate(self.used):
-            is_label = self.is_label(place)
             parts = {
                 "name": self.names[place],
-                "reading": self.label_reading(place) if is_label else self.number_reading(place),
-                "type": "BLOB" if is_label else "DOUBLE",  # as text, "a " would equal "a"
+                "reading": self.reading(place),
+                "type": "BLOB"
+                if self.is_label(place)
+                else "DOUBLE",  # as text, "a " would equal "a"
                 "position": position,
             }
             bindings.append("  " + self.dialect.binding.format(**parts))
