@@ -6,16 +6,29 @@ import re
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from typing import NamedTuple
 
 from ..errors import RegtreeError
 from ..files import Path, reported
 from .format import Format
 
-Record = tuple[int, int, list[str]]
-"""The line on which a row starts; its row in a spreadsheet, where a cell may have several lines;
-and its cells."""
-
 MAX_LINE = 2**24
+
+LOOKAHEAD = 100
+"""How many lines are looked at to find the separator and the header."""
+
+Rows = list[list[str]]
+
+
+class Record(NamedTuple):
+    """A row of text, which starts on a `line` of the file.
+
+    `row` is its number in a spreadsheet. That falls behind where a cell has several lines.
+    """
+
+    line: int
+    row: int
+    cells: list[str]
 
 
 @contextmanager
@@ -58,9 +71,10 @@ def checked_lines(text: io.TextIOWrapper, form: Format) -> Iterator[str]:
 
 def parsed(lines: Iterable[str], separator: str) -> Iterator[Record]:
     """Yield the records that are not blank. `""` alone is how pandas writes one missing value."""
-    start = 1
+    start = 1  # the line on which the next record starts
 
     def tidied() -> Iterator[str]:
+        """Yield the lines without the padding that `csv` would trip over."""
         for number, line in enumerate(lines, 1):
             if separator == " ":
                 yield line.replace("\t", " ").strip() + "\n"
@@ -79,8 +93,8 @@ def parsed(lines: Iterable[str], separator: str) -> Iterator[Record]:
                 raise csv.Error("a lone quote joins this row to the next")
             if separator == "|":  # spaces only line up such columns
                 cells = list(map(str.strip, cells))
-            if (cells and cells[0].strip()) or "".join(cells).strip() or cells == [""]:
-                yield start, row, cells
+            if any(map(str.strip, cells)) or cells == [""]:
+                yield Record(start, row, cells)
             start = end + 1
     except csv.Error as error:
         raise RegtreeError(

@@ -1,6 +1,5 @@
 """Reading a table: to train on, by what the file holds; for a fitted tree, by its own columns."""
 
-import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -16,6 +15,7 @@ from ..model.schema import SECONDS, Feature, Reading, folded
 from ..model.tree import Tree
 from .columns import Column
 from .format import Format
+from .identifiers import reason_to_leave_out
 from .layout import Layout, opened
 from .text import BATCH_CELLS, Text, chunks, column_names, described
 from .totals import totals_rows
@@ -23,15 +23,6 @@ from .values import ValueReader
 
 Key = str | int
 """A column's name, or its position from 0."""
-
-ROW_NUMBER_NAMES = r"Unnamed: 0(\.\d)?|\.\.\.1|rownames"
-COUNTER_NAMES = ("", "X", "index")
-LEAST_COUNTER_ROWS = 20
-"""A column with such a name holds row numbers only if it counts, and further than this."""
-
-LEAST_IDENTIFIERS = 10
-IDENTIFIER_SHARE = 0.9
-"""Text with this many values, this share of them different, names rows and does not group them."""
 
 
 class Role(NamedTuple):
@@ -87,7 +78,8 @@ class TableReader:
     """
 
     def __init__(self, text: Text, target: int, reading: Reading) -> None:
-        self.text, self.form = text, text.form
+        self.text = text
+        self.form = text.form
         self.reading = self.form.added_to(reading)
         self.notes: list[str] = []
         self.row_names: list[Cells] = []
@@ -124,16 +116,20 @@ class TableReader:
     def features(self, places: list[int], categories: list[int], wanted: set[int]) -> Frame:
         """Return these columns to learn from, less any that are useless and not `wanted`."""
         text = self.text
-        names, cells, readings, labelled = [], [], {}, set()
+        names = []
+        cells = []
+        readings = {}
+        labelled = set()
         for place in places:
             column = text.column(place)
             if place in categories:
                 feature = Feature(column.name, "category")
             else:
                 feature = described(column, self.form, self.reading)
-            if place not in wanted and (reason := useless(column, feature, text.layout, place)):
-                self.leave_out(column, feature, reason)
-                continue
+            if place not in wanted:
+                if reason := reason_to_leave_out(column, feature, text.layout, place):
+                    self.leave_out(column, feature, reason)
+                    continue
             values, readings[column.name] = self.feature(column, feature)
             names.append(column.name)
             cells.append(values)
@@ -171,10 +167,12 @@ class TableReader:
 
     def role_column(self, name: str, place: int) -> NamedList[Any]:
         """Return the column that plays one of the `ROLES`."""
-        column, role = self.text.column(place), ROLES[name]
-        values = (
-            self.numbers(column, name) if role.is_number else column.labels(self.reading.missing)
-        )
+        column = self.text.column(place)
+        role = ROLES[name]
+        if role.is_number:
+            values = self.numbers(column, name)
+        else:
+            values = column.labels(self.reading.missing)
         for cell, value in zip(column.cells, values):
             if value is None or not role.allows(value):
                 column.refuse(cell, role.problem)
@@ -182,7 +180,8 @@ class TableReader:
 
     def table(self, X: Frame, roles: Mapping[str, int]) -> Table:
         """Return the table, unless it has rows of totals."""
-        text, form = self.text, self.form
+        text = self.text
+        form = self.form
         if not form.keep_totals and (rows := totals_rows(self.y, [*X.cells, *self.row_names])):
             lines = [text.lines[row] for row in rows]
             raise RegtreeError(
@@ -225,33 +224,13 @@ def training_table(
     roles = role_places(text.names, keys)
     taken = {*columns_named(ignore, text.names), *roles.values()}
     free = [place for place in range(len(text.names)) if place not in taken]
-    aim = max(free, default=0) if target is None else column_named(target, text.names)
-    if aim in chosen:
-        raise RegtreeError(f"{text.names[aim]!r} is the target, so it cannot be a feature too.")
-    reader = TableReader(text, aim, Reading())
-    places = [place for place in chosen or free if place != aim and place not in taken]
-    return reader.table(reader.features(places, categories, {*chosen, *categories}), roles)
-
-
-def useless(column: Column, feature: Feature, layout: Layout, place: int) -> str | None:
-    """Return why a column should not be a feature, if it should not."""
-    name = layout.names[place]
-    if feature.kind == "category":
-        distinct = set(column.present())
-        filled = len(list(filter(distinct.__contains__, column.cells)))
-        if filled >= LEAST_IDENTIFIERS and len(distinct) >= IDENTIFIER_SHARE * filled:
-            return "nearly every value is different"
-    elif re.fullmatch(ROW_NUMBER_NAMES, name) or not name or (name in COUNTER_NAMES and place == 0):
-        numbers = list(map(str.strip, column.present()))
-        if not numbers:
-            return "it is empty"
-        if len(numbers) < len(column.cells) or not all(map(str.isdecimal, numbers)):
-            return None
-        counts = any(numbers == [str(n + start) for n in range(len(numbers))] for start in (0, 1))
-        is_counter = counts and len(layout.names) > 2 and len(numbers) > LEAST_COUNTER_ROWS
-        if is_counter or name not in COUNTER_NAMES or (not name and place == 0):
-            return "it holds row numbers"
-    return None
+    y_place = max(free, default=0) if target is None else column_named(target, text.names)
+    if y_place in chosen:
+        raise RegtreeError(f"{text.names[y_place]!r} is the target, so it cannot be a feature too.")
+    reader = TableReader(text, y_place, Reading())
+    places = [place for place in chosen or free if place != y_place and place not in taken]
+    X = reader.features(places, categories, wanted={*chosen, *categories})
+    return reader.table(X, roles)
 
 
 def case_notes(name: str, labels: Cells) -> list[str]:
@@ -276,9 +255,11 @@ class TreeReader:
     """Reads a file's columns as a tree's were read, so that a row reads the same alone or not."""
 
     def __init__(self, tree: Tree, form: Format, layout: Layout) -> None:
-        self.tree, self.layout = tree, layout
+        self.tree = tree
+        self.layout = layout
         self.readers = {f.name: ValueReader(f, form, layout) for f in tree.features}
-        self.names = names = column_names(layout)
+        names = column_names(layout)
+        self.names = names
         # Without a header, a file as wide as the training file has the same made-up names.
         by_name = layout.named or (not tree.named and len(names) > len(tree.features))
         has_names = (layout.named and tree.named) or (by_name and self.readers.keys() <= set(names))
@@ -331,16 +312,19 @@ def table_for(
     with opened(path, form, known_names(tree), tree.features) as layout:
         text = Text(layout, form)
     features = TreeReader(tree, form, layout)
-    aim = position(tree.target, text.names) if target is None else column_named(target, text.names)
-    if aim is None and not tree.named and len(text.names) == len(tree.features) + 1:
-        aim = len(tree.features)
-    if aim is None or aim in features.places:
+    if target is None:
+        y_place = position(tree.target, text.names)
+    else:
+        y_place = column_named(target, text.names)
+    if y_place is None and not tree.named and len(text.names) == len(tree.features) + 1:
+        y_place = len(tree.features)
+    if y_place is None or y_place in features.places:
         raise RegtreeError(
             f"The file needs a column of true values, {tree.target!r}. "
             f"Use {form.option('target')} to name it."
         )
     options = tree.features[0].reading._replace(spelling="", unit="")  # the same in every feature
-    reader = TableReader(text, aim, options)
+    reader = TableReader(text, y_place, options)
     X = features.frame(text.column)
     reader.notes += coercion_notes(features.readers)
     if tree.exposure and keys.get("exposure") is None:

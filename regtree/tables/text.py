@@ -7,20 +7,13 @@ from itertools import islice
 
 from ..errors import MAX_CELLS, RegtreeError
 from ..inputs.dates import read_formatted
-from ..inputs.kinds import (
-    are_durations,
-    is_date,
-    kind_of,
-    mostly,
-    sample_of,
-    spread,
-)
+from ..inputs.kinds import are_durations, is_date, kind_of, mostly, sample_of, spread
 from ..inputs.numerals import amount
 from ..model.schema import SECONDS, Feature, Reading
 from .columns import Column
 from .format import Format
 from .layout import Layout
-from .values import usual_unit
+from .spellings import usual_unit
 
 CHUNK_CELLS = 10_000
 """How many cells are handled at once: enough to be quick, and few enough to need little memory."""
@@ -48,10 +41,11 @@ class Text:
     def __init__(
         self, layout: Layout, form: Format, on_rows: Callable[[int], None] | None = None
     ) -> None:
-        self.layout, self.form = layout, form
+        self.layout = layout
+        self.form = form
         self.names = column_names(layout)
-        self.lines: Sequence[int]
-        self.lines = lines = array("q")
+        lines = array("q")
+        self.lines: Sequence[int] = lines
         self.packed: list[list[str]] = [[] for _ in self.names]
         self.kept: Sequence[int] | None = None
         for _, columns in chunks(layout, CHUNK_CELLS):

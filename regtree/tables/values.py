@@ -1,57 +1,43 @@
 """One column of a file as numbers or dates, all in one spelling.
 
-A *spelling* is a way to read a column: a decimal mark, an order of day and month, or what 4:13
-means. Most cells read the same in every spelling that reads them at all. A few, like `1,234` and
-`01/02/2024`, do not. Other cells, the model or the user must settle those, or they are refused.
+Most cells read the same in every spelling that reads them at all. A few, like `1,234` and
+`01/02/2024`, do not. So the reader starts with all the spellings, and rules out each that fails on
+some cell. If those that are left disagree, the user's option, the model or the rest of the file
+must settle it. Otherwise the column is refused.
 """
 
 import re
-from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from datetime import datetime
-from functools import partial
 from typing import NoReturn
 
-from ..inputs.dates import (
-    ORDERS,
-    POSIX_FIRST_YEAR,
-    SPREADSHEET_FIRST_YEAR,
-    read_date,
-    read_formatted,
-)
+from ..inputs.dates import POSIX_FIRST_YEAR, SPREADSHEET_FIRST_YEAR
 from ..inputs.gaps import is_padded_dash
 from ..inputs.kinds import SAMPLE_SIZE, mostly, spread
-from ..inputs.numerals import (
-    HOUR,
-    MINUTE,
-    amount,
-    is_currency,
-    is_symbol,
-    read_duration,
-    read_number,
-)
+from ..inputs.numerals import amount, is_currency, is_symbol
 from ..model.schema import SECONDS, Feature
 from .columns import Column
 from .format import Format
 from .layout import Layout
+from .spellings import (
+    DURATIONS,
+    GROUPED,
+    NUMBERS,
+    PLAIN,
+    PLAIN_COMMA,
+    Reader,
+    Value,
+    date_readers,
+    decimal_of,
+    option_for,
+    usual_unit,
+)
 
-Value = float | datetime
-Reader = Callable[[str], Value | None]
 Texts = dict[str, str]
 """A column's different cells, each with the text that is left to read: {"$1,200 ": "1,200"}."""
 
-PLAIN = "1234.5"
-GROUPED = {".": "1,234.5", ",": "1.234,5"}
-NUMBERS: dict[str, Reader] = {
-    PLAIN: lambda text: read_number(text, ".", ""),
-    "1,234.5": lambda text: read_number(text, ".", ","),
-    "1234,5": lambda text: read_number(text, ",", ""),
-    "1.234,5": lambda text: read_number(text, ",", "."),
-}
-DURATIONS: dict[str, Reader] = {
-    "h:mm": partial(read_duration, step=HOUR),
-    "m:ss": partial(read_duration, step=MINUTE),
-}
+Values = dict[str, Value]
+"""Those cells, each with its value in one spelling: {"$1,200 ": 1200.0}."""
 
 WHOLE_NUMBER = r"\n-?[1-9]\d* *\n"
 SURE_POINT = r"\.(?!\d\d\d\b)|\b0\.|\d{4}\."
@@ -64,45 +50,43 @@ DAYS_IN_ANY_MONTH = 28
 class ValueReader:
     """Reads one column, in one piece or many. It keeps the spellings that fit what it has read.
 
-    `spelling` is the one in use, if anything has shown it, and `told` the one that an option names.
+    Those are the `possible` ones. `spelling` is the one in use, if anything has shown it, and
+    `asked_for` is the one that an option names.
     `advice` ends a refusal of stray cells, where the column could also be used in another way.
     """
 
     def __init__(self, feature: Feature, form: Format, layout: Layout, advice: str = "") -> None:
-        self.form, self.layout, self.advice = form, layout, advice
+        self.form = form
+        self.layout = layout
+        self.advice = advice
         self.reading = form.added_to(feature.reading)
         self.spelling = self.reading.spelling
         self.coerced = 0
         self.readers: Mapping[str, Reader]
         self.is_date = feature.kind == "date"
         if self.is_date:
-            self.told = form.date_format
-            self.readers = self.date_readers(self.reading.first_year or POSIX_FIRST_YEAR)
+            self.asked_for = form.date_format
+            first_year = self.reading.first_year or POSIX_FIRST_YEAR
+            self.readers = date_readers([self.asked_for, self.spelling], first_year)
         elif self.reading.unit == SECONDS:
-            self.told = form.time_format
+            self.asked_for = form.time_format
             self.readers = DURATIONS
         else:
-            self.told = GROUPED.get(form.decimal or "")
+            self.asked_for = GROUPED.get(form.decimal or "")
             self.readers = NUMBERS
         self.possible = list(self.readers)
-
-    def date_readers(self, first_year: int) -> dict[str, Reader]:
-        """Return a reader for the user's and the model's `strptime` formats, and for each order."""
-        readers: dict[str, Reader] = {}
-        for pattern in self.told, self.reading.spelling:
-            if pattern and pattern not in ORDERS:
-                readers[pattern] = partial(read_formatted, pattern=pattern, first_year=first_year)
-        for name, order in ORDERS.items():
-            readers[name] = partial(read_date, order=order, first_year=first_year)
-        return readers
 
     def read(self, column: Column) -> Sequence[Value | None]:
         """Return the values of the column's next rows."""
         column = column.without(self.reading.missing)
         values = self.plain_numbers(column) or self.spelt_values(column)
+        return self.without_codes(values) if self.reading.missing else values
+
+    def without_codes(self, values: Sequence[Value | None]) -> list[Value | None]:
+        """Make missing each value that one of the user's words has, as -999.0 has that of -999."""
         readers = NUMBERS[PLAIN], self.readers.get(self.spelling, NUMBERS[PLAIN])
-        codes = {read(word) for read in readers for word in self.reading.missing}  # -999 is -999.0
-        return [None if value in codes else value for value in values] if codes else values
+        codes = {read(word) for read in readers for word in self.reading.missing}
+        return [None if value in codes else value for value in values]
 
     def plain_numbers(self, column: Column) -> Sequence[Value | None] | None:
         """Return the numbers that `float` reads, unless their points may part thousands."""
@@ -113,15 +97,15 @@ class ValueReader:
             return None
         if "." in text:
             is_sure = re.search(SURE_POINT, "\n".join(column.cells[:SAMPLE_SIZE]))
-            if self.told == GROUPED[","] or not (is_sure or self.likely(text) == PLAIN):
+            if self.asked_for == GROUPED[","] or not (is_sure or self.likely(text) == PLAIN):
                 return None
         numbers = column.floats()
-        if numbers and "." in text:
+        if numbers and "." in text:  # so the decimal mark is a point
             self.possible = [name for name in self.possible if name in (PLAIN, GROUPED["."])]
             if self.spelling not in self.possible:
-                self.spelling = self.told or PLAIN
+                self.spelling = self.asked_for or PLAIN
         elif numbers and not self.spelling and self.suggests_comma():
-            self.spelling = self.told or "1234,5"
+            self.spelling = self.asked_for or PLAIN_COMMA  # then a later 1.500 is in doubt
         return numbers
 
     def spelt_values(self, column: Column) -> Sequence[Value | None]:
@@ -142,7 +126,7 @@ class ValueReader:
 
         So one slip cannot turn a column over, but a column that is plainly otherwise is read.
         """
-        known = self.told or ("" if self.readers is NUMBERS else self.spelling)
+        known = self.asked_for or ("" if self.readers is NUMBERS else self.spelling)
         if known in self.possible:
             some = [texts[cell] for cell in spread(column.cells) if cell in texts]
             marked = [text for text in some if not text.isdecimal()]
@@ -171,7 +155,7 @@ class ValueReader:
         """Return a test of whether a spelling reads a text."""
         return lambda text: self.readers[spelling](text) is not None
 
-    def readings(self, texts: Texts) -> dict[str, dict[str, Value]]:
+    def readings(self, texts: Texts) -> dict[str, Values]:
         """Return each cell's value in each of the possible spellings that reads them all."""
         readings = {}
         for spelling in self.possible:
@@ -196,30 +180,30 @@ class ValueReader:
         return self.layout.separator == ";"
 
     def likely(self, text: str) -> str:
-        """Return the spelling to trust where the cells, a line each, could be read in several."""
-        if self.told:
-            return self.told
+        """Return the spelling to trust where the cells, a line each, could be read in several.
+
+        The user's comes first, then the model's, and then a guess. "" means that none is trusted.
+        """
+        if self.asked_for:
+            return self.asked_for
         if self.readers is not NUMBERS:
             return self.spelling
         remembered = self.spelling or GROUPED.get(self.reading.decimal)
         if remembered and remembered != PLAIN:
-            decimal = remembered[-2:-1]
-            is_contradicted = self.layout.decimal not in ("", decimal) and not self.reading.decimal
-            return "" if is_contradicted else remembered
+            is_contradicted = self.layout.decimal not in ("", decimal_of(remembered))
+            return "" if is_contradicted and not self.reading.decimal else remembered
         if self.suggests_comma():
             return ""
         has_whole = re.search(WHOLE_NUMBER, f"\n{text}\n")
         has_points = self.layout.decimal == "."
-        if "," in text:
-            groups = self.reading.unit in ("$", "£") or (has_points and has_whole)
-            return GROUPED["."] if groups else ""
+        if "," in text:  # 1,050 is over a thousand as $1,050, or beside both 950 and 0.5
+            parts_thousands = self.reading.unit in ("$", "£") or (has_points and has_whole)
+            return GROUPED["."] if parts_thousands else ""
         # 1.050 is a decimal, but perhaps not beside 950, or as 1.050 kr.
         in_doubt = has_whole or (self.reading.unit not in ("", "%") and not has_points)
         return "" if in_doubt and not remembered else PLAIN
 
-    def chosen(
-        self, column: Column, readings: dict[str, dict[str, Value]], likely: str
-    ) -> dict[str, Value]:
+    def chosen(self, column: Column, readings: dict[str, Values], likely: str) -> Values:
         """Return the likely reading, or the one that all agree on, and rule out any other."""
         spelling = likely if likely in readings else next(iter(readings))
         values = readings[spelling]
@@ -227,32 +211,27 @@ class ValueReader:
         # A slip such as 31/04/24 leaves only the year first, so the cells alone never settle that.
         if spelling != likely and (len(agreeing) < len(readings) or spelling == "year first"):
             self.refuse_doubt(column, readings)
-        if len(agreeing) == 1 or (self.readers is NUMBERS and len(agreeing) < len(NUMBERS)):
+        shows_a_mark = self.readers is NUMBERS and len(agreeing) < len(NUMBERS)
+        if len(agreeing) == 1 or shows_a_mark:
             self.spelling = spelling
         self.possible = agreeing
         return values
 
-    def refuse_doubt(self, column: Column, readings: dict[str, dict[str, Value]]) -> NoReturn:
+    def refuse_doubt(self, column: Column, readings: dict[str, Values]) -> NoReturn:
         """Show the cell that spellings disagree on most, and the option for each meaning."""
         cells = next(iter(readings.values()))
         cell = max(cells, key=lambda cell: len({values[cell] for values in readings.values()}))
         meanings = {values[cell]: spelling for spelling, values in readings.items()}
-        advice = [f"{self.option(name)} reads it as {value}" for value, name in meanings.items()]
+        advice = [
+            f"{option_for(spelling, self.form)} reads it as {value}"
+            for value, spelling in meanings.items()
+        ]
         choices = "; ".join(advice).replace(" 00:00:00", "")
         column.refuse(cell, f"is in doubt. Say what it means: {choices}.")
 
-    def option(self, spelling: str) -> str:
-        """Return the option that asks for a spelling."""
-        if spelling in NUMBERS:
-            return self.form.option("decimal", spelling[-2])
-        if spelling in DURATIONS:
-            return self.form.option("time_format", spelling)
-        formats = dict(zip(ORDERS, ("%d/%m/%Y", "%m/%d/%Y", "%y/%m/%d")))
-        return self.form.option("date_format", formats.get(spelling, spelling))
-
-    def check_century(self, column: Column, values: dict[str, Value]) -> None:
+    def check_century(self, column: Column, values: Values) -> None:
         """Refuse a year of two digits that programs put in different centuries."""
-        read = self.date_readers(SPREADSHEET_FIRST_YEAR)[self.possible[0]]
+        read = date_readers(self.possible, SPREADSHEET_FIRST_YEAR)[self.possible[0]]
         for cell, value in values.items():
             if isinstance(value, datetime) and value.year >= SPREADSHEET_FIRST_YEAR + 100:
                 if read(cell.strip()) != value:
@@ -277,14 +256,16 @@ class ValueReader:
 
     def refuse_strays(self, column: Column, strays: list[str], good: Collection[str]) -> NoReturn:
         """Say how many cells cannot be read, and all that can be done about them."""
-        form, cell = self.form, strays[0]
+        form = self.form
+        cell = strays[0]
         what = "date" if self.is_date else "finite number"
         like = f" written like {next(iter(good)).strip()!r:.60}" if good else ""
         count = "1 cell" if len(strays) == 1 else f"{len(strays):,} cells"
         advice = [f"Correct such cells, or use {form.option('coerce', True)} to make them missing."]
         for name in self.readers:
             if name not in self.possible and self.reads(name)(cell.strip()):
-                advice.append(f"If the whole column is like it, use {self.option(name)} instead.")
+                option = option_for(name, form)
+                advice.append(f"If the whole column is like it, use {option} instead.")
                 break
         if len(strays) > len(good) and (self.is_date or self.advice):
             advice.append(f"For dates in another format, use {form.option('date_format')} instead.")
@@ -294,12 +275,3 @@ class ValueReader:
         column.refuse(
             cell, f"is not a {what}{like} ({count} in all). {' '.join(advice)}{self.advice}"
         )
-
-
-def usual_unit(amounts: Iterable[tuple[str, str]]) -> str:
-    """Return the commonest unit. If most numbers have none, return any currency that some have."""
-    units = Counter(unit for numeral, unit in amounts if numeral)
-    ranked = [unit for unit, _ in units.most_common()]
-    if ranked and ranked[0]:
-        return ranked[0]
-    return next(filter(is_currency, filter(None, ranked)), "")
