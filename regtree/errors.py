@@ -9,6 +9,8 @@ MAX_REGRESSORS = 200
 MAX_MODEL_BYTES = 256 * 2**20
 MAX_CELLS = 200_000_000
 
+MOST_CHOICES_SHOWN = 12
+
 
 class RegtreeError(ValueError):
     """Bad input. The message names the place and the remedy."""
@@ -26,4 +28,6 @@ def suggestion(name: str, choices: Iterable[str]) -> str:
     if nearest := get_close_matches(name.casefold(), spellings, n=1):
         return f"Did you mean {spellings[nearest[0]]!r}?"
     shown = [repr(choice) for choice in spellings.values()]
-    return f"Choose from {', '.join(shown[:12])}{', ...' if len(shown) > 12 else '.'}"
+    if len(shown) > MOST_CHOICES_SHOWN:
+        return f"Choose from {', '.join(shown[:MOST_CHOICES_SHOWN])}, ..."
+    return f"Choose from {', '.join(shown)}."

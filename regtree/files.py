@@ -51,18 +51,18 @@ def replacing(path: Path) -> Iterator[TextIO]:
                 yield file
             return
         real = os.path.realpath(path)
-        draft = os.path.join(os.path.dirname(real), f".regtree-{os.urandom(6).hex()}")
+        temporary = os.path.join(os.path.dirname(real), f".regtree-{os.urandom(6).hex()}")
         try:
-            with text_writer(draft, "x") as file:
+            with text_writer(temporary, "x") as file:
                 if os.path.exists(real):
-                    os.chmod(draft, stat.S_IMODE(os.stat(real).st_mode))
+                    os.chmod(temporary, stat.S_IMODE(os.stat(real).st_mode))
                 yield file
                 file.flush()
                 os.fsync(file.fileno())
-            os.replace(draft, real)
+            os.replace(temporary, real)
         finally:
             with suppress(FileNotFoundError):
-                os.remove(draft)
+                os.remove(temporary)
 
 
 def write(path: Path, content: str | bytes) -> None:
@@ -78,8 +78,8 @@ def read_bytes(path: Path, most: int) -> bytes:
     """Return a file's content, unless it has more than `most` bytes."""
     with reported("read", path), open(path, "rb") as file:
         size = os.fstat(file.fileno()).st_size  # 0 for a pipe
-        if size > most or len(content := file.read((size or most) + 1)) > most:
-            raise RegtreeError(
-                f"{os.fspath(path)!r} is larger than the limit of {most // 2**20} MiB."
-            )
-    return content
+        if size <= most:
+            content = file.read((size or most) + 1)
+            if len(content) <= most:
+                return content
+    raise RegtreeError(f"{os.fspath(path)!r} is larger than the limit of {most // 2**20} MiB.")

@@ -1,4 +1,7 @@
-"""The checks at the door: from the user's X, y and weights to a dataset, or to rows to predict."""
+"""The checks at the door: from the user's X, y and weights to a dataset, or to rows to predict.
+
+A few messages have scikit-learn's own words, because its checks of an estimator look for them.
+"""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -133,47 +136,58 @@ def training_data(
     weights = checked_weights(sample_weight, len(frame))
     categories = {frame.names[column_named(key, frame.names)] for key in categorical}
     categories |= frame.categories
-    has_zeros = weights is not None and min(weights) == 0
-    features, columns = [], []
+    is_kept = [weight > 0 for weight in weights] if weights and min(weights) == 0 else None
+    features = []
+    columns = []
     for name, cells in zip(frame.names, frame.cells):
-        if weights and has_zeros:  # blanked now and dropped later, so that errors count rows right
-            cells = [cell if weight else None for cell, weight in zip(cells, weights)]
+        if is_kept:  # blanked now and dropped later, so that errors count rows right
+            cells = [cell if kept else None for cell, kept in zip(cells, is_kept)]
         learnt = learnt_category if name in categories else learnt_column
         feature, column = learnt(name, cells, frame.readings.get(name, Reading()))
         features.append(feature)
         columns.append(column)
-    if weights and has_zeros:
-        columns = [list(compress(column, weights)) for column in columns]
-        targets = list(compress(targets, weights))
-        weights = list(filter(None, weights))
+    if weights and is_kept:
+        columns = [list(compress(column, is_kept)) for column in columns]
+        targets = list(compress(targets, is_kept))
+        weights = list(compress(weights, is_kept))
     if weights and min(weights) == max(weights) == 1:
         weights = None
     return Dataset(tuple(features), columns, targets, weights)
 
 
 def matched(tree: Tree, names: Sequence[str], named: bool) -> list[int]:
-    """Return where each of the tree's features is among these columns."""
-    features, width = tree.features, len(names)
+    """Return where each of the tree's features is among these columns, by name or else in order."""
     if named:
-        places = {name: place for place, name in enumerate(names)}
-        if len(places) < width:
-            places = {}  # `position` refuses a name that the tree needs and two columns have
-        found = [places[f.name] if f.name in places else position(f.name, names) for f in features]
+        found = positions([feature.name for feature in tree.features], names)
         if None not in found:
             return [place for place in found if place is not None]
         if tree.named:
-            name = features[found.index(None)].name
-            others = [other for place, other in enumerate(names) if place not in found]
-            hint = suggestion(name, others)
+            name = tree.features[found.index(None)].name
+            unused = [other for place, other in enumerate(names) if place not in found]
+            hint = suggestion(name, unused)
             if not hint.startswith("Did you mean"):
                 hint = "Add it, with empty cells if it is unknown."
             raise RegtreeError(f"The tree needs the column {name!r}, which is absent. {hint}")
-    if width != len(features):
+    check_count(tree, len(names))
+    return list(range(len(names)))
+
+
+def positions(wanted: list[str], names: Sequence[str]) -> list[int | None]:
+    """Return the `position` of each wanted name, with no search where it is spelled exactly."""
+    places = {name: place for place, name in enumerate(names)}
+    if len(places) < len(names):
+        places = {}  # `position` refuses a wanted name that two columns have
+    return [places[name] if name in places else position(name, names) for name in wanted]
+
+
+def check_count(tree: Tree, count: int) -> None:
+    """Refuse columns that go by position, unless there is one for each feature."""
+    if count != len(tree.features):
+        names = ", ".join(feature.name for feature in tree.features)
         raise RegtreeError(
-            f"X has {width} features, but RegressionTree is expecting {len(features)} features as "
-            f"input. Give these, in order: {', '.join(f.name for f in features):.200}."
+            f"X has {count} features, but RegressionTree is expecting {len(tree.features)} "
+            f"features as input. Give these, in order: {names:.200}."
         )
-    return list(range(width))
 
 
 def is_ready(rows: Sequence[Any], width: int) -> bool:
@@ -194,7 +208,8 @@ def prediction_rows(tree: Tree, X: Any) -> Sequence[Row]:
     if type(X) is list and tree.plain_width and is_ready(X, tree.plain_width):
         return X
     frame = as_frame(X)
-    if not len(frame) and not frame.cells and not (hasattr(X, "__len__") and len(X)):
+    has_rows = hasattr(X, "__len__") and len(X) > 0
+    if not frame.cells and not has_rows:
         return []
     places = matched(tree, frame.names, frame.named)
     columns = [encoded_column(f, frame.cells[place]) for f, place in zip(tree.features, places)]
@@ -206,7 +221,7 @@ def prediction_row(tree: Tree, row: Any) -> Row:
     record = named_cells(row.to_py() if has(row, "to_py") else row)
     if record is None:
         cells = as_list(row, "The row")
-        matched(tree, [""] * len(cells), False)
+        check_count(tree, len(cells))
     elif all(feature.name in record for feature in tree.features):
         cells = [record[feature.name] for feature in tree.features]
     else:

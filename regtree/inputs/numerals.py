@@ -100,7 +100,7 @@ def read_number(numeral: str, decimal: str, thousands: str) -> float | None:
 
 @cache
 def number_pattern(decimal: str, thousands: str) -> re.Pattern[str]:
-    """Return the pattern of a number with these marks."""
+    """Return the pattern of a number with these marks. India writes 1,234,567 as 12,34,567."""
     gap = f"[{thousands}{THOUSANDS_GAPS}]"
     western = rf"[1-9]\d?\d?(?:{gap}\d\d\d)+"
     indian = rf"[1-9]\d?(?:{gap}\d\d)+{gap}\d\d\d"

@@ -132,9 +132,8 @@ class C(Language):
     def is_label(self, feature: int) -> bool:
         if self.precision == "float" and self.features[feature].coded:
             # No float is 0.1, so a level of that name could never be passed as a number.
-            return any(
-                single(level) != level for level in map(float, self.features[feature].levels)
-            )
+            levels = map(float, self.features[feature].levels)
+            return any(single(level) != level for level in levels)
         return super().is_label(feature)
 
     def text(self, label: str) -> str:
@@ -218,7 +217,8 @@ class C(Language):
         for place in self.used:
             cell = f"row->{self.names[place]}"
             if self.features[place].kind != "category":
-                yield f"    if ({self.name}_infinite({cell})) return {cell} - {cell};"
+                not_a_number = f"{cell} - {cell}"  # infinity less itself needs no <math.h>
+                yield f"    if ({self.name}_infinite({cell})) return {not_a_number};"
             elif place in self.constants and not self.header:
                 yield f"    {self.enum(place)} {self.value(place)} = {self.lookup(place)}({cell});"
         for place, fill in self.fills.items():
@@ -229,9 +229,9 @@ class C(Language):
 
     def program(self) -> str:
         lines = [line for place in self.constants for line in self.label_lines(place)]
-        fields = list(map(self.field, self.used)) or [
-            "    char unused; /* C has no empty struct */"
-        ]
+        fields = list(map(self.field, self.used))
+        if not fields:
+            fields = ["    char unused; /* C has no empty struct */"]
         lines += [f"{self.struct} {{", *fields, "};\n", *self.function_lines()]
         code = "\n".join(lines)
         helpers = Template("\n".join([*needed(HELPERS, code), ""])).substitute(

@@ -27,6 +27,13 @@ class Choice(NamedTuple):
 Body = Choice | Answer
 
 
+class Nested(NamedTuple):
+    """The body of a subtree, and how deeply its choices nest."""
+
+    body: Body
+    depth: int
+
+
 def prediction_at(place: Place) -> Answer:
     """Return the answer of a program that predicts."""
     return representable(place.node.fit.prediction, "Exported code")
@@ -46,24 +53,23 @@ def plan(tree: Tree, answer_at: Callable[[Place], Answer]) -> Body:
     two ways tie, and never passes log2 of the leaves: a chain of any length is one flat choice.
     """
 
-    def body_of(place: Place, below: list[tuple[Body, int]]) -> tuple[Body, int]:
-        """Return a subtree's body, and how deeply it nests."""
-        own = answer_at(place), 0
+    def nested(place: Place, below: list[Nested]) -> Nested:
+        own = Nested(answer_at(place), 0)
         if not below:
             return own
         # A multiway branch has one more way than children, and gives its own answer there.
-        cases = [(condition, *body) for (condition, _), body in zip(ways(place), [*below, own])]
+        conditions = [condition for condition, _ in ways(place)]
+        cases = list(zip(conditions, [*below, own]))
         cases.sort(key=lambda case: is_open(case[0]))
         if tree.depth > SHALLOW:
-            cases.sort(key=lambda case: case[2])
-        _, rest, nesting = cases.pop()
-        if not isinstance(rest, Choice):
-            rest = Choice([], rest)
-        rest.cases[:0] = [(condition, body) for condition, body, _ in cases]
-        return rest, max(nesting, *(inner + 1 for _, _, inner in cases))
+            cases.sort(key=lambda case: case[1].depth)
+        _, untested = cases.pop()
+        choice = untested.body if isinstance(untested.body, Choice) else Choice([], untested.body)
+        choice.cases[:0] = [(condition, tested.body) for condition, tested in cases]
+        deepest_tested = max(tested.depth for _, tested in cases)
+        return Nested(choice, max(untested.depth, deepest_tested + 1))
 
-    body, _ = fold(Place(tree.root), body_of)
-    return body
+    return fold(Place(tree.root), nested).body
 
 
 def is_open(condition: Condition) -> bool:

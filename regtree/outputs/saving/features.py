@@ -29,22 +29,27 @@ def feature_record(feature: Feature) -> dict[str, object]:
 
 def read_feature(field: Field) -> Feature:
     """Return one feature."""
-    if (kind := field["kind"].of(str)) not in ("number", "date", "category"):
+    kind = field["kind"].of(str)
+    if kind not in ("number", "date", "category"):
         field["kind"].refuse("number, date or category")
-    levels = tuple(
-        level.of(str) for level in field["levels"].items(MAX_LEVELS if kind == "category" else 0)
-    )
+    most_levels = MAX_LEVELS if kind == "category" else 0
+    levels = tuple(level.of(str) for level in field["levels"].items(most_levels))
     if len(set(levels)) < len(levels) or not all(level.strip(" ") for level in levels):
         field["levels"].refuse("distinct and not blank")
-    if coded := field["coded"].of(bool):
-        try:
-            numbers = list(map(float, levels))
-        except ValueError:
-            numbers = []
-        if not numbers or not all(map(isfinite, numbers)):
-            field["levels"].refuse("numbers")
-    name, ordered = field["name"].of(str), bool(field["ordered"].optional(bool))
+    coded = field["coded"].of(bool)
+    if coded and not are_numbers(levels):
+        field["levels"].refuse("numbers")
+    name = field["name"].of(str)
+    ordered = bool(field["ordered"].optional(bool))
     return Feature(name, cast(Kind, kind), levels, coded, read_reading(field), ordered)
+
+
+def are_numbers(levels: tuple[str, ...]) -> bool:
+    """Tell whether there are levels, and all are finite numbers."""
+    try:
+        return bool(levels) and all(isfinite(float(level)) for level in levels)
+    except ValueError:
+        return False
 
 
 def read_reading(field: Field) -> Reading:

@@ -14,6 +14,14 @@ JSON_TYPES = {
     int: "a whole number",
 }
 
+MOST_ROWS = 2**53  # a float cannot count further
+TINIEST = 5e-324  # the least float above 0
+
+LARGEST_VALUE = 1e75
+LARGEST_WEIGHT = 1e150
+LARGEST_ERROR = 1e250
+"""These are past what any fit gives, and yet sums and products of such numbers stay finite."""
+
 
 class Field:
     """A value in the file, which knows where it is."""
@@ -23,16 +31,16 @@ class Field:
     def __init__(
         self, value: object, key: str | int = "model", parent: "Field | None" = None
     ) -> None:
-        self.value, self.key, self.parent = value, key, parent
+        self.value = value
+        self.key = key
+        self.parent = parent
 
     def __str__(self) -> str:
         if self.parent is None:
             return str(self.key)
-        return (
-            f"{self.parent}[{self.key}]"
-            if isinstance(self.key, int)
-            else f"{self.parent}.{self.key}"
-        )
+        if isinstance(self.key, int):
+            return f"{self.parent}[{self.key}]"
+        return f"{self.parent}.{self.key}"
 
     def __getitem__(self, key: str) -> "Field":
         return Field(self.of(dict).get(key), key, self)
@@ -53,7 +61,8 @@ class Field:
 
     def items(self, most: int, least: int = 0) -> list["Field"]:
         """Return the items of a list."""
-        if not least <= len(values := self.of(list)) <= most:
+        values = self.of(list)
+        if not least <= len(values) <= most:
             self.refuse(f"a list of {least:,} to {most:,} items")
         return [Field(value, place, self) for place, value in enumerate(values)]
 
@@ -63,13 +72,13 @@ class Field:
         if type(value) is int and abs(value) < 1e308:
             value = float(value)
         if type(value) is not float or not isfinite(value) or not least <= value <= most:
-            self.refuse(
-                "a finite number" + (f" from {least:g} to {most:g}" if least > -inf else "")
-            )
+            bounds = f" from {least:g} to {most:g}" if least > -inf else ""
+            self.refuse(f"a finite number{bounds}")
         return value
 
     def index(self, stop: int, start: int = 0) -> int:
         """Return a whole number from `start` up to `stop`."""
-        if not start <= (value := self.of(int)) < stop:
+        value = self.of(int)
+        if not start <= value < stop:
             self.refuse(f"from {start} to {stop - 1}")
         return value

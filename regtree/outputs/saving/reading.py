@@ -4,37 +4,24 @@ A file may be a stranger's, so nothing in it is run and all of it is checked.
 """
 
 import json
-from dataclasses import replace
-from math import inf, nan
+from math import nan
 
-from ...errors import (
-    MAX_COLUMNS,
-    MAX_LEVELS,
-    MAX_MODEL_BYTES,
-    MAX_NODES,
-    MAX_REGRESSORS,
-    RegtreeError,
-)
+from ...errors import MAX_COLUMNS, MAX_MODEL_BYTES, MAX_NODES, RegtreeError
 from ...model.held_out import HeldOut, Scores
-from ...model.losses import LOSSES, Loss, PinballLoss, PoissonDeviance
-from ...model.nodes import Fit, Part, assembled
-from ...model.predictions import Constant, Equation, Offset, Slope, Term
-from ...model.schema import Feature, Features
-from ...model.splits import Cut, Groups, Levels, Split
+from ...model.losses import LOSSES, Loss, PinballLoss
+from ...model.nodes import assembled
 from ...model.tree import Size, Tree
 from .features import read_feature
-from .fields import Field
+from .fields import LARGEST_ERROR, MOST_ROWS, TINIEST, Field
 from .migration import InUnits, from_version_1
+from .nodes import read_nodes
 from .writing import VERSION, Record
 
-DATES = (-62135596800.0, 253402300799.0)  # the years 1 to 9999
-
-
-MOST_ROWS = 2**53  # a float cannot count further
 MOST_RATIOS = 10_000
-TINIEST = 5e-324  # the least float above 0
-LARGEST_VALUE, LARGEST_ERROR = 1e75, 1e250
-"""These are past what any fit gives, and yet sums and products of such numbers stay finite."""
+
+MOST_BRACKETS = 5 * MAX_NODES
+MOST_COMMAS = 25 * MAX_NODES
+"""Parsed JSON takes far more memory than its text, so its parts are counted before it is parsed."""
 
 
 def document(text: str | bytes) -> Field:
@@ -58,28 +45,35 @@ def read_model(model: Field) -> tuple[Tree, Record]:
     features = tuple(map(read_feature, model["features"].items(MAX_COLUMNS, least=1)))
     if len({feature.name for feature in features}) < len(features):
         model["features"].refuse("differently named")
-    sizes = []
-    for size in model["sizes"].items(MAX_NODES):
-        penalty, leaves, *errors = size.items(5, least=5)
-        sizes.append(
-            Size(
-                penalty.number(0),
-                leaves.index(MAX_NODES, 1),
-                *(e.number(0, LARGEST_ERROR) for e in errors),
-            )
-        )
     loss = read_loss(model["loss"])
-    root = assembled(read_nodes(model["nodes"], features, loss))
-    target, named = model["target"].of(str), model["named"].of(bool)
-    held_out = None if model["held_out"].value is None else read_held_out(model)
-    weights, exposure = (model[key].optional(str) for key in ("weights", "exposure"))
-    tree = Tree(root, features, target, named, loss, tuple(sizes), held_out, weights, exposure)
+    tree = Tree(
+        root=assembled(read_nodes(model["nodes"], features, loss)),
+        features=features,
+        target=model["target"].of(str),
+        named=model["named"].of(bool),
+        loss=loss,
+        sizes=tuple(map(read_size, model["sizes"].items(MAX_NODES))),
+        held_out=None if model["held_out"].value is None else read_held_out(model),
+        weights=model["weights"].optional(str),
+        exposure=model["exposure"].optional(str),
+    )
     return tree, model["parameters"].of(dict)
+
+
+def read_size(field: Field) -> Size:
+    """Return one row of the cross-validation table."""
+    penalty, leaves, *errors = field.items(5, least=5)
+    return Size(
+        penalty.number(0),
+        leaves.index(MAX_NODES, start=1),
+        *(error.number(0, LARGEST_ERROR) for error in errors),
+    )
 
 
 def read_held_out(model: Field) -> HeldOut:
     """Return what was measured on held-out rows, of the whole tree and of each node."""
-    field, figures = model["held_out"], model["held_out"]["scores"]
+    field = model["held_out"]
+    figures = field["scores"]
     correlation = figures["correlation"]
     scores = Scores(
         rows=figures["rows"].index(MOST_ROWS, start=1),
@@ -106,9 +100,9 @@ def read_loss(field: Field) -> Loss:
         field["name"].refuse(" or ".join(LOSSES))
     kind = LOSSES[field["name"].of(str)]
     loss = PinballLoss(field["quantile"].number(0, 1)) if kind is PinballLoss else kind()
-    return (
-        loss if field["unit"].value in (None, 1) else InUnits(loss, field["unit"].number(TINIEST))
-    )
+    if field["unit"].value in (None, 1):
+        return loss
+    return InUnits(loss, field["unit"].number(TINIEST))
 
 
 def parsed(text: str | bytes) -> object:
@@ -117,7 +111,7 @@ def parsed(text: str | bytes) -> object:
         raise RegtreeError(f"The model is larger than the limit of {MAX_MODEL_BYTES // 2**20} MiB.")
     try:
         text = text.decode().removeprefix("\ufeff") if isinstance(text, bytes) else text
-        if text.count("{") + text.count("[") <= 5 * MAX_NODES and text.count(",") <= 25 * MAX_NODES:
+        if text.count("{") + text.count("[") <= MOST_BRACKETS and text.count(",") <= MOST_COMMAS:
             return json.loads(text)
     except RecursionError:
         raise RegtreeError("This is not a saved regtree model: it is nested too deeply.") from None
@@ -126,95 +120,3 @@ def parsed(text: str | bytes) -> object:
             f"This is not a saved regtree model, or it is cut short: {error}."
         ) from None
     raise RegtreeError(f"The model has more parts than the limit of {MAX_NODES:,} nodes allows.")
-
-
-def read_nodes(field: Field, features: Features, loss: Loss) -> list[Part]:
-    """Return the nodes. Each must be the next in a walk, which rules out cycles and strays."""
-    parts: list[Part] = []
-    owed = [0]
-    unit = loss.unit if isinstance(loss, InUnits) else 1.0
-    for number, node in enumerate(nodes := field.items(MAX_NODES, least=1)):
-        if not owed or owed.pop() != number:
-            node.refuse("the next child of an earlier node, parents first and left to right")
-        value, equation = (
-            node["value"].number(-LARGEST_VALUE * unit, LARGEST_VALUE * unit),
-            node["equation"],
-        )
-        prediction = (
-            Constant(value) if equation.value is None else read_equation(equation, features)
-        )
-        rows, weight = node["rows"].index(MOST_ROWS), node["weight"].number(TINIEST, 1e150)
-        fit = Fit(prediction, value, rows, weight, node["error"].number(0, LARGEST_ERROR))
-        if isinstance(loss, PoissonDeviance):
-            rate = node["value"].number(TINIEST)
-            fit = replace(fit, prediction=Constant(rate), events=node["events"].number(0))
-        if node["split"].value is None and node["children"].value is None:
-            parts.append((fit, None, 0))
-            continue
-        children = [
-            child.index(len(nodes), number + 1)
-            for child in node["children"].items(MAX_NODES, least=2)
-        ]
-        parts.append((fit, read_split(node["split"], features, len(children)), len(children)))
-        owed += reversed(children)
-    if owed:
-        field.refuse("a tree, in which every node has one parent")
-    return parts
-
-
-def read_codes(field: Field, feature: Feature) -> frozenset[float]:
-    """Return a set of level codes."""
-    return frozenset(float(code.index(len(feature.levels))) for code in field.items(MAX_LEVELS))
-
-
-def read_split(field: Field, features: Features, children: int) -> Split:
-    """Return a split with so many children."""
-    place = field["feature"].index(len(features))
-    feature, missing, learnt = (
-        features[place],
-        field["missing"].index(children),
-        field["learnt"].of(bool),
-    )
-    if feature.kind == "category":
-        groups = tuple(
-            read_codes(group, feature) for group in field["groups"].items(children, children)
-        )
-        if len(frozenset().union(*groups)) < sum(map(len, groups)):
-            field["groups"].refuse("groups that share no level")
-        other = None if field["other"].value is None else field["other"].index(children)
-        return Groups(place, groups, other, missing, learnt)
-    if children != 2:
-        field.refuse("a split with two children")
-    if field.of(dict).get("threshold", 0) is None and missing == 1 and learnt:
-        return Cut(place, inf, missing, learnt)
-    threshold = field["threshold"].number(*(DATES if feature.kind == "date" else ()))
-    if feature.kind == "date" and not threshold.is_integer():
-        field["threshold"].refuse("a whole number of seconds")
-    return Cut(place, threshold, missing, learnt)
-
-
-def read_equation(field: Field, features: Features) -> Equation:
-    """Return an equation."""
-    terms = tuple(read_term(term, features) for term in field["terms"].items(MAX_REGRESSORS))
-    intercept, is_rounded = field["intercept"].number(), bool(field["rounded"].optional(bool))
-    if field["clamp"].value is None:
-        return Equation(intercept, terms, is_rounded=is_rounded)
-    low, high = field["clamp"].items(2, least=2)
-    return Equation(intercept, terms, low.number(), high.number(low.number()), is_rounded)
-
-
-def read_term(field: Field, features: Features) -> Term:
-    """Return one term of an equation."""
-    place = field["feature"].index(len(features))
-    coefficient, credit = field["coefficient"].number(), field["credit"].number(0, LARGEST_ERROR)
-    if features[place].kind == "date":
-        field["feature"].refuse("a number or a category")
-    if features[place].kind == "category":
-        codes, missing = read_codes(field["levels"], features[place]), field["missing"].of(bool)
-        return Offset(Levels(place, codes, missing=missing, learnt=missing), coefficient, credit)
-    centre, fill, reach = (
-        field["centre"].number(),
-        field["fill"].number(),
-        field["reach"].number(TINIEST),
-    )
-    return Slope(place, coefficient, centre, fill, reach, credit)

@@ -4,11 +4,7 @@ import json
 from collections.abc import Mapping
 from math import inf, isnan
 
-from ...errors import (
-    MAX_MODEL_BYTES,
-    MAX_NODES,
-    RegtreeError,
-)
+from ...errors import MAX_MODEL_BYTES, MAX_NODES, RegtreeError
 from ...model.held_out import HeldOut
 from ...model.losses import LOSSES, Loss
 from ...model.nodes import Branch, walk
@@ -29,8 +25,7 @@ def representable(prediction: Prediction, output: str) -> Constant | Equation:
         return prediction
     raise RegtreeError(
         f"{output} cannot represent a leaf of type {type(prediction).__name__}. "
-        "Have your leaf model "
-        "return a Constant or an Equation, or keep the tree with pickle."
+        "Have your leaf model return a Constant or an Equation, or keep the tree with pickle."
     )
 
 
@@ -65,22 +60,31 @@ def term_record(term: Term) -> Record:
     }
 
 
+def equation_record(equation: Equation) -> Record:
+    """Return a leaf's equation."""
+    return {
+        "intercept": equation.intercept,
+        "terms": list(map(term_record, equation.terms)),
+        "rounded": equation.is_rounded,
+        "clamp": None if equation.low == -inf else [equation.low, equation.high],
+    }
+
+
 def split_record(split: Split) -> Record:
     """Return a split. JSON has no infinity, so present against missing has the threshold null."""
     record: Record = {"feature": split.feature}
     if isinstance(split, Cut):
         record["threshold"] = None if split.threshold == inf else split.threshold
     else:
-        record |= {
-            "groups": [sorted(map(int, group)) for group in split.groups],
-            "other": split.other,
-        }
+        record["groups"] = [sorted(map(int, group)) for group in split.groups]
+        record["other"] = split.other
     return record | {"missing": split.missing, "learnt": split.learnt}
 
 
 def node_record(place: Place, held_out: HeldOut | None) -> Record:
     """Return a node, which names its children by their places in the list."""
-    node, fit = place.node, place.node.fit
+    node = place.node
+    fit = node.fit
     record: Record = {
         "value": fit.value,
         "rows": fit.rows,
@@ -91,13 +95,9 @@ def node_record(place: Place, held_out: HeldOut | None) -> Record:
         record["events"] = fit.events
     if held_out:
         record["held_out"] = [held_out.errors[place.number], held_out.scales[place.number]]
-    if isinstance(equation := representable(fit.prediction, "JSON"), Equation):
-        record["equation"] = {
-            "intercept": equation.intercept,
-            "terms": list(map(term_record, equation.terms)),
-            "rounded": equation.is_rounded,
-            "clamp": None if equation.low == -inf else [equation.low, equation.high],
-        }
+    prediction = representable(fit.prediction, "JSON")
+    if isinstance(prediction, Equation):
+        record["equation"] = equation_record(prediction)
     if isinstance(node, Branch):
         record["split"] = split_record(node.split)
         record["children"] = [child.number for child in place.children]
@@ -130,7 +130,6 @@ def to_json(tree: Tree, parameters: Mapping[str, object]) -> str:
     if tree.root.size > MAX_NODES or len(text.encode(errors="backslashreplace")) > MAX_MODEL_BYTES:
         raise RegtreeError(
             f"A saved model may have {MAX_NODES:,} nodes and {MAX_MODEL_BYTES // 2**20} MiB, "
-            "so this one "
-            "could not be loaded again. Prune it first."
+            "so this one could not be loaded again. Prune it first."
         )
     return text
