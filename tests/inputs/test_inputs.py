@@ -1,5 +1,6 @@
 import copy
 import pickle
+import struct
 from datetime import date, datetime, timedelta, timezone
 from decimal import Decimal
 
@@ -108,7 +109,9 @@ def test_inputs_are_neither_changed_nor_kept(leaf):
     rows, y = copy.deepcopy(X), list(Y)
     tree = RegressionTree(leaf=leaf, max_depth=1).fit(rows, y)
     assert (rows, y) == (X, Y)
-    assert len(pickle.dumps(tree)) < 5000
+    kept = pickle.dumps(tree)
+    numbers = [*Y, *filter(None, COLUMNS["size"])]
+    assert sum(struct.pack(">d", number) in kept for number in numbers) <= 3  # a clamp, a median
 
 
 @pytest.mark.parametrize(

@@ -18,7 +18,7 @@ def test_a_chain_predicts_prunes_and_explains(deep):
     assert deep.depth_ == 1199
     assert deep.predict(X) == y
     assert deep.pruned(X, y).n_leaves_ == deep.pruned(X, y, "merge").n_leaves_ == 1200
-    assert deep.pruned(max_leaf_nodes=500).n_leaves_ <= 500
+    assert deep.pruned(max_leaf_nodes=500).n_leaves_ in (499, 500)
     assert len(deep.explain([1199]).steps) == 1199
     assert "1,200 leaves" in steps(RegressionTree(pruning=None), X, y)
 

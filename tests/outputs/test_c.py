@@ -13,7 +13,7 @@ from regtree.outputs.code import C
 from tests.outputs import board, engines
 from tests.support import ROOT, grown, program, run
 
-MOST_FLASH = 1800
+MOST_FLASH = 1600
 """Bytes for the thermostat, with its six linear leaves and the arithmetic of floats."""
 
 
@@ -123,7 +123,7 @@ def test_the_calibration_runs_on_a_board_as_predict_does(tmp_path):
     rows = [{"reading": x, "volts": volts} for x in range(0, 1024, 3) for volts in (3.25, None)]
     writer = C(tree.model_, "celsius", "float", header=True)
     answers, _ = board.simulated(writer, engines.c_rows(writer, rows), tmp_path)
-    assert answers == pytest.approx(tree.predict(rows), abs=1e-4)
+    assert answers == pytest.approx(tree.predict(rows), abs=1e-5)  # 7 digits of 80 degrees
 
 
 def test_the_thermostat_is_small(tmp_path):

@@ -4,6 +4,7 @@ import csv
 import sqlite3
 from datetime import date, datetime, timedelta
 from decimal import Decimal
+from textwrap import dedent
 
 import duckdb
 import numpy as np
@@ -11,6 +12,7 @@ import pandas as pd
 import pytest
 
 from regtree import RegressionTree, read_table
+from regtree.outputs.code.python import HELPERS
 from tests.outputs import engines
 from tests.outputs.databases import DIALECTS, selected, spark_session
 from tests.support import NAN, PENGUINS, grown, program, regtree, run
@@ -240,11 +242,12 @@ def test_python_takes_the_values_of_pandas_and_numpy(training, present, tmp_path
     assert engines.python(tree, rows, tmp_path) == tree.predict(rows)
 
 
-def test_python_counts_days_as_the_calendar_does(tmp_path):
-    days = [datetime(1599, 1, 1) + timedelta(days=97 * step) for step in range(3200)]
-    tree = grown(days, [day.toordinal() for day in days], leaf="ols", max_depth=0)
-    answers = engines.python(tree, rows_of(days), tmp_path)
-    assert answers == pytest.approx(tree.predict(rows_of(days)), abs=1e-6)
+def test_python_counts_days_as_the_calendar_does():
+    helpers = {}
+    exec(dedent(HELPERS["blank"] + HELPERS["seconds"]), helpers)
+    for step in range(3200):
+        day = datetime(1599, 1, 1) + timedelta(days=97 * step, seconds=step)
+        assert helpers["seconds"](day) == (day - datetime(1970, 1, 1)).total_seconds()
 
 
 @pytest.mark.parametrize("zone", ["UTC", "Europe/Berlin", "America/New_York", "Pacific/Auckland"])

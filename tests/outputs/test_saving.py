@@ -2,6 +2,7 @@ import json
 import os
 import random
 import sys
+from math import isfinite
 
 import pytest
 
@@ -158,14 +159,13 @@ def test_fuzzed_models_end_in_a_working_tree_or_a_clear_error():
                 tree.to_json,
             ):
                 output()
-            outcomes.add(
-                len(tree.predict(rows)) + len(tree.explain(rows[0]).steps)
-                >= 9
-                > sum(tree.feature_importances_)
-            )
+            assert all(map(isfinite, tree.predict(rows)))
+            assert tree.explain(rows[0]).prediction == tree.predict_one(rows[0])
+            assert round(sum(tree.feature_importances_), 9) in (0, 1)
+            outcomes.add("works")
         except RegtreeError:
             outcomes.add("refused")
-    assert outcomes == {True, "refused"}
+    assert outcomes == {"works", "refused"}
 
 
 def test_version_1_models_keep_their_unit_and_their_lack_of_a_clamp():

@@ -21,7 +21,7 @@ def job():
     for leaf in "mean", "median", "ols", "linear":
         tree = RegressionTree(leaf=leaf).fit(X, y)
         tree.print_rules()
-        assert tree.score(X, y) > 0.5 and tree.to_svg(data=(X, y)).startswith("<svg")
+        assert tree.score(X, y) > 0.9 and tree.to_svg(data=(X, y)).startswith("<svg")
         assert tree.predict(X) and tree.to_text() and tree.to_json() and tree.to_dot()
         assert tree.to_sql() and tree.to_c(precision="float", header=True)
     RegressionTree(max_depth=1).fit([[1], [2]], [0, 5]).print_rules()
@@ -67,8 +67,9 @@ def built(tmp_path_factory):
 
 def test_the_wheel_holds_the_source_as_it_is(built):
     with zipfile.ZipFile(built["wheel"]) as wheel:
-        for path in (ROOT / "regtree").rglob("*.py"):
-            assert wheel.read(str(path.relative_to(ROOT))) == path.read_bytes()
+        for path in (ROOT / "regtree").rglob("*.*"):
+            if path.suffix != ".pyc":
+                assert wheel.read(str(path.relative_to(ROOT))) == path.read_bytes()
 
 
 def test_the_sdist_holds_what_its_readme_uses(built, tmp_path):

@@ -272,13 +272,16 @@ def spelt_labels(rng):
     return labels, labels
 
 
-@pytest.mark.parametrize("spelt", [spelt_numbers, spelt_dates, spelt_labels])
-def test_any_spelling_reads_back_the_same_or_is_refused(read, spelt):
+@pytest.mark.parametrize(
+    ("spelt", "most_refused"), [(spelt_numbers, 20), (spelt_dates, 150), (spelt_labels, 0)]
+)
+def test_any_spelling_reads_back_the_same_or_is_refused_as_doubtful(read, spelt, most_refused):
     rng, refused = random.Random(0), 0
     for _ in range(400):
         values, cells = spelt(rng)
         try:
             assert read(cells, rng.choice(",;\t|")) == values, cells
-        except RegtreeError:
+        except RegtreeError as error:
+            assert re.search("is in doubt|has no century", str(error)), cells
             refused += 1
-    assert refused < 200
+    assert refused <= most_refused
