@@ -46,6 +46,8 @@ for kind in KINDS:
     tree.to_svg(data=(X, y))
     tree.to_dot()
     tree.to_mermaid()
+    regtree.plot_fit(tree, X, y, "größe")
+    regtree.plot_partition(tree, X, y, ["größe", "day"])
     regtree.plot_predictions(tree, X, y)
     regtree.plot_importances(tree)
     regtree.plot_pruning(tree)
@@ -62,6 +64,7 @@ regtree.cross_validate(small, X, y)
 regtree.compare(X, y)._repr_html_()
 regtree.tune(small, X, y, {"max_depth": [1, 2]}).to_svg()
 regtree.steps(small, X, y)
+regtree.from_nodes(regtree.Leaf(regtree.Fit.of(5)), ["x"]).to_svg()
 try:
     regtree.RegressionTree(categorical=["knid"]).fit(X, y)
 except regtree.RegtreeError as error:
