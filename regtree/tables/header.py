@@ -90,16 +90,17 @@ def table_start(records: list[Record]) -> int:
     The table starts at its header: the first row, above any values, that is about as full as the
     rows below. Of two such rows, the first is a title if it starts with # or a blank line follows.
     """
-    rows = [[cell.strip() for cell in record.cells] for record in records]
+    rows = [[cell.strip() for cell in cells] for _, _, cells in records]
+    lines = [line for line, _, _ in records]
     body = Body(rows)
     remark_mark = "#" if body.value_columns else "# "  # with no values, #ff0000 may be a label
 
     def gives_way(upper: int, lower: int) -> bool:
         """Tell whether the upper of two possible headers is only a title."""
-        is_blank_between = lower == upper + 1 and records[lower].line > records[upper].line + 1
-        return rows[upper][0].startswith(remark_mark) or (
-            is_blank_between and bool(body.value_columns)
-        )
+        if rows[upper][0].startswith(remark_mark):
+            return True
+        is_blank_between = lower == upper + 1 and lines[lower] > lines[upper] + 1
+        return is_blank_between and bool(body.value_columns)
 
     header = None
     for place, cells in enumerate(rows):

@@ -41,7 +41,7 @@ def opened(
         separator, records = split(lines, form, features)
         ahead = first_records(records, separator)
         line, first_row, first = ahead[0]
-        below = [record.cells for record in ahead[1:] if not is_remark(record.cells)]
+        below = [cells for _, _, cells in ahead[1:] if not is_remark(cells)]
         named = is_header(first, below, known, features) if form.header is None else form.header
         if named is None:
             raise RegtreeError(
@@ -63,12 +63,12 @@ def opened(
 def first_records(records: Iterator[Record], separator: str) -> list[Record]:
     """Return the first records of the table, without any titles and remarks above it."""
     ahead = list(islice(records, LOOKAHEAD))
-    width = max((filled_width(record.cells) for record in ahead), default=0)
+    width = max((filled_width(cells) for _, _, cells in ahead), default=0)
     if not width:
         raise RegtreeError("The file is empty. It needs a row of values for each case.")
     check_width(width)
-    if any(len(record.cells) > 1 for record in ahead):
-        ahead = [record for record in ahead if record.cells != [""]]
+    if any(len(cells) > 1 for _, _, cells in ahead):
+        ahead = [(line, row, cells) for line, row, cells in ahead if cells != [""]]
     for _, _, cells in ahead:
         if separator == " " and cells[0] == "#":  # NumPy writes its header as a remark
             cells[:2] = [" ".join(cells[:2])]

@@ -6,7 +6,6 @@ import re
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import NamedTuple
 
 from ..errors import RegtreeError
 from ..files import Path, reported
@@ -19,16 +18,12 @@ LOOKAHEAD = 100
 
 Rows = list[list[str]]
 
+Record = tuple[int, int, list[str]]
+"""A row of text, as (line, row, cells). A plain tuple is quicker to make than a named one.
 
-class Record(NamedTuple):
-    """A row of text, which starts on a `line` of the file.
-
-    `row` is its number in a spreadsheet. That falls behind where a cell has several lines.
-    """
-
-    line: int
-    row: int
-    cells: list[str]
+`line` is where it starts in the file. `row` is its number in a spreadsheet, which falls behind the
+line where a cell has several lines.
+"""
 
 
 @contextmanager
@@ -94,7 +89,7 @@ def parsed(lines: Iterable[str], separator: str) -> Iterator[Record]:
             if separator == "|":  # spaces only line up such columns
                 cells = list(map(str.strip, cells))
             if any(map(str.strip, cells)) or cells == [""]:
-                yield Record(start, row, cells)
+                yield start, row, cells
             start = end + 1
     except csv.Error as error:
         raise RegtreeError(

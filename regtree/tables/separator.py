@@ -69,8 +69,8 @@ def merit(separator: str, lines: list[str]) -> float:
     """Return how much speaks for a separator: the number of rows that it makes equally wide."""
     rows: Rows = []
     with suppress(RegtreeError):  # the wrong separator, or a quoted cell that runs past these lines
-        for record in parsed(lines, separator):
-            rows.append(record.cells)
+        for _, _, cells in parsed(lines, separator):
+            rows.append(cells)
     widths = Counter(len(row) for row in rows if len(row) > 1)
     if not widths or cuts_values_apart(separator, rows):
         return 0.0
