@@ -1,5 +1,6 @@
 import copy
 import pickle
+import struct
 from datetime import date, datetime, timedelta, timezone
 from decimal import Decimal
 
@@ -108,7 +109,9 @@ def test_inputs_are_neither_changed_nor_kept(leaf):
     rows, y = copy.deepcopy(X), list(Y)
     tree = RegressionTree(leaf=leaf, max_depth=1).fit(rows, y)
     assert (rows, y) == (X, Y)
-    assert len(pickle.dumps(tree)) < 5000
+    kept = pickle.dumps(tree)
+    numbers = [*Y, *filter(None, COLUMNS["size"])]
+    assert sum(struct.pack(">d", number) in kept for number in numbers) <= 3  # a clamp, a median
 
 
 @pytest.mark.parametrize(
@@ -130,7 +133,7 @@ def test_inputs_are_neither_changed_nor_kept(leaf):
         ([[1], [2]], [1], None, "2 rows, but y has 1"),
         ([[1], [2]], [[1, 2], [3, 4]], None, "2 columns"),
         ([[1], [2]], [1, 2], [1, -1], "Row 1: sample_weight"),
-        ([[1], [2]], [1, 2], [0, 0], "Every sample_weight is zero"),
+        ([[1], [2]], [1, 2], [0, 0], "Every weight is zero"),
         ([1, 2], [1, 2], None, r"\[\[x\] for x in X\]"),
         (["ab", "cd"], [1, 2], None, "Reshape"),
         ([[1], ["two"]], [1, 2], None, "Row 1, column 'Feature0': found the text 'two'"),
