@@ -11,7 +11,7 @@ from ..inputs.frame import Frame
 from ..learning.calibration import held_out_errors
 from ..learning.growth import Watcher
 from ..learning.settings import Settings
-from ..learning.training import self_sized, train
+from ..learning.training import train
 from ..learning.validation import Validation, by_key, copies_together
 from ..model.tree import Tree
 from ..outputs.evaluation import Evaluation, evaluation, leaf_scores
@@ -60,9 +60,10 @@ def cross_validate(
     parameters = checked_tree(tree).get_params()
     settings = checked(parameters)
     data = training_data_for(parameters, X, y, sample_weight, groups, exposure)
-    validation = Validation(data, settings.random_state, whole("folds", folds, 2))
+    folds = whole("folds", folds, 2)
+    validation = Validation(data, settings.random_state, folds)
     if settings.cross_validates:  # choosing its size measures it
-        held_out = self_sized(validation, settings, watcher).tree.held_out
+        held_out = train(data, settings, watcher, folds).tree.held_out
         assert held_out is not None
         found = held_out.scores
     else:

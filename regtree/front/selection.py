@@ -235,8 +235,8 @@ def compare(
         )
         if test is not None:
             errors[name] = evaluation(each.model_, given_rows(each.model_, test, "test"))
-        elif each.held_out_ and folds == FOLDS:  # choosing its size measured it
-            errors[name] = each.held_out_
+        elif each.held_out_ and each.held_out_.rows == each.model_.root.fit.rows and folds == FOLDS:
+            errors[name] = each.held_out_  # choosing its size measured it on every row
         else:
             errors[name] = cross_validate(
                 each,

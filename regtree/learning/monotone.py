@@ -226,7 +226,7 @@ class MonotoneSearch(Search):
             if direction and feature.kind == "category" and not feature.ordered:
                 raise RegtreeError(
                     f"The levels of {feature.name!r} have no order for a prediction to follow. "
-                    "Give them one with `ordered`, or take the constraint off."
+                    "Give them one with `ordered` (--ordered), or take the constraint off."
                 )
         if not isinstance(inner.leaf_model.fit(Sample.whole(inner.data)), Constant):
             raise RegtreeError(

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from ..arithmetic.stats import picker
 from ..inputs.dataset import Dataset
-from ..model.held_out import Scores
 from ..model.nodes import Node
 from ..model.paths import Place, trimmed
 from ..model.tree import Tree
@@ -148,19 +147,6 @@ def coarse_leaf(validation: Validation) -> int:
     distinct = len(data.targets) if data.groups else len(validation.bunches)
     rows = max(COARSE_LEAF, round(distinct ** (1 / 3) * GROWTH))
     return round(rows * len(data.targets) / distinct)  # a row's copies count as one
-
-
-def cross_validated(
-    data: Dataset, settings: Settings, folds: int, watcher: Watcher | None
-) -> Scores:
-    """Return the held-out errors of the tree that the settings ask for."""
-    if settings.cross_validates and (
-        held_out := train(data, settings, watcher, folds).tree.held_out
-    ):
-        return held_out.scores  # choosing its size measured them
-    validation = Validation(data, settings.random_state, folds)
-    trees = validation.learnt(lambda part: train(part, settings, watcher).tree)
-    return validation.scores(trees, settings.leaf.loss)
 
 
 class Trainer:

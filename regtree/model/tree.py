@@ -129,13 +129,21 @@ class Tree:
         intervals = []
         for row in rows:
             end = follow(self.start, row)
-            fit = self.nodes[end].fit
-            low, high = held_out.interval(fit.prediction.predict(row), end, ratios)
-            # Many counts are exactly 0, and a bound a little over that would miss them all.
-            if fit.events is not None and chance_of_no_event(fit) > (1 - coverage) / 2:
-                low = 0.0
-            intervals.append((low, high))
+            prediction = self.nodes[end].fit.prediction.predict(row)
+            intervals.append(self.interval(end, prediction, ratios, coverage))
         return intervals
+
+    def interval(
+        self, node: int, prediction: float, ratios: tuple[float, float], coverage: float
+    ) -> tuple[float, float]:
+        """Return the bounds around one prediction, given the `bounding_ratios` of its coverage."""
+        assert self.held_out is not None
+        fit = self.nodes[node].fit
+        low, high = self.held_out.interval(prediction, node, ratios)
+        # Many counts are exactly 0, and a bound a little over that would miss them all.
+        if fit.events is not None and chance_of_no_event(fit) > (1 - coverage) / 2:
+            low = 0.0
+        return low, high
 
     def with_root(self, root: Node) -> "Tree":
         """Return the tree after further pruning. What was measured of the larger one is dropped."""

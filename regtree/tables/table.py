@@ -328,6 +328,11 @@ def table_for(
     X = features.frame(text.column)
     reader.notes += coercion_notes(features.readers)
     if tree.exposure and keys.get("exposure") is None:
+        if position(tree.exposure, text.names) is None:
+            raise RegtreeError(
+                f"The file needs a column {tree.exposure!r}, with each row's exposure. "
+                "The tree predicts rates, which cannot be set beside counts without it."
+            )
         keys["exposure"] = tree.exposure
     if tree.weights and keys.get("weights") is None:
         if position(tree.weights, text.names) is None:

@@ -308,6 +308,9 @@ def test_counts_quantiles_and_constraints_from_the_command(command, file):
     assert command(f"{ordered} --decreasing size").out.startswith("always")
     assert command(f"{ordered} --leaf quantile --quantile 0.9").out.endswith("=> 6.0000\n")
     assert "--leaf poisson" in command("fit table.csv --exposure years", status=2).err
+    assert "--ordered" in command("fit table.csv --increasing size", status=2).err
+    file("size,claims\nS,1\n", "bare.csv")
+    assert "each row's exposure" in command("evaluate rate.json bare.csv", status=2).err
     file("x,claims\n1,2\n\n2,-1\n")
     assert "Line 4" in command("fit table.csv --leaf poisson", status=2).err
 

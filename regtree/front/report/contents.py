@@ -1,11 +1,10 @@
 """All that the viewer shows of a tree, ready for JSON. types.js describes each field."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 from math import ceil, log10
 
 from ...inputs.dataset import Dataset
-from ...model.nodes import Leaf, walk
+from ...model.nodes import walk
 from ...model.paths import Path
 from ...model.predictions import Constant, Equation
 from ...model.schema import SECONDS
@@ -150,12 +149,11 @@ def interval(diagram: Diagram, number: int) -> dict[str, object]:
     tree, held_out = diagram.tree, diagram.tree.held_out
     if held_out is None or held_out.most_coverage < COVERAGE:
         return {"interval": ""}
-    fit, scale = tree.nodes[number].fit, held_out.scales[number]
+    fit = tree.nodes[number].fit
+    ratios = held_out.bounding_ratios(COVERAGE)
     if isinstance(fit.prediction, Constant):
-        # Every row here has the same interval. So ask a tree of this one node, about no values.
-        alone = replace(tree, root=Leaf(fit), held_out=replace(held_out, scales=(scale,)))
-        [(low, high)] = alone.intervals([()], COVERAGE)
+        low, high = tree.interval(number, fit.value, ratios, COVERAGE)
         return {"interval": f"{diagram.notation.value(low)} to {diagram.notation.value(high)}"}
-    reach = [scale * ratio for ratio in held_out.bounding_ratios(COVERAGE)]
+    reach = [held_out.scales[number] * ratio for ratio in ratios]
     steps = [("-" if step < 0 else "+") + diagram.notation.value(abs(step)) for step in reach]
     return {"interval": f"{' to '.join(steps)} from the prediction", "reach": reach}
