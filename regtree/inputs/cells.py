@@ -149,6 +149,8 @@ def level_code(feature: Feature, cell: Plain) -> float:
 
 def as_floats(values: Cells) -> Floats | None:
     """Return a column of plain numbers and gaps without a look at each cell; otherwise None."""
+    if values and type(values[0]) is str:  # no need to look further
+        return None
     types = set(map(type, values))
     if not types <= {float, int, bool, NoneType}:
         return None
@@ -173,10 +175,10 @@ def encoded_column(feature: Feature, values: Cells) -> Floats:
         return floats
     if not is_text(values):
         return [encoded(feature, value, row) for row, value in enumerate(values)]
-    known: dict[str, float] = {}
-    for row, value in enumerate(values):
-        if value not in known:
-            known[value] = encoded(feature, value, row)
+    known, row = {}, 0
+    for value in dict.fromkeys(values):
+        row = values.index(value, row)  # its first, which an error would name
+        known[value] = encoded(feature, value, row)
     return [known[value] for value in values]
 
 
@@ -205,7 +207,7 @@ def learnt_column(name: str, values: Cells, reading: Reading) -> tuple[Feature, 
             reading = Reading(unit=SECONDS)
         feature = Feature(name, reading=reading)
     elif len(words) == len(cells) and not are_quantities(words):
-        return learnt_category(name, values, reading)
+        feature = category_of(name, cells, reading)
     else:
         row = next(row for row, v in enumerate(values) if isinstance(v, str) and v.strip(" "))
         raise RegtreeError(
@@ -233,15 +235,19 @@ def are_quantities(words: list[str]) -> bool:
 
 def learnt_category(name: str, values: Cells, reading: Reading) -> tuple[Feature, Floats]:
     """Return the category that has a training column's labels as its levels, and its floats."""
-    cells = distinct_cells(values)
+    feature = category_of(name, distinct_cells(values), reading)
+    return feature, encoded_column(feature, values)
+
+
+def category_of(name: str, cells: list[Plain], reading: Reading) -> Feature:
+    """Return the category that has these different cells as its levels."""
     levels = sorted(set(map(label, cells)))
     if len(levels) > MAX_LEVELS:
         raise RegtreeError(f"Column {name!r} has over {MAX_LEVELS:,} levels. Leave it out.")
     coded = bool(cells) and bool not in map(type, cells) and as_floats(cells) is not None
     if coded:
         levels.sort(key=float)
-    feature = Feature(name, "category", tuple(levels), coded, reading)
-    return feature, encoded_column(feature, values)
+    return Feature(name, "category", tuple(levels), coded, reading)
 
 
 def finite_column(name: str, values: Cells) -> Floats:

@@ -12,6 +12,7 @@ from ..model.predictions import Constant
 from ..model.routing import Traffic
 from ..model.tree import Tree
 from .pruning import Pruned
+from .sample import Sample
 
 LARGEST_ERROR = 1e150
 """An equation can miss a far-off row by any amount. Up to this error, a square stays finite."""
@@ -19,9 +20,8 @@ LARGEST_ERROR = 1e150
 
 def row_errors(fit: Fit, loss: Loss, data: Dataset, rows: Rows) -> list[float]:
     """Return the error of a node's own prediction on each of these rows."""
-    pick = picker(rows)
-    predicted = [fit.prediction.predict(row) for row in pick(data.rows)]
-    errors = loss.errors(pick(data.targets), predicted)
+    sample = Sample(data, rows)
+    errors = loss.errors(sample.targets, sample.predicted(fit.prediction))
     return [error if error < LARGEST_ERROR else LARGEST_ERROR for error in errors]
 
 

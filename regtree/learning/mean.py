@@ -10,6 +10,7 @@ so one running sum scores every cut. With weights, S is a weighted sum, and k an
 
 from functools import cached_property
 from itertools import accumulate, pairwise
+from operator import truediv
 
 from ..arithmetic.stats import Floats, deviations, mean, picker, weighted
 from ..inputs.dataset import Rows
@@ -18,6 +19,9 @@ from ..model.predictions import Constant
 from .leaf_model import LeafModel
 from .sample import Sample
 from .sweep import BestCut, Cuts, Scratch, Sweep
+
+Block = tuple[float, float]
+"""Some neighbouring rows: the sum of their residuals, and their weight."""
 
 
 def best_cut(
@@ -81,19 +85,27 @@ class MeanSweep(Sweep):
     # The plain path ends here. The methods below serve the other kinds of split, and `steps`.
 
     def best_among(self, rows: Rows, cuts: Cuts, to_beat: float) -> BestCut | None:
-        """Add up the rows between one cut and the next, and sweep those blocks as if rows."""
-        bounds = list(pairwise([0, *cuts, len(rows)]))
-        pick, weights = picker(rows), self.sample.data.weights
-        residuals = pick(self.residuals)
-        sums = [sum(residuals[start:end]) for start, end in bounds]
-        if weights:
-            weights = pick(weights)
-            factors = weighted_factors([sum(weights[start:end]) for start, end in bounds])
-        else:
-            factors = gain_factors(cuts, len(rows))
-        blocks = range(len(bounds))
-        best = best_cut(blocks, blocks, sums, factors, 1, to_beat, self.tolerance)
+        best = self.best_between(self.blocks(rows, [*cuts, len(rows)]), to_beat)
         return BestCut(best.gain, cuts[best.k - 1]) if best else None
+
+    def may_group(self, rows: Rows, ends: Cuts, to_beat: float) -> bool:
+        by_mean = sorted(self.blocks(rows, ends), key=lambda block: truediv(*block))
+        return self.best_between(by_mean, to_beat) is not None
+
+    def blocks(self, rows: Rows, ends: Cuts) -> list[Block]:
+        """Add up the rows from one end to the next."""
+        pick, weights, bounds = picker(rows), self.sample.data.weights, pairwise([0, *ends])
+        residuals = pick(self.residuals)
+        if not weights:
+            return [(sum(residuals[start:end]), end - start) for start, end in bounds]
+        weights = pick(weights)
+        return [(sum(residuals[start:end]), sum(weights[start:end])) for start, end in bounds]
+
+    def best_between(self, blocks: list[Block], to_beat: float) -> BestCut | None:
+        """Sweep some blocks as if each were one heavy row."""
+        sums, weights = zip(*blocks)
+        order = range(len(blocks))
+        return best_cut(order, order, sums, weighted_factors(weights), 1, to_beat, self.tolerance)
 
     def rank(self, rows: Rows) -> float:
         pick, weights = picker(rows), self.sample.data.weights

@@ -159,7 +159,7 @@ class MonotoneMeanSweep(MonotoneSweep):
         if isinstance(self.inner, ScreeningSweep) and self.inner.is_sure_to_lose(rows, to_beat):
             return None
         factors = weighted_factors(picker(rows)(weights)) if weights else self.inner.factors
-        sizes = self.sizes(rows, range(len(rows) + 1))
+        sizes = self.running_sizes(rows)
         best_gain, best_k = 0.0, 0
         left_sum = 0.0
         for k, row in enumerate(rows[: len(rows) - min_rows], start=1):
@@ -177,7 +177,7 @@ class MonotoneMeanSweep(MonotoneSweep):
 
     def gains(self, rows: Rows, cuts: Cuts) -> Floats:
         sums = [0.0, *accumulate(picker(rows)(self.inner.residuals))]
-        sizes = self.sizes(rows, range(len(rows) + 1))
+        sizes = self.running_sizes(rows)
         return [self.gain(rows, k, sums[k], sizes) for k in cuts]
 
     def gain(self, rows: Rows, k: int, left_sum: float, sizes: Floats) -> float:

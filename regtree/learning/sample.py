@@ -6,7 +6,7 @@ from math import fsum
 from ..arithmetic.stats import Floats, Weights, picker
 from ..inputs.dataset import Dataset, Rows
 from ..model.nodes import Fit
-from ..model.predictions import Equation, Prediction
+from ..model.predictions import Constant, Equation, Prediction
 from ..model.schema import Row
 
 
@@ -50,6 +50,8 @@ class Sample:
 
     def predicted(self, prediction: Prediction) -> list[float]:
         """Return what something predicts for each of the rows."""
+        if type(prediction) is Constant:
+            return [prediction.value] * len(self.rows)
         if type(prediction) is Equation:
             return prediction.predictions(self.column, len(self.rows))
         return [prediction.predict(row) for row in self.X]

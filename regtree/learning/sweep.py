@@ -74,10 +74,14 @@ class Sweep:
         """Return the value of a leaf that is fitted to `rows[:end]`, for each end."""
         return [fit.value for end in ends for _, fit in self.children([rows[:end]])]
 
+    def running_sizes(self, rows: Rows) -> Floats:
+        """Return the weight of `rows[:k]`, for every k from 0."""
+        weights = self.sample.data.weights
+        return [0.0, *accumulate(picker(rows)(weights))] if weights else range(len(rows) + 1)
+
     def sizes(self, rows: Rows, ends: Cuts) -> Floats:
         """Return the weight of `rows[:end]`, for each end."""
-        weights = self.sample.data.weights
-        return picker(ends)([0.0, *accumulate(picker(rows)(weights))]) if weights else ends
+        return picker(ends)(self.running_sizes(rows)) if self.sample.weights else ends
 
     def both_sides(
         self, measure: Callable[[Rows, Cuts], Floats], rows: Rows, cuts: Cuts
@@ -119,6 +123,13 @@ class Sweep:
         for row, target, features in zip(self.sample.rows, self.sample.targets, self.sample.X):
             self.scratch[row] = target - predict(features)
         return self.scratch
+
+    def may_group(self, rows: Rows, ends: Cuts, to_beat: float) -> bool:
+        """Return False if no two groups of these runs of rows can gain over `to_beat`.
+
+        This is only for speed, so a sweep that has no quick way to tell says True.
+        """
+        return True
 
     def rank(self, rows: Rows) -> float:
         """Return the number by which a level with these rows is put in order: its mean residual."""

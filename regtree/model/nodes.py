@@ -117,16 +117,17 @@ def fold(root: T, combine: Callable[[T, list[Result]], Result]) -> Result:
     >>> fold(leaf, lambda node, depths: 1 + max(depths, default=-1))
     0
     """
-    order, waiting = [], [root]
-    while waiting:  # as `walk` does, but noting how many children each node has
-        node = waiting.pop()
-        children = node.children
-        order.append((node, len(children)))
-        waiting += reversed(children)
+    # Each entry is a call that is under way: a node, its unvisited children, and results so far.
     results: list[Result] = []
-    for node, count in reversed(order):  # backwards, children come before their parents
-        below = [results.pop() for _ in range(count)] if count else []
-        results.append(combine(node, below))
+    calls = [(root, iter(root.children), list[Result]())]
+    while calls:
+        node, unvisited, below = calls[-1]
+        child = next(unvisited, None)
+        if child is not None:
+            calls.append((child, iter(child.children), []))
+        else:
+            calls.pop()
+            (calls[-1][2] if calls else results).append(combine(node, below))
     return results[0]
 
 

@@ -4,10 +4,20 @@ import csv
 import random
 import subprocess
 import sys
-from math import sin
+from math import sin, tau
 from time import perf_counter
 
-SHAPES = ("continuous", "few-valued", "text", "missing", "weighted", "wide", "sorted")
+SHAPES = (
+    "continuous",
+    "few-valued",
+    "text",
+    "missing",
+    "weighted",
+    "wide",
+    "sorted",
+    "periodic",
+    "repeated",
+)
 
 
 def table(rows, shape="continuous", width=10):
@@ -25,6 +35,11 @@ def table(rows, shape="continuous", width=10):
         + rng.gauss(0, 1)
         for x in X
     ]
+    if shape == "periodic":  # a daily wave against the hour, of which each split peels off little
+        X = [[float(hour), *row[1:]] for hour, row in enumerate(X)]
+        y = [sin(tau * hour / 24) + rng.gauss(0, 0.1) for hour in range(rows)]
+    if shape == "repeated":
+        X, y = X[: rows // 5] * 5, y[: rows // 5] * 5
     if shape == "text":
         X = [[f"level {value:.2f}" for value in row] for row in X]
     if shape == "missing":
@@ -66,9 +81,9 @@ def seconds(job, budget=1.0):
     return best
 
 
-def python(*words):
+def python(*words, interpreter=sys.executable):
     return subprocess.run(
-        [sys.executable, *map(str, words)], check=True, capture_output=True, text=True
+        [interpreter, *map(str, words)], check=True, capture_output=True, text=True
     ).stdout
 
 

@@ -55,15 +55,21 @@ def seconds_of_five_fits(path, make, **encoding):
     return perf_counter() - start
 
 
-def grid_search(y):
-    from sklearn.model_selection import GridSearchCV
-    from sklearn.tree import DecisionTreeRegressor
+class SearchAndResiduals:
+    """A grid search for the tree's size, and then the held-out residuals that intervals need."""
 
-    penalties = [y.var() * share for share in (0, 1e-5, 3e-5, 1e-4, 3e-4, 1e-3, 3e-3, 1e-2)]
-    grid = {"min_samples_leaf": [1, 2, 5, 10, 20, 50], "ccp_alpha": penalties}
-    return GridSearchCV(
-        DecisionTreeRegressor(random_state=0), grid, scoring="neg_mean_squared_error"
-    )
+    def __init__(self, y):
+        shares = 0, 1e-5, 3e-5, 1e-4, 3e-4, 1e-3, 3e-3, 1e-2
+        penalties = [y.var() * share for share in shares]
+        self.grid = {"min_samples_leaf": [1, 2, 5, 10, 20, 50], "ccp_alpha": penalties}
+
+    def fit(self, X, y):
+        from sklearn.model_selection import GridSearchCV, cross_val_predict
+        from sklearn.tree import DecisionTreeRegressor
+
+        tree = DecisionTreeRegressor(random_state=0)
+        search = GridSearchCV(tree, self.grid, scoring="neg_mean_squared_error").fit(X, y)
+        return y - cross_val_predict(search.best_estimator_, X, y)
 
 
 def linear_tree(path):

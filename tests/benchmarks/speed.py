@@ -1,6 +1,6 @@
-"""Time every feature beside its peer, in one run.
+"""Time each job that has a peer beside it, in one run.
 
-    python -m tests.benchmarks.speed [SECTION ...] [--linear-tree PYTHON]
+    python -m tests.benchmarks.speed [SECTION ...] [--linear-tree PYTHON] [--python PYTHON ...]
 
 The suite section needs REGTREE_DATA, and the diagram section needs dtreeviz too. linear-tree needs
 an older scikit-learn, so name a Python that has both.
@@ -9,6 +9,7 @@ an older scikit-learn, so name a Python that has both.
 import argparse
 import compileall
 import subprocess
+import sys
 import tempfile
 from functools import partial
 from importlib.util import find_spec
@@ -20,7 +21,6 @@ from sklearn.tree import DecisionTreeRegressor
 
 import regtree
 from regtree import RegressionTree, read_table
-from regtree.learning.pruning_path import pruning_path
 from tests.benchmarks import peers
 from tests.benchmarks.accuracy import data_sets, five_folds, outside
 from tests.benchmarks.measuring import (
@@ -125,9 +125,11 @@ def over_the_suite(options):
     paths = data_sets(outside("suite"))
     ours = geometric_mean(five_folds(path, "mean").seconds for path in paths)
     report(
-        "default tree, against a grid search",
+        "default tree and intervals, against a grid search and residuals",
         ours,
-        geometric_mean(peers.seconds_of_five_fits(path, peers.grid_search) for path in paths),
+        geometric_mean(
+            peers.seconds_of_five_fits(path, peers.SearchAndResiduals) for path in paths
+        ),
     )
     if not options.linear_tree:
         print("linear leaves: left out, for want of --linear-tree")
@@ -166,53 +168,6 @@ def diagram(options):
     report("  its size", len(ours().encode()) / 1000, len(theirs().encode()) / 1000, "kB")
 
 
-def jobs(rows, folder):
-    """Every other feature, on so many rows and a tree with a leaf for each."""
-    (X, y, _), path, model = table(rows), csv_file(folder, rows), folder / "tree.json"
-    tree, small = RegressionTree(pruning=None).fit(X, y), RegressionTree(max_depth=3).fit(X, y)
-    levels = [[f"level {row % (rows // 10)}"] for row in range(rows)]
-    tree.save(model)
-    yield "read_table", partial(read_table, path)
-    yield "default tree", partial(RegressionTree().fit, X, y)
-    yield "median leaves, depth 3", partial(RegressionTree(leaf="median", max_depth=3).fit, X, y)
-    yield "ols leaves, depth 1", partial(RegressionTree(leaf="ols", max_depth=1).fit, X, y)
-    yield "linear leaves", partial(RegressionTree(leaf="linear").fit, X, y)
-    yield "a level for every ten rows, depth 6", partial(RegressionTree(max_depth=6).fit, levels, y)
-    yield "pruning path", partial(pruning_path, tree.root_)
-    yield "prune on held-out rows", partial(tree.pruned, X, y[::-1])
-    yield "prune to half the leaves", partial(tree.pruned, max_leaf_nodes=rows // 2)
-    yield (
-        "tune, 10 values",
-        partial(regtree.tune, small, X, y, {"min_samples_split": range(100, 1100, 100)}),
-    )
-    yield "steps, depth 3", partial(regtree.steps, small, X, y)
-    yield "rules", lambda: list(map(str, tree.rules()))
-    for name in "to_text", "to_json", "to_python", "to_javascript", "to_c", "to_sql":
-        yield name, getattr(tree, name)
-    yield "load", partial(regtree.load, model)
-    yield "to_svg, every node", partial(tree.to_svg, max_depth=None)
-    yield "to_dot, every node", partial(tree.to_dot, max_depth=None)
-    yield "to_svg with data, depth 3", partial(small.to_svg, data=(X, y))
-    small.save(model)
-    model.write_text(
-        model.read_text().replace('"Feature', '"x').replace('"named": false', '"named": true')
-    )
-    for verb in "predict", "evaluate", "explain":
-        yield f"regtree {verb}", partial(python, "-m", "regtree", verb, model, path)
-
-
-def scaling(options):
-    small, large = (
-        {name: seconds(job, 0.3) for name, job in jobs(rows, options.folder)}
-        for rows in (5000, 50_000)
-    )
-    for name in small:
-        print(
-            f"{name:40} 5,000: {small[name]:7.3f} s   50,000: {large[name]:7.3f} s"
-            f"   {large[name] / small[name]:5.1f} times"
-        )
-
-
 def explorer(options):
     from regtree.front.explorer import Explorer
 
@@ -232,6 +187,28 @@ def explorer(options):
         print(f"explorer, 200 rows, {leaf} leaves: {times[0]:.3f} s, or {times[1]:.3f} s unpruned")
 
 
+def pythons(options):
+    """Other interpreters lack scikit-learn, so they are timed against this one."""
+    script = """from functools import partial
+from regtree import RegressionTree
+from tests.benchmarks.measuring import seconds, table
+print(seconds(partial(RegressionTree({}).fit, *table(10_000))))"""
+    words = "-m", "regtree", "fit", csv_file(options.folder, 1000), "--max-depth", 6
+
+    def times(interpreter):
+        run = partial(python, interpreter=interpreter)
+        run("-m", "compileall", "-q", Path(regtree.__file__).parent)
+        yield "CSV file to rules, 1,000 rows", seconds(partial(run, *words), 3)
+        yield "bare fit, 10,000 rows", float(run("-c", script.format("max_depth=6")))
+        yield "default tree, 10,000 rows", float(run("-c", script.format("")))
+
+    ours = dict(times(sys.executable))
+    for interpreter in options.python:
+        version = python("--version", interpreter=interpreter).strip()
+        for job, taken in times(interpreter):
+            report(f"{version}, {job}", taken, ours[job])
+
+
 def million(options):
     words, peaks = (
         ("-m", "regtree", "fit", csv_file(options.folder, 1_000_000), "--max-depth", 8),
@@ -247,7 +224,7 @@ SECTIONS = {
     "predict": predict,
     "suite": over_the_suite,
     "diagram": diagram,
-    "scaling": scaling,
+    "pythons": pythons,
     "explorer": explorer,
     "million": million,
 }
@@ -258,6 +235,7 @@ if __name__ == "__main__":
     )
     parser.add_argument("sections", nargs="*", metavar="SECTION", help=", ".join(SECTIONS))
     parser.add_argument("--linear-tree", metavar="PYTHON")
+    parser.add_argument("--python", nargs="*", default=[], help="other interpreters to time")
     options = parser.parse_args()
     compileall.compile_dir(
         Path(regtree.__file__).parent, quiet=1

@@ -1,5 +1,5 @@
 import random
-from math import nextafter
+from math import inf, nextafter
 
 import numpy as np
 import pytest
@@ -8,9 +8,10 @@ from hypothesis import strategies as st
 from sklearn.tree import DecisionTreeRegressor
 
 from regtree import RegressionTree, RegtreeError, from_json
-from regtree.arithmetic.stats import deviations
-from regtree.learning.mean import best_cut, gain_factors
-from regtree.learning.screening import may_beat
+from regtree.inputs.dataset import Dataset
+from regtree.learning.mean import MeanLeaf
+from regtree.learning.sample import Sample
+from regtree.learning.screening import ScreeningSearch
 from tests.learning import brute_force
 from tests.support import NAN, column, grown, mixed_table, random_tree, rss, rule_lines
 
@@ -291,10 +292,11 @@ def test_screening_never_passes_over_a_cut_that_would_win(seed):
     rng = random.Random(seed)
     start, length = rng.randrange(900), rng.randrange(1, 99)
     y = [float(start <= x < start + length or (seed % 2 and x >= start)) for x in range(1000)]
-    residuals = deviations(y)
-    best = best_cut(
-        range(1000), range(1000), residuals, gain_factors(range(1, 1000), 1000), 1, 0, 0
-    )
+    weights = [rng.lognormvariate(0, 2) for _ in y] if seed % 3 == 0 else None
+    rows, leaf = range(1000), MeanLeaf()
+    sample = Sample(Dataset((), [], y, weights), rows)
+    sweep = ScreeningSearch(sample.data, leaf, []).sweep(sample, leaf.fitted(sample))
+    best = sweep.best_cut(rows, rows, 1, -inf)
     for block in 1, 16, 77, 400:
-        assert may_beat(residuals, block, best.gain * 0.9999)
-    assert not may_beat(residuals, 1, best.gain + 1.01)
+        assert sweep.may_beat(rows, block, best.gain * 0.9999)
+    assert not sweep.may_beat(rows, 1, best.gain + 2 * max(weights or [1]))

@@ -72,7 +72,7 @@ class PoissonSweep(Sweep):
             return None
         rate, residuals, weights = self.own_rate, self.residuals, self.sample.data.weights
         factors = weighted_factors(picker(rows)(weights)) if weights else self.factors
-        exposures = self.sizes(rows, range(len(rows) + 1))
+        exposures = self.running_sizes(rows)
         best_gain, best_k = 0.0, 0
         needed = to_beat * rate / 2  # under squared error, for a cut to have a chance
         left_sum = 0.0

@@ -32,6 +32,6 @@ def search_for(
             splitters.append(Splitter(data, feature, min_rows))
     if multiway and leaf.sweep_class.worth_scoring is Sweep.worth_scoring:  # it scores every cut
         return MultiwaySearch(data, leaf, splitters)
-    if leaf.sweep_class is MeanSweep and not data.weights:
+    if leaf.sweep_class is MeanSweep:
         return ScreeningSearch(data, leaf, splitters)
     return Search(data, leaf, splitters)

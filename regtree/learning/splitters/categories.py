@@ -20,9 +20,14 @@ MOST_SUBSET_LEVELS = 10
 """Up to this many levels, it is quick enough to try all 511 groupings when there is a need to."""
 
 
+def runs(rows: Rows, ends: Cuts) -> list[Rows]:
+    """Return the rows from each end to the next."""
+    return [rows[start:end] for start, end in pairwise([0, *ends])]
+
+
 def level_rows(values: Floats, ordering: Rows) -> list[Rows]:
     """Return the rows of each level."""
-    return [ordering[start:end] for start, end in pairwise([0, *run_ends(values, ordering)])]
+    return runs(ordering, run_ends(values, ordering))
 
 
 def joined(groups: Sequence[Rows], min_rows: int) -> tuple[Rows, Cuts]:
@@ -80,12 +85,16 @@ class CategorySplitter(Splitter):
                 yield from groupings(levels, self.min_rows)
 
     def best(self, sweep: Sweep, to_beat: float) -> Candidate | None:
-        levels = self.levels(sweep)
-        if len(levels) < 2:
+        ordering = sweep.sample.orderings[self.feature]
+        ends = run_ends(self.values, ordering)
+        if len(ends) < 2:
             return None
-        best, luck = None, self.luck(sweep, len(levels))
+        best, luck = None, self.luck(sweep, len(ends))
         if luck:
             to_beat = max(to_beat, 0.0) + luck
+        if to_beat > -inf and not sweep.may_group(ordering, ends, to_beat):
+            return None
+        levels = runs(ordering, ends)
         for rows, cuts in self.arrangements(sweep, levels, to_beat):
             if cuts and (cut := sweep.best_among(rows, cuts, to_beat)):
                 best = Candidate(cut.gain - luck, rows, [cut.k], self, sweep)

@@ -9,6 +9,7 @@ from dataclasses import replace
 from fractions import Fraction
 from math import ceil, floor, log, log10
 
+from ....arithmetic.stats import mean
 from ....arithmetic.weights import rows_worth
 from ....inputs.dataset import Dataset
 from ....model.nodes import Node, assembled, walk
@@ -81,14 +82,16 @@ class LinearLeaf(LeafModel):
     def finished(self, root: Node, data: Dataset) -> Node:
         """Return the tree with each node's equation shortened, and its error measured again."""
         design, traffic, parts = Design(data), Traffic(root, data.rows), []
+        of_a_leaf = mean([node.fit.error for node in walk(root) if not node.children])
         for path in walk(Path(root)):
             node, fit = path.node, path.node.fit
             if path.is_rest:
                 continue
             if isinstance(fit.prediction, Equation):
                 sample = Sample(data, traffic.through(Place(node, path.number)))
-                short = Shortening(design, sample, path.conditions).of(fit.prediction, fit.error)
-                fit = self.measured(short, sample)
+                shortening = Shortening(design, sample, path.conditions)
+                usual_error = fit.error if node.children else of_a_leaf
+                fit = self.measured(shortening.of(fit.prediction, fit.error, usual_error), sample)
             parts.append((fit, node.split, len(node.children)))
         return assembled(parts)
 

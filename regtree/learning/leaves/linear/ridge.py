@@ -25,7 +25,7 @@ OVERALL_SHARE = 0.2
 one that barely varies there could get a huge slope for free."""
 
 OWN_SHARE = 0.8
-"""This share of a slope's freedom to change is in proportion to its effect in the parent."""
+"""This share of a slope's freedom to change is in proportion to its effect so far."""
 
 HOPELESS = 4
 """Once the cost of a strength is this much over the least, weaker ones are not tried."""
@@ -91,7 +91,11 @@ class Correction:
         columns = [pick(self.design.columns[j]) for j in free]
         rows, products = moments([*columns, self.residuals], root_weights(self.sample))
         variances = [mixed(row[-1] / rows) for row in products[:-1]]
-        penalties = penalties_for(variances, [slopes.get(j, 0.0) for j in free])
+        if self.sample.parent:
+            so_far: Floats = [slopes.get(j, 0.0) for j in free]
+        else:  # the root learns which slopes matter from a first fit that treats all alike
+            so_far = averaged_ridge(products, variances, rows)
+        penalties = penalties_for(variances, so_far)
         for j, change in zip(free, averaged_ridge(products, penalties, rows)):
             slopes[j] = slopes.get(j, 0.0) + change * self.size
         return slopes

@@ -17,7 +17,11 @@ from .elimination import Elimination
 from .ridge import mixed
 
 SPARE_ERROR = 0.025
-"""An equation may be shortened for as long as that adds no more than this share to its error."""
+"""Shorter equations may add this share to the tree's error. Each leaf gets an equal part of that,
+so the many small leaves are short, and the few that hold most of the error keep their detail."""
+
+MOST_SPARE_ERROR = 0.2
+"""No leaf gives up more than this share of its own error, so an exact equation stays exact."""
 
 ROUNDING_SHARE = 1 / 30
 """Rounding a number may move a typical prediction by this share of its typical error."""
@@ -39,14 +43,17 @@ class Shortening:
         self.conditions = conditions
         self.pick = picker(sample.rows)
 
-    def of(self, line: Equation, error: float) -> Equation:
-        """Return a short equation that predicts nearly what this one does."""
+    def of(self, line: Equation, error: float, usual_error: float) -> Equation:
+        """Return a short equation for this one, given its error and that of the usual leaf."""
         design, sample = self.design, self.sample
         total = squared_error(sample.targets, sample.weights)
-        mean_error = max(error, FINEST**2 * total) / sample.weight
+        mean_error, usual = (
+            max(e, FINEST**2 * total) / sample.weight for e in (error, usual_error)
+        )
+        spare = min(SPARE_ERROR * usual, MOST_SPARE_ERROR * mean_error)
         slopes = design.slopes(line).items()
         terms = [(design.regressors[j], slope / design.scales[j][1]) for j, slope in slopes]
-        terms = self.tidied(self.eliminated(self.tidied(terms), SPARE_ERROR * mean_error))
+        terms = self.tidied(self.eliminated(self.tidied(terms), spare))
         average, tolerance = mean(sample.targets, sample.weights), ROUNDING_SHARE * sqrt(mean_error)
         short = equation(sample, average, terms, total - error, tolerance)
         if not short.terms:
