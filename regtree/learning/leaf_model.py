@@ -22,6 +22,9 @@ class Sizing(NamedTuple):
     leeway: float = 0.0125
     """An error within this share of the least is as good for any use, with far fewer leaves."""
 
+    standard_errors: float = 0.0
+    """So is one within this many standard errors. That allows more where a few errors are huge."""
+
     most_deals: float = 4
     """How many times the folds may be dealt. Half a deal means that half of the folds will do."""
 

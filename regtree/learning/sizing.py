@@ -14,6 +14,7 @@ from ..model.routing import Traffic
 from ..model.tree import Size
 from .calibration import steady_weights
 from .held_out_pruning import row_errors
+from .leaf_model import Sizing
 from .pruning import with_penalty
 from .pruning_path import collapse_penalties, pruning_path
 from .validation import Fold
@@ -123,15 +124,17 @@ def smoothed(table: Sequence[Size], penalties: Sequence[float]) -> list[Size]:
 
 
 def chosen_step(
-    table: Sequence[Size], pruning: str | None, loss: Loss, rows: int, leeway: float
+    table: Sequence[Size], pruning: str | None, loss: Loss, rows: int, sizing: Sizing
 ) -> int:
     """Return the step with the smallest tree that this way of pruning finds as good as any."""
     best = min(table, key=lambda size: size.cv_error)
     allowed = best.cv_error + ROUNDING * table[0].cv_error
     if pruning == "1se":
         allowed += best.standard_error
+    elif pruning == "auto":
+        allowed += sizing.standard_errors * best.standard_error
     limit = loss.typical(allowed)
     if pruning == "auto":
         removed = loss.typical(table[0].cv_error) - limit
-        limit += min(leeway * limit, max(MOST_GIVEN_UP * removed, LUCKY_ROWS / rows * limit))
+        limit += min(sizing.leeway * limit, max(MOST_GIVEN_UP * removed, LUCKY_ROWS / rows * limit))
     return next(step for step, size in enumerate(table) if loss.typical(size.cv_error) <= limit)

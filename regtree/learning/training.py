@@ -87,9 +87,7 @@ class Attempt:
         if settings.pruning == "auto":
             self.table = smoothed(self.table, self.curve.penalties)
         self.least_error = min(size.cv_error for size in self.table)
-        self.step = chosen_step(
-            self.table, settings.pruning, loss, len(validation.bunches), sizing.leeway
-        )
+        self.step = chosen_step(self.table, settings.pruning, loss, len(validation.bunches), sizing)
         while self.step and self.table[self.step - 1].penalty <= (settings.ccp_alpha or 0.0):
             self.step -= 1  # the user's own penalty is a floor
         self.price = self.table[self.step].penalty * self.curve.root.fit.weight

@@ -7,6 +7,7 @@ The tables are dealt in turn into two halves, so that a result on one can be che
 
 import argparse
 from math import dist, sqrt
+from multiprocessing import get_context
 from statistics import geometric_mean
 from unittest.mock import patch
 
@@ -35,9 +36,15 @@ WITHOUT = {
 }
 
 
-def rmse(table):
+def rmse(path):
+    table = read_table(path)
     folds = fitted_folds(table, leaf="linear")
     return sqrt(sum(dist(y, tree.predict(X)) ** 2 for tree, X, y in folds) / len(table.y))
+
+
+def rmses(paths):
+    with get_context("fork").Pool() as pool:  # forked workers inherit any patch
+        return pool.map(rmse, paths, chunksize=1)
 
 
 def main():
@@ -45,13 +52,15 @@ def main():
     parser.add_argument("--most-rows", type=int, default=10**9)
     most = parser.parse_args().most_rows
     paths = [path for folder in ("suite", "more") for path in data_sets(outside(folder))]
-    tables = {path.stem: table for path in paths if len((table := read_table(path)).y) <= most}
-    whole = {name: rmse(table) for name, table in tables.items()}
+    tables = {path.stem: path for path in paths if len(read_table(path).y) <= most}
+    whole = dict(zip(tables, rmses(tables.values())))
     rows = [(f"without, on {len(tables)} tables", "one half", "the other", "most hurt")]
     for heuristic, removal in WITHOUT.items():
         with removal:
-            ratios = {name: rmse(table) / whole[name] for name, table in tables.items()}
+            errors = rmses(tables.values())
+        ratios = {name: error / whole[name] for name, error in zip(tables, errors)}
         halves = (geometric_mean(list(ratios.values())[start::2]) for start in (0, 1))
+        print(heuristic, {name: round(ratio, 3) for name, ratio in ratios.items()}, flush=True)
         worst = sorted(ratios, key=ratios.get, reverse=True)[:3]
         hurt = ", ".join(f"{name} {ratios[name]:.2f}" for name in worst)
         rows.append((heuristic, *(f"{half:.3f}" for half in halves), hurt))

@@ -2,7 +2,6 @@
 
 import pytest
 
-from regtree import read_table
 from tests.benchmarks.ablation import WITHOUT, rmse
 from tests.benchmarks.accuracy import peers_in
 from tests.support import outside
@@ -31,7 +30,7 @@ WITNESSES = {
 def against_cubist(table):
     path = outside(f"{table}.csv")
     theirs, _ = peers_in(path.parent)["cubist"][path.stem]
-    return rmse(read_table(path)) / theirs
+    return rmse(path) / theirs
 
 
 @pytest.mark.parametrize("table", BOUNDS)

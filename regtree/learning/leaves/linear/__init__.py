@@ -29,8 +29,8 @@ FEWEST_ROWS, ENOUGH_ROWS = 2, 15
 MOST_LEAVES = 200
 """A tree that sizes itself has no leaf with under this share of the rows, which bounds its time."""
 
-LEEWAY = 0.003
-"""Model trees are small already, so they give up little accuracy to be smaller still."""
+STANDARD_ERRORS = 0.05
+"""Model trees are small already, so only a gain that is deep within the noise is given up."""
 
 ENOUGH_HELD_OUT = 1000
 """Each fold takes nearly as long as the tree itself. So a large table stops growing folds once
@@ -67,7 +67,8 @@ class LinearLeaf(LeafModel):
         independent = min(worth, len(set(data.groups or data.positions)))
         return Sizing(
             min_rows=rows // MOST_LEAVES,
-            leeway=LEEWAY,
+            leeway=0.0,
+            standard_errors=STANDARD_ERRORS,
             most_deals=min(ENOUGH_HELD_OUT / independent, 1),
             least_evidence=(LUCK + LUCK_OF_FEATURES * log(len(data.features))) * rows / worth,
         )
