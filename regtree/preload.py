@@ -20,6 +20,7 @@ from .front import (
     reading,
     selection,
 )
+from .learning.leaves import linear, ols, poisson, quantile
 from .outputs import code, explanation, rules
 
 random.Random("text")  # newer Pythons import a hash function when a seed is first given as text

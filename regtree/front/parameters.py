@@ -10,9 +10,7 @@ from ..inputs.dataset import Dataset
 from ..inputs.frame import as_list
 from ..learning.held_out_pruning import merge, reduced_error
 from ..learning.leaf_model import LeafModel
-from ..learning.leaves import LEAF_MODELS
-from ..learning.leaves.linear import LinearLeaf
-from ..learning.leaves.quantile import QuantileLeaf
+from ..learning.leaves import LEAF_MODELS, leaf_class
 from ..learning.monotone import Constraints
 from ..learning.pruning import Pruned
 from ..learning.settings import LIMITS, Settings
@@ -63,16 +61,15 @@ def leaf_model(leaf: object, quantile: object) -> LeafModel:
     """Return the leaf model with this name, or the one that was given."""
     if not 0 < (share := amount("quantile", quantile)) < 1:
         raise RegtreeError(f"quantile must be a share between 0 and 1, not {quantile!r}.")
-    if leaf == "quantile":
-        return QuantileLeaf(share)
-    if share != DEFAULTS["quantile"]:
+    if leaf != "quantile" and share != DEFAULTS["quantile"]:
         raise RegtreeError('A quantile needs leaf="quantile" (--leaf quantile).')
     if isinstance(leaf, LeafModel):
         return leaf
-    if isinstance(leaf, str) and leaf in LEAF_MODELS:
-        return LEAF_MODELS[leaf]
-    hint = suggestion(str(leaf), LEAF_MODELS)
-    raise RegtreeError(f"leaf must be a name or a LeafModel object, not {leaf!r:.60}. {hint}")
+    if not isinstance(leaf, str) or leaf not in LEAF_MODELS:
+        hint = suggestion(str(leaf), LEAF_MODELS)
+        raise RegtreeError(f"leaf must be a name or a LeafModel object, not {leaf!r:.60}. {hint}")
+    model: LeafModel = leaf_class(leaf)(share) if leaf == "quantile" else leaf_class(leaf)()
+    return model
 
 
 def constraints(monotonic_cst: object) -> Constraints:
@@ -127,16 +124,20 @@ def checked(parameters: Mapping[str, object]) -> Settings:
     )
 
 
+def saved_leaf(leaf: Any) -> object:
+    """Return a leaf model as JSON can hold it. A user's own leaves only the name of its class."""
+    if isinstance(leaf, str):
+        return leaf
+    kind = type(leaf)
+    name = next((name for name in LEAF_MODELS if leaf_class(name) is kind), kind.__name__)
+    return {"name": name, "clamp": bool(leaf.clamp)} if name == "linear" else name
+
+
 def saved(parameters: Mapping[str, object]) -> dict[str, object]:
-    """Return the parameters as JSON can hold them. A user's own leaf model leaves only its name."""
-    leaf = parameters["leaf"]
-    settings = checked({**parameters, "leaf": "quantile"})  # which goes with any other parameter
-    if not isinstance(leaf, str):
-        names: dict[type, str] = {type(known): name for name, known in LEAF_MODELS.items()}
-        name = names.get(type(leaf), type(leaf).__name__)
-        leaf = {"name": name, "clamp": bool(leaf.clamp)} if type(leaf) is LinearLeaf else name
+    """Return the parameters as JSON can hold them."""
+    settings = checked({**parameters, "leaf": "mean", "quantile": DEFAULTS["quantile"]})
     own = {
-        "leaf": leaf,
+        "leaf": saved_leaf(parameters["leaf"]),
         "categorical": tuple(column_keys(parameters["categorical"])),
         "quantile": amount("quantile", parameters["quantile"]),
         "monotonic_cst": checked_directions(parameters["monotonic_cst"]),
@@ -151,7 +152,7 @@ def loaded(record: Mapping[str, object]) -> dict[str, object]:
     leaf = record.get("leaf")
     parameters = saved({**DEFAULTS, **record, "leaf": "mean"})
     if isinstance(leaf, dict) and leaf.get("name") == "linear":
-        return parameters | {"leaf": LinearLeaf(clamp=bool(leaf.get("clamp")))}
+        return parameters | {"leaf": leaf_class("linear")(clamp=bool(leaf.get("clamp")))}
     if not isinstance(leaf, str):
         raise RegtreeError("leaf must be text.")
     return parameters | {"leaf": leaf}

@@ -94,11 +94,12 @@ class Curve:
     def table(self, independent_rows: int) -> list[Size]:
         """Return each step of the path with its cross-validated error, smallest first."""
         errors, squares = (accumulate(changes) for changes in zip(*self.changes))
+        measured_rows = independent_rows * min(self.share_held_out, 1.0)
         table = []
         for subtree, error, square in zip(self.path, errors, squares):
             average = max(error, 0.0) / self.share_held_out
             variance = max(square / self.share_held_out - average * average, 0.0)
-            table.append(Size(*subtree, average, sqrt(variance / independent_rows)))
+            table.append(Size(*subtree, average, sqrt(variance / measured_rows)))
         return table
 
     def pruned(self, root: Node, rows: Fold, step: int) -> Node:

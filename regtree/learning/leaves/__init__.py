@@ -1,17 +1,20 @@
 """The kinds of leaf. A new one is a file in this folder and a line in `LEAF_MODELS`."""
 
-from ..leaf_model import LeafModel
-from ..mean import MeanLeaf
-from .linear import LinearLeaf
-from .ols import OlsLeaf
-from .poisson import PoissonLeaf
-from .quantile import MedianLeaf, QuantileLeaf
+from importlib import import_module
+from typing import Any
 
-LEAF_MODELS: dict[str, LeafModel] = {
-    "mean": MeanLeaf(),
-    "median": MedianLeaf(),
-    "quantile": QuantileLeaf(),
-    "poisson": PoissonLeaf(),
-    "ols": OlsLeaf(),
-    "linear": LinearLeaf(),
+LEAF_MODELS = {
+    "mean": ("..mean", "MeanLeaf"),
+    "median": (".quantile", "MedianLeaf"),
+    "quantile": (".quantile", "QuantileLeaf"),
+    "poisson": (".poisson", "PoissonLeaf"),
+    "ols": (".ols", "OlsLeaf"),
+    "linear": (".linear", "LinearLeaf"),
 }
+"""The module and the class of each. A program starts sooner if it imports only the one it uses."""
+
+
+def leaf_class(name: str) -> Any:
+    """Return the class of the leaf model with this name."""
+    module, class_name = LEAF_MODELS[name]
+    return getattr(import_module(module, __name__), class_name)

@@ -29,7 +29,7 @@ FEWEST_ROWS, ENOUGH_ROWS = 2, 15
 MOST_LEAVES = 200
 """A tree that sizes itself has no leaf with under this share of the rows, which bounds its time."""
 
-STANDARD_ERRORS = 0.05
+STANDARD_ERRORS = 0.03
 """Model trees are small already, so only a gain that is deep within the noise is given up."""
 
 ENOUGH_HELD_OUT = 1000
@@ -106,6 +106,6 @@ def round_range(low: float, high: float) -> tuple[float, float]:
     if low == high:
         return low, high
     step = Fraction(10) ** (floor(log10(high - low)) - 1)
-    return float(floor(Fraction(repr(low)) / step) * step), float(
-        ceil(Fraction(repr(high)) / step) * step
-    )
+    below = floor(Fraction(repr(low)) / step) * step
+    above = ceil(Fraction(repr(high)) / step) * step
+    return float(below), float(above)

@@ -18,7 +18,8 @@ from ....inputs.dataset import Rows
 from ....model.nodes import Fit
 from ...sample import Sample
 from ...sweep import BestCut, Cuts, Scratch, Sweep
-from .design import Design, Slopes, root_weights, unit_sized
+from .design import Design, Slopes
+from .moments import root_weights, unit_sized
 
 if TYPE_CHECKING:
     from . import LinearLeaf
@@ -56,7 +57,8 @@ class LinearSweep(Sweep):
         residuals, size = unit_sized(design.residuals(slopes, sample), sample)
         self.residual_of = by_row(residuals, sample)
         self.deviation_of = by_row(deviations(sample.targets, sample.weights), sample)
-        regressors = [pick(design.columns[j]) for j in self.strongest(design, slopes, size)]
+        strongest = self.strongest(design, slopes, residuals, size)
+        regressors = [pick(design.columns[j].values) for j in strongest]
         columns = [weighted(each, roots) for each in ([1.0] * len(sample), *regressors, residuals)]
         self.columns: list[ByRow] = [dict(zip(sample.rows, column)) for column in columns]
         self.whole = quick_gram(columns)
@@ -64,14 +66,16 @@ class LinearSweep(Sweep):
         self.squares = self.whole[-1][-1]  # the residuals with themselves
         self.unit = size * size * sample.weight / self.worth
 
-    def strongest(self, design: Design, slopes: Slopes, size: float) -> list[int]:
+    def strongest(
+        self, design: Design, slopes: Slopes, residuals: Floats, size: float
+    ) -> list[int]:
         """Return the regressors that explain most, by a slope or by a step in the residuals."""
         sample, merits = self.sample, {}
-        for j, regressor in enumerate(design.regressors):
-            rows = sample.orderings.get(regressor.feature)
+        for j, (square, _) in enumerate(design.products(residuals, sample)):
+            rows = sample.orderings.get(design.feature_at(j))
             if rows and j in slopes:
-                merits[j] = (slopes[j] / size) ** 2 * design.squares(j, rows)
-            if rows and not regressor.condition:
+                merits[j] = (slopes[j] / size) ** 2 * square
+            if rows and j not in design.codes:
                 # A step at the middle, where n residuals have added up to s, removes 4 s**2 / n.
                 step = max(map(abs, running_sums(self.residual_of, rows)))
                 merits[j] = merits.get(j, 0.0) + 4 * step**2 * len(rows) / sample.weight**2

@@ -1,18 +1,18 @@
 """The regressors of one tree: each number, and an indicator for each level but the commonest."""
 
-from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from itertools import groupby
 from math import hypot, inf, sqrt
+from typing import NamedTuple
 
-from ....arithmetic.solver import Triangle, quick_gram, without_first
-from ....arithmetic.stats import Floats, deviations, mean, picker, squared_error, weighted
-from ....arithmetic.weights import rows_worth
-from ....inputs.dataset import Dataset, Rows
+from ....arithmetic.stats import Floats, deviations, mean, picker, weighted
+from ....inputs.dataset import Dataset
 from ....model.predictions import Equation, Offset, Prediction, Slope, Term
 from ...sample import Sample
 from ...splitters.categories import level_rows
 from ..regressors import Regressor, coefficient_of, indicator, number_regressors
+from .moments import moments, root_weights
 
 MOST_LEVELS = 50
 """Only so many of a category's commonest levels get an indicator. Splits can part the others."""
@@ -50,118 +50,6 @@ def centre_and_spread(values: Floats) -> tuple[float, float]:
     return mean(values), hypot(*deviations(values)) / sqrt(len(values))
 
 
-def clipped(values: Floats, low: float, high: float) -> Floats:
-    """Return the values, each brought within these bounds."""
-    return [low if value < low else high if value > high else value for value in values]
-
-
-class Design:
-    """The regressors as `columns` of like size: each less its centre, over its spread.
-
-    `scales` has those two numbers, and `codes` has the level of each indicator, by position.
-    """
-
-    def __init__(self, data: Dataset) -> None:
-        self.data = data
-        self.regressors: list[Regressor] = []
-        self.scales: list[tuple[float, float]] = []
-        self.columns: list[Floats] = []
-        for regressor in *number_regressors(data), *level_regressors(data):
-            centre, spread = centre_and_spread(regressor.values)
-            values = clipped(
-                regressor.values, centre - FARTHEST * spread, centre + FARTHEST * spread
-            )
-            self.regressors.append(regressor._replace(values=values))
-            self.scales.append((centre, spread))
-            self.columns.append([(value - centre) / spread for value in values])
-        self.codes = {
-            j: min(each.condition.codes, default=inf)
-            for j, each in enumerate(self.regressors)
-            if each.condition
-        }
-        self.positions = {key_of(each): j for j, each in enumerate(self.regressors)}
-
-    def column_and_spread(self, regressor: Regressor) -> tuple[Floats, float]:
-        """Return a number's column and what it was divided by. Any indicator serves as it is."""
-        if regressor.condition:
-            return regressor.values, 1.0
-        j = self.positions[regressor.feature]
-        return self.columns[j], self.scales[j][1]
-
-    def slopes(self, prediction: Prediction) -> dict[int, float]:
-        """Return the slopes that an equation has on the columns."""
-        slopes = {}
-        for term in prediction.terms if isinstance(prediction, Equation) else ():
-            if (j := self.positions.get(key_of(term))) is not None:
-                _, spread = self.scales[j]
-                slopes[j] = term.coefficient * self.regressors[j].scale * spread
-        return slopes
-
-    def residuals(self, slopes: Slopes, sample: Sample) -> Floats:
-        """Return what these slopes leave of the sample's targets, with no intercept.
-
-        A row has one level of a category, so one pass over the rows serves all its indicators.
-        """
-        pick, residuals = picker(sample.rows), sample.targets
-        effects: dict[int, dict[float, float]] = {}
-        for j, slope in slopes.items():
-            if j in self.codes:
-                _, spread = self.scales[j]
-                effects.setdefault(self.regressors[j].feature, {})[self.codes[j]] = slope / spread
-            else:
-                residuals = [r - slope * x for r, x in zip(residuals, pick(self.columns[j]))]
-        for feature, effect_of in effects.items():
-            codes = pick(self.data.sortable[feature])
-            residuals = [r - effect_of.get(code, 0.0) for r, code in zip(residuals, codes)]
-        return residuals
-
-    def against(self, residuals: Floats, sample: Sample) -> list[tuple[float, float]]:
-        """Return each centred column's products with itself and with some centred residuals.
-
-        An indicator's two products follow from its level's weight and sum of residuals.
-        """
-        pick, roots = picker(sample.rows), root_weights(sample)
-        weights = weighted(roots, roots) if roots else [1.0] * len(sample)
-        rows, weighted_residuals = sum(weights), weighted(residuals, weights)
-        level_sums = {}
-        for feature in {self.regressors[j].feature for j in self.codes}:
-            codes = pick(self.data.sortable[feature])
-            level_sums[feature] = sums_by(codes, weights), sums_by(codes, weighted_residuals)
-        products = []
-        for j, column in enumerate(self.columns):
-            if j in self.codes:
-                _, spread = self.scales[j]
-                its_sums = level_sums[self.regressors[j].feature]
-                weight, total = (sums[self.codes[j]] for sums in its_sums)
-                products.append((weight * (1 - weight / rows) / spread**2, total / spread))
-            else:
-                _, ((square,), (product, _)) = moments([pick(column), residuals], roots)
-                products.append((square, product))
-        return products
-
-    def squares(self, j: int, ordering: Rows) -> float:
-        """Return a column's squared error about its mean, over rows in order of its feature."""
-        if j not in self.codes:
-            return squared_error(picker(ordering)(self.columns[j]))
-        code, code_of = self.codes[j], self.data.sortable[self.regressors[j].feature].__getitem__
-        count = bisect_right(ordering, code, key=code_of) - bisect_left(ordering, code, key=code_of)
-        _, spread = self.scales[j]
-        return count * (1 - count / len(ordering)) / spread**2
-
-    def equation(self, slopes: Slopes, sample: Sample) -> Equation:
-        """Return the equation, in the user's units, that has these slopes and fits the mean."""
-        terms: list[Term] = []
-        for j, slope in slopes.items():
-            regressor, (centre, spread) = self.regressors[j], self.scales[j]
-            coefficient = coefficient_of(regressor, slope / spread, self.data)
-            if regressor.condition:
-                terms.append(Offset(regressor.condition, coefficient))
-            else:
-                centre *= regressor.scale
-                terms.append(Slope(regressor.feature, coefficient, centre, regressor.fill))
-        return Equation(mean(self.residuals(slopes, sample), sample.weights), tuple(terms))
-
-
 def sums_by(codes: Floats, values: Floats) -> dict[float, float]:
     """Return the sum of the values that go with each code, which is 0 for any other."""
     sums: dict[float, float] = defaultdict(float)
@@ -170,26 +58,106 @@ def sums_by(codes: Floats, values: Floats) -> dict[float, float]:
     return sums
 
 
-def root_weights(sample: Sample) -> Floats | None:
-    """Return the square roots of the weights, scaled to the number of rows that they are worth.
+class Column(NamedTuple):
+    """A regressor as the fits see it: its `values` are less their `centre`, over their `spread`."""
 
-    With each row times its root, plain sums of products are weighted ones.
+    regressor: Regressor
+    centre: float
+    spread: float
+    values: Floats
+
+    @classmethod
+    def of(cls, regressor: Regressor) -> "Column":
+        """Return a regressor's column."""
+        centre, spread = centre_and_spread(regressor.values)
+        low, high = centre - FARTHEST * spread, centre + FARTHEST * spread
+        clipped = [low if x < low else high if x > high else x for x in regressor.values]
+        values = [(x - centre) / spread for x in clipped]
+        return cls(regressor._replace(values=clipped), centre, spread, values)
+
+
+class Design:
+    """The `columns` of one tree. `codes` has the level of each indicator among them, by position.
+
+    A row has just one level of a category, so one pass over the rows serves all its indicators.
     """
-    if not sample.weights:
-        return None
-    worth = rows_worth(sample.weights)
-    return [sqrt(weight / sample.weight * worth) for weight in sample.weights]
 
+    def __init__(self, data: Dataset) -> None:
+        regressors = [*number_regressors(data), *level_regressors(data)]
+        self.data = data
+        self.columns = list(map(Column.of, regressors))
+        self.positions = {key_of(each): j for j, each in enumerate(regressors)}
+        self.codes = {
+            j: min(each.condition.codes, default=inf)  # infinity is the level of missing values
+            for j, each in enumerate(regressors)
+            if each.condition
+        }
 
-def moments(columns: list[Floats], roots: Floats | None) -> tuple[float, Triangle]:
-    """Return what the rows are worth, and the Gram matrix of the columns less their means."""
-    ones = tuple(roots or [1.0] * len(columns[0]))
-    products = quick_gram([ones, *(tuple(weighted(column, roots)) for column in columns)])
-    return products[0][0], without_first(products)
+    def values_and_spread(self, regressor: Regressor) -> tuple[Floats, float]:
+        """Return a number's column and what it was divided by. Any indicator serves as it is."""
+        if regressor.condition:
+            return regressor.values, 1.0
+        column = self.columns[self.positions[regressor.feature]]
+        return column.values, column.spread
 
+    def slopes(self, prediction: Prediction) -> dict[int, float]:
+        """Return the slopes that an equation has on the columns."""
+        slopes = {}
+        for term in prediction.terms if isinstance(prediction, Equation) else ():
+            if (j := self.positions.get(key_of(term))) is not None:
+                column = self.columns[j]
+                slopes[j] = term.coefficient * column.regressor.scale * column.spread
+        return slopes
 
-def unit_sized(values: Floats, sample: Sample) -> tuple[Floats, float]:
-    """Return values less their mean and scaled to a variance of 1, with the divisor."""
-    centred = deviations(values, sample.weights)
-    size = hypot(*centred) / sqrt(len(centred))
-    return [value / size for value in centred] if size else centred, size
+    def equation(self, slopes: Slopes, sample: Sample) -> Equation:
+        """Return the equation, in the user's units, that has these slopes and fits the mean."""
+        terms: list[Term] = []
+        for j, slope in slopes.items():
+            regressor, centre, spread, _ = self.columns[j]
+            coefficient = coefficient_of(regressor, slope / spread, self.data)
+            if regressor.condition:
+                terms.append(Offset(regressor.condition, coefficient))
+            else:
+                centre *= regressor.scale
+                terms.append(Slope(regressor.feature, coefficient, centre, regressor.fill))
+        return Equation(mean(self.residuals(slopes, sample), sample.weights), tuple(terms))
+
+    def residuals(self, slopes: Slopes, sample: Sample) -> Floats:
+        """Return what the terms of that equation leave of the sample's targets."""
+        pick, residuals = picker(sample.rows), sample.targets
+        effects: dict[int, dict[float, float]] = defaultdict(dict)  # by feature and level
+        for j, slope in slopes.items():
+            column = self.columns[j]
+            if j in self.codes:
+                effects[column.regressor.feature][self.codes[j]] = slope / column.spread
+            else:
+                residuals = [r - slope * x for r, x in zip(residuals, pick(column.values))]
+        for feature, effect_of in effects.items():
+            codes = pick(self.data.sortable[feature])
+            residuals = [r - effect_of.get(code, 0.0) for r, code in zip(residuals, codes)]
+        return residuals
+
+    def products(self, residuals: Floats, sample: Sample) -> Iterator[tuple[float, float]]:
+        """Yield each column's centred products with itself, and with residuals that sum to zero.
+
+        For an indicator, those follow from its level's weight and sum of residuals.
+        """
+        pick, roots = picker(sample.rows), root_weights(sample)
+        weights = weighted(roots, roots) if roots else [1.0] * len(sample)
+        rows, weighted_residuals = sum(weights), weighted(residuals, weights)
+        for feature, positions in groupby(range(len(self.columns)), self.feature_at):
+            if self.data.features[feature].kind == "number":
+                values = pick(self.columns[self.positions[feature]].values)
+                _, ((square,), (product, _)) = moments([values, residuals], roots)
+                yield square, product
+                continue
+            codes = pick(self.data.sortable[feature])
+            weight_of, sum_of = sums_by(codes, weights), sums_by(codes, weighted_residuals)
+            for j in positions:
+                code, spread = self.codes[j], self.columns[j].spread
+                square = weight_of[code] * (1 - weight_of[code] / rows)
+                yield square / spread**2, sum_of[code] / spread
+
+    def feature_at(self, j: int) -> int:
+        """Return the feature that a column comes from."""
+        return self.columns[j].regressor.feature

@@ -9,7 +9,8 @@ from math import exp, log
 from ....arithmetic.solver import Triangle, coefficients, factor, leftover, with_ridge
 from ....arithmetic.stats import Floats, dot, picker
 from ...sample import Sample
-from .design import Design, Slopes, moments, root_weights, unit_sized
+from .design import Design, Slopes
+from .moments import moments, root_weights, unit_sized
 
 STRENGTHS = (256, 64, 16, 4, 1, 1 / 16, 1e-3, 1e-6, 1e-10)
 """The penalties to choose among. Strength k counts like k rows that agree with the parent."""
@@ -79,7 +80,7 @@ class Correction:
         rows, ((total,),) = moments([self.residuals], root_weights(self.sample))
         luck = 2 * log(len(self.design.columns)) * total / rows
         merits = {}
-        for j, (square, product) in enumerate(self.design.against(self.residuals, self.sample)):
+        for j, (square, product) in enumerate(self.design.products(self.residuals, self.sample)):
             beyond_luck = max(product * product / (square + OVERALL_SHARE * rows) - luck, 0.0)
             if merit := beyond_luck * self.size**2 + self.slopes.get(j, 0.0) ** 2 * square:
                 merits[j] = merit
@@ -88,7 +89,7 @@ class Correction:
     def made(self, free: list[int]) -> Slopes:
         """Return the slopes after a ridge fit in which the `free` ones may change."""
         pick, slopes = picker(self.sample.rows), dict(self.slopes)
-        columns = [pick(self.design.columns[j]) for j in free]
+        columns = [pick(self.design.columns[j].values) for j in free]
         rows, products = moments([*columns, self.residuals], root_weights(self.sample))
         variances = [mixed(row[-1] / rows) for row in products[:-1]]
         if self.sample.parent:

@@ -12,8 +12,9 @@ from ....model.schema import MISSING
 from ....model.splits import Condition, Levels
 from ...sample import Sample
 from ..regressors import Regressor, equation, indicator
-from .design import Design, moments, root_weights
+from .design import Design
 from .elimination import Elimination
+from .moments import moments, root_weights
 from .ridge import mixed
 
 SPARE_ERROR = 0.025
@@ -47,12 +48,12 @@ class Shortening:
         """Return a short equation for this one, given its error and that of the usual leaf."""
         design, sample = self.design, self.sample
         total = squared_error(sample.targets, sample.weights)
-        mean_error, usual = (
-            max(e, FINEST**2 * total) / sample.weight for e in (error, usual_error)
-        )
+        floor = FINEST**2 * total
+        mean_error = max(error, floor) / sample.weight
+        usual = max(usual_error, floor) / sample.weight
         spare = min(SPARE_ERROR * usual, MOST_SPARE_ERROR * mean_error)
-        slopes = design.slopes(line).items()
-        terms = [(design.regressors[j], slope / design.scales[j][1]) for j, slope in slopes]
+        slopes = [(design.columns[j], slope) for j, slope in design.slopes(line).items()]
+        terms = [(column.regressor, slope / column.spread) for column, slope in slopes]
         terms = self.tidied(self.eliminated(self.tidied(terms), spare))
         average, tolerance = mean(sample.targets, sample.weights), ROUNDING_SHARE * sqrt(mean_error)
         short = equation(sample, average, terms, total - error, tolerance)
@@ -95,7 +96,7 @@ class Shortening:
         if not terms:
             return []
         regressors = [regressor for regressor, _ in terms]
-        columns, spreads = zip(*map(self.design.column_and_spread, regressors))
+        columns, spreads = zip(*map(self.design.values_and_spread, regressors))
         rows, products = moments(list(map(self.pick, columns)), root_weights(self.sample))
         # One imagined future row, so that a term which is constant here is not free to drop.
         products = with_ridge(products, [mixed(row[-1] / rows) for row in products])
