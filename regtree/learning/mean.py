@@ -9,7 +9,7 @@ so one running sum scores every cut. With weights, S is a weighted sum, and k an
 """
 
 from functools import cached_property
-from itertools import accumulate, pairwise
+from itertools import accumulate
 from operator import truediv
 
 from ..arithmetic.stats import Floats, deviations, mean, picker, weighted
@@ -18,10 +18,7 @@ from ..model.nodes import Fit
 from ..model.predictions import Constant
 from .leaf_model import LeafModel
 from .sample import Sample
-from .sweep import BestCut, Cuts, Scratch, Sweep
-
-Block = tuple[float, float]
-"""Some neighbouring rows: the sum of their residuals, and their weight."""
+from .sweep import BestCut, Cuts, Scratch, Sweep, run_sums
 
 
 def best_cut(
@@ -85,27 +82,20 @@ class MeanSweep(Sweep):
     # The plain path ends here. The methods below serve the other kinds of split, and `steps`.
 
     def best_among(self, rows: Rows, cuts: Cuts, to_beat: float) -> BestCut | None:
-        best = self.best_between(self.blocks(rows, [*cuts, len(rows)]), to_beat)
+        ends = [*cuts, len(rows)]
+        sums, weights = run_sums(self.residuals, rows, ends), self.run_weights(rows, ends)
+        best = self.best_between(sums, weights, to_beat)
         return BestCut(best.gain, cuts[best.k - 1]) if best else None
 
     def may_group(self, rows: Rows, ends: Cuts, to_beat: float) -> bool:
-        by_mean = sorted(self.blocks(rows, ends), key=lambda block: truediv(*block))
-        return self.best_between(by_mean, to_beat) is not None
+        sums, weights = run_sums(self.residuals, rows, ends), self.run_weights(rows, ends)
+        _, by_mean, their_weights = zip(*sorted(zip(map(truediv, sums, weights), sums, weights)))
+        return self.best_between(by_mean, their_weights, to_beat) is not None
 
-    def blocks(self, rows: Rows, ends: Cuts) -> list[Block]:
-        """Add up the rows from one end to the next."""
-        pick, weights, bounds = picker(rows), self.sample.data.weights, pairwise([0, *ends])
-        residuals = pick(self.residuals)
-        if not weights:
-            return [(sum(residuals[start:end]), end - start) for start, end in bounds]
-        weights = pick(weights)
-        return [(sum(residuals[start:end]), sum(weights[start:end])) for start, end in bounds]
-
-    def best_between(self, blocks: list[Block], to_beat: float) -> BestCut | None:
-        """Sweep some blocks as if each were one heavy row."""
-        sums, weights = zip(*blocks)
-        order = range(len(blocks))
-        return best_cut(order, order, sums, weighted_factors(weights), 1, to_beat, self.tolerance)
+    def best_between(self, sums: Floats, weights: Floats, to_beat: float) -> BestCut | None:
+        """Sweep runs of rows, with these sums of residuals, as if each were one heavy row."""
+        runs = range(len(sums))
+        return best_cut(runs, runs, sums, weighted_factors(weights), 1, to_beat, self.tolerance)
 
     def rank(self, rows: Rows) -> float:
         pick, weights = picker(rows), self.sample.data.weights

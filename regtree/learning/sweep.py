@@ -7,8 +7,8 @@ so each built-in leaf model has a subclass that does better.
 
 from collections.abc import Callable, MutableSequence, Sequence
 from functools import cached_property
-from itertools import accumulate, compress
-from operator import ne
+from itertools import accumulate, compress, pairwise
+from operator import ne, sub
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..arithmetic.stats import ROUNDING, Floats, mean, picker
@@ -42,6 +42,16 @@ def cuts_between(values: Floats, rows: Rows, min_rows: int) -> Cuts:
     last = len(rows) - min_rows
     middle = picker(rows[min_rows - 1 : last + 1])(values)
     return list(compress(range(min_rows, last + 1), map(ne, middle, middle[1:])))
+
+
+def run_sums(values: Floats, rows: Rows, ends: Cuts) -> list[float]:
+    """Return the sum of the rows' values from each end to the next.
+
+    >>> run_sums([1.0, 2.0, 4.0], [2, 0, 1], ends=[2, 3])
+    [5.0, 2.0]
+    """
+    picked = picker(rows)(values)
+    return [sum(picked[start:end]) for start, end in pairwise([0, *ends])]
 
 
 class Sweep:
@@ -82,6 +92,11 @@ class Sweep:
     def sizes(self, rows: Rows, ends: Cuts) -> Floats:
         """Return the weight of `rows[:end]`, for each end."""
         return picker(ends)(self.running_sizes(rows)) if self.sample.weights else ends
+
+    def run_weights(self, rows: Rows, ends: Cuts) -> Floats:
+        """Return the weight of the rows from each end to the next."""
+        weights = self.sample.data.weights
+        return run_sums(weights, rows, ends) if weights else list(map(sub, ends, [0, *ends]))
 
     def both_sides(
         self, measure: Callable[[Rows, Cuts], Floats], rows: Rows, cuts: Cuts

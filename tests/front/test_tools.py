@@ -14,7 +14,7 @@ from regtree import (
     train_test_split,
     tune,
 )
-from tests.support import TEN_X, TEN_Y, column, mixed_table, random_tree
+from tests.support import KINDS, TEN_X, TEN_Y, column, mixed_table, random_tree
 
 X, Y = mixed_table(0)
 
@@ -115,7 +115,7 @@ def test_steps_give_pruning_decisions_in_the_order_taken():
     ]
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(len(KINDS)))
 def test_watching_changes_nothing(seed):
     tree, rows, y = random_tree(seed)
     for each in tree, RegressionTree(leaf=tree.leaf, pruning="cv", max_depth=2).fit(rows, y):

@@ -176,8 +176,6 @@ def test_the_products_of_indicators_are_those_of_their_columns(weighted):
     residuals = deviations(sample.targets, sample.weights)
     found = list(design.products(residuals, sample))
     assert len(found) == 6
-    for column, products in zip(design.columns, found):
-        _, ((square,), (product, _)) = moments(
-            [column.values[::2], residuals], root_weights(sample)
-        )
+    for each, products in zip(design.columns, found):
+        _, ((square,), (product, _)) = moments([each.values[::2], residuals], root_weights(sample))
         assert products == pytest.approx((square, product))

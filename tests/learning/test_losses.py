@@ -21,7 +21,7 @@ from regtree import (
 )
 from regtree.learning.leaves.poisson import PoissonSweep
 from regtree.learning.leaves.quantile import QuantileSweep
-from regtree.learning.monotone import MonotoneSweep
+from regtree.learning.monotone.bounds import MonotoneSweep
 from regtree.learning.sweep import Sweep
 from tests.learning import brute_force
 from tests.support import column, grown, outside

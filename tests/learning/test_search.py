@@ -13,7 +13,7 @@ from regtree.learning.mean import MeanLeaf
 from regtree.learning.sample import Sample
 from regtree.learning.screening import ScreeningSearch
 from tests.learning import brute_force
-from tests.support import NAN, column, grown, mixed_table, random_tree, rss, rule_lines
+from tests.support import KINDS, NAN, column, grown, mixed_table, random_tree, rss, rule_lines
 
 numbers = st.none() | st.integers(-4, 4)
 rows = st.tuples(numbers, st.floats(-9, 9), st.none() | st.sampled_from("abcdef"))
@@ -254,7 +254,7 @@ def test_small_whole_errors_come_out_whole():
     assert grown([1, 2, 3], [5, 5, 8]).root_.fit.error == 6
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(len(KINDS)))
 def test_the_order_of_the_rows_changes_no_digit(seed):
     tree, X, y = random_tree(seed)
     pairs = list(zip(X, map(round, y)))

@@ -16,6 +16,7 @@ from dataclasses import replace
 from functools import cached_property
 from itertools import accumulate
 from math import fsum, log
+from operator import sub
 
 from ...arithmetic.stats import Floats, mean, picker, weighted
 from ...inputs.dataset import Dataset, Rows
@@ -25,7 +26,7 @@ from ...model.predictions import Constant
 from ..leaf_model import LeafModel, Sizing
 from ..mean import gain_factors, weighted_factors
 from ..sample import Sample
-from ..sweep import BestCut, Cuts, Sweep
+from ..sweep import BestCut, Cuts, Sweep, run_sums
 
 
 def side_gain(events: float, expected: float) -> float:
@@ -93,16 +94,17 @@ class PoissonSweep(Sweep):
 
     def totals(self, rows: Rows, ends: Cuts) -> tuple[Floats, Floats]:
         """Return the events and the exposure of `rows[:end]`, for each end."""
-        events = picker(ends)([0.0, *accumulate(picker(rows)(self.events))])
-        return events, self.sizes(rows, ends)
-
-    def side_gains(self, rows: Rows, ends: Cuts) -> Floats:
-        """Return the `side_gain` of `rows[:end]`, for each end."""
-        rate = self.own_rate
-        return [side_gain(events, rate * size) for events, size in zip(*self.totals(rows, ends))]
+        events, exposures = run_sums(self.events, rows, ends), self.run_weights(rows, ends)
+        return list(accumulate(events)), list(accumulate(exposures))
 
     def gains(self, rows: Rows, cuts: Cuts) -> Floats:
-        return [left + right for left, right in zip(*self.both_sides(self.side_gains, rows, cuts))]
+        rate = self.own_rate
+        (*events, all_events), (*exposures, all_exposure) = self.totals(rows, [*cuts, len(rows)])
+        return [
+            side_gain(left, rate * size)
+            + side_gain(all_events - left, rate * (all_exposure - size))
+            for left, size in zip(events, exposures)
+        ]
 
     def best_among(self, rows: Rows, cuts: Cuts, to_beat: float) -> BestCut | None:
         return super().best_among(rows, cuts, to_beat) if self.fit.events else None
@@ -114,7 +116,10 @@ class PoissonSweep(Sweep):
             side_gain(self.events[row], rate * (weights[row] if weights else 1)) for row in rows
         ]
         apart = picker(ends)([0.0, *accumulate(alone)])
-        return [a - together for a, together in zip(apart, self.side_gains(rows, ends))]
+        together = [
+            side_gain(events, rate * size) for events, size in zip(*self.totals(rows, ends))
+        ]
+        return list(map(sub, apart, together))
 
     def values(self, rows: Rows, ends: Cuts) -> Floats:
         assert isinstance(self.leaf_model, PoissonLeaf)
