@@ -164,19 +164,24 @@ def as_floats(values: Cells) -> Floats | None:
     return values if isfinite(sum(values)) or not any(map(isinf, values)) else None
 
 
-def is_text(values: Cells) -> bool:
-    """Tell whether a column has only text and gaps, so that equal cells can be read just once."""
-    return set(map(type, values)) <= {str, NoneType}
+def different_texts(values: Cells) -> list[str | None] | None:
+    """Return each cell once, so as to read it once, if a column has only text and gaps."""
+    with suppress(TypeError):  # a cell that cannot be a key is not text
+        different = list(dict.fromkeys(values))
+        if set(map(type, different)) <= {str, NoneType}:
+            return different
+    return None
 
 
 def encoded_column(feature: Feature, values: Cells) -> Floats:
     """Return the floats that stand for a column of this feature."""
     if feature.is_plain and (floats := as_floats(values)) is not None:
         return floats
-    if not is_text(values):
+    texts = different_texts(values)
+    if texts is None:
         return [encoded(feature, value, row) for row, value in enumerate(values)]
     known, row = {}, 0
-    for value in dict.fromkeys(values):
+    for value in texts:
         row = values.index(value, row)  # its first, which an error would name
         known[value] = encoded(feature, value, row)
     return [known[value] for value in values]
@@ -185,7 +190,7 @@ def encoded_column(feature: Feature, values: Cells) -> Floats:
 def distinct_cells(values: Cells) -> list[Plain]:
     """Return a column's different values, without the missing ones."""
     cells: dict[tuple[type, Plain], None] = {}  # True and 1 are equal, but are different labels
-    for value in dict.fromkeys(values) if is_text(values) else values:
+    for value in different_texts(values) or values:
         try:
             cell = plain(value)
         except UNREADABLE:

@@ -8,17 +8,16 @@ left of a cut, they sum to -S on the right. Moving each side to its own mean low
 so one running sum scores every cut. With weights, S is a weighted sum, and k and n are weights.
 """
 
-from functools import cached_property
+from functools import lru_cache
 from itertools import accumulate
-from operator import truediv
 
-from ..arithmetic.stats import Floats, deviations, mean, picker, weighted
+from ..arithmetic.stats import Floats, Weights, less_mean, mean, picker, weighted
 from ..inputs.dataset import Rows
 from ..model.nodes import Fit
 from ..model.predictions import Constant
 from .leaf_model import LeafModel
 from .sample import Sample
-from .sweep import BestCut, Cuts, Scratch, Sweep, run_sums
+from .sweep import BestCut, Cuts, Scratch, Sweep, run_sums, runs
 
 
 def best_cut(
@@ -37,7 +36,7 @@ def best_cut(
     rounding does not decide a tie.
 
     >>> flippers, residuals = [215, 190, 220, 195], [550, -750, 750, -550]
-    >>> best_cut(flippers, [1, 3, 0, 2], residuals, gain_factors([1, 2, 3], 4), 1, 0.0, 0.0)
+    >>> best_cut(flippers, [1, 3, 0, 2], residuals, gain_factors(4), 1, 0.0, 0.0)
     BestCut(gain=1690000.0, k=2)
     """
     best_gain, best_k = 0.0, 0
@@ -52,9 +51,10 @@ def best_cut(
     return BestCut(best_gain, best_k) if best_k else None
 
 
-def gain_factors(left_sizes: Floats, n: float) -> list[float]:
+@lru_cache(maxsize=256)  # all features of a node share them, and so do nodes of one size
+def gain_factors(n: int) -> Floats:
     """Return n / (k * (n - k)) for each size k of the left side, after a 0 for the empty side."""
-    return [0.0] + [n / (k * (n - k)) for k in left_sizes]
+    return [0.0] + [n / (k * (n - k)) for k in range(1, n)]
 
 
 class MeanSweep(Sweep):
@@ -64,20 +64,14 @@ class MeanSweep(Sweep):
 
     def __init__(self, leaf_model: LeafModel, sample: Sample, fit: Fit, scratch: Scratch) -> None:
         super().__init__(leaf_model, sample, fit, scratch)
-        residuals = deviations(sample.targets, sample.weights)
+        residuals = less_mean(sample.targets, fit.value, sample.weights)
         for row, residual in zip(sample.rows, weighted(residuals, sample.weights)):
             scratch[row] = residual
         self.residuals = scratch
 
     def best_cut(self, values: Floats, rows: Rows, min_rows: int, to_beat: float) -> BestCut | None:
-        weights = self.sample.data.weights
-        factors = weighted_factors(picker(rows)(weights)) if weights else self.factors
+        factors = factors_of(rows, self.sample.data.weights)
         return best_cut(values, rows, self.residuals, factors, min_rows, to_beat, self.tolerance)
-
-    @cached_property
-    def factors(self) -> list[float]:
-        """Without weights, the factors are the same for every feature."""
-        return gain_factors(range(1, len(self.sample)), len(self.sample))
 
     # The plain path ends here. The methods below serve the other kinds of split, and `steps`.
 
@@ -87,19 +81,17 @@ class MeanSweep(Sweep):
         best = self.best_between(sums, weights, to_beat)
         return BestCut(best.gain, cuts[best.k - 1]) if best else None
 
-    def may_group(self, rows: Rows, ends: Cuts, to_beat: float) -> bool:
+    def ranked(self, rows: Rows, ends: Cuts, to_beat: float) -> list[Rows]:
         sums, weights = run_sums(self.residuals, rows, ends), self.run_weights(rows, ends)
-        _, by_mean, their_weights = zip(*sorted(zip(map(truediv, sums, weights), sums, weights)))
-        return self.best_between(by_mean, their_weights, to_beat) is not None
+        by_mean = picker(sorted(range(len(ends)), key=lambda run: sums[run] / weights[run]))
+        if not self.best_between(by_mean(sums), by_mean(weights), to_beat):
+            return []
+        return list(by_mean(runs(rows, ends)))
 
     def best_between(self, sums: Floats, weights: Floats, to_beat: float) -> BestCut | None:
         """Sweep runs of rows, with these sums of residuals, as if each were one heavy row."""
-        runs = range(len(sums))
-        return best_cut(runs, runs, sums, weighted_factors(weights), 1, to_beat, self.tolerance)
-
-    def rank(self, rows: Rows) -> float:
-        pick, weights = picker(rows), self.sample.data.weights
-        return sum(pick(self.residuals)) / (sum(pick(weights)) if weights else len(rows))
+        order = range(len(sums))
+        return best_cut(order, order, sums, weighted_factors(weights), 1, to_beat, self.tolerance)
 
     def values(self, rows: Rows, ends: Cuts) -> Floats:
         sums = picker(ends)([0.0, *accumulate(picker(rows)(self.residuals))])
@@ -126,7 +118,13 @@ def weighted_factors(weights: Floats) -> list[float]:
     """
     rounding = 1e-15 * sum(weights)
     _, *left_weights, total = accumulate(weights, initial=rounding)
-    return gain_factors(left_weights, total + rounding)
+    n = total + rounding
+    return [0.0] + [n / (k * (n - k)) for k in left_weights]
+
+
+def factors_of(rows: Rows, weights: Weights) -> Floats:
+    """Return the factors of these rows, given the dataset's weights."""
+    return weighted_factors(picker(rows)(weights)) if weights else gain_factors(len(rows))
 
 
 class MeanLeaf(LeafModel):

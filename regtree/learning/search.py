@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 from math import inf
 from typing import NamedTuple
 
@@ -12,7 +11,7 @@ from ..model.nodes import Fit
 from ..model.splits import Cut, Split
 from .leaf_model import LeafModel
 from .sample import Sample
-from .sweep import Cuts, Sweep, cuts_between
+from .sweep import Cuts, Sweep, cuts_between, runs
 from .thresholds import threshold_between
 
 
@@ -27,7 +26,7 @@ class Candidate(NamedTuple):
 
     def groups(self) -> list[Rows]:
         """Return the rows of each child."""
-        return [self.rows[start:end] for start, end in pairwise([0, *self.cuts, len(self.rows)])]
+        return runs(self.rows, [*self.cuts, len(self.rows)])
 
     def children(self) -> list[tuple[Sample, Fit]]:
         """Return each child's sample, and what it would predict."""

@@ -44,6 +44,11 @@ def cuts_between(values: Floats, rows: Rows, min_rows: int) -> Cuts:
     return list(compress(range(min_rows, last + 1), map(ne, middle, middle[1:])))
 
 
+def runs(rows: Rows, ends: Cuts) -> list[Rows]:
+    """Return the rows from each end to the next."""
+    return [rows[start:end] for start, end in pairwise([0, *ends])]
+
+
 def run_sums(values: Floats, rows: Rows, ends: Cuts) -> list[float]:
     """Return the sum of the rows' values from each end to the next.
 
@@ -139,12 +144,12 @@ class Sweep:
             self.scratch[row] = target - predict(features)
         return self.scratch
 
-    def may_group(self, rows: Rows, ends: Cuts, to_beat: float) -> bool:
-        """Return False if no two groups of these runs of rows can gain over `to_beat`.
+    def ranked(self, rows: Rows, ends: Cuts, to_beat: float) -> list[Rows]:
+        """Return the runs of rows that end here, a level in each, in order of `rank`.
 
-        This is only for speed, so a sweep that has no quick way to tell says True.
+        A sweep that can soon tell that no grouping of them gains over `to_beat` may return none.
         """
-        return True
+        return sorted(runs(rows, ends), key=self.rank)
 
     def rank(self, rows: Rows) -> float:
         """Return the number by which a level with these rows is put in order: its mean residual."""

@@ -24,7 +24,7 @@ from ...model.losses import PoissonDeviance
 from ...model.nodes import Fit
 from ...model.predictions import Constant
 from ..leaf_model import LeafModel, Sizing
-from ..mean import gain_factors, weighted_factors
+from ..mean import factors_of
 from ..sample import Sample
 from ..sweep import BestCut, Cuts, Sweep, run_sums
 
@@ -63,16 +63,11 @@ class PoissonSweep(Sweep):
             self.scratch[row] = residual
         return self.scratch
 
-    @cached_property
-    def factors(self) -> list[float]:
-        """Without weights, the factors are the same for every feature."""
-        return gain_factors(range(1, len(self.sample)), len(self.sample))
-
     def best_cut(self, values: Floats, rows: Rows, min_rows: int, to_beat: float) -> BestCut | None:
         if not self.fit.events:  # a rate is never 0, so there is an error, but no cut removes it
             return None
         rate, residuals, weights = self.own_rate, self.residuals, self.sample.data.weights
-        factors = weighted_factors(picker(rows)(weights)) if weights else self.factors
+        factors = factors_of(rows, weights)
         exposures = self.running_sizes(rows)
         best_gain, best_k = 0.0, 0
         needed = to_beat * rate / 2  # under squared error, for a cut to have a chance

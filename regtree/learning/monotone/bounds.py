@@ -99,8 +99,8 @@ class MonotoneSweep(Sweep):
     def errors(self, rows: Rows, ends: Cuts) -> Floats:
         return self.inner.errors(rows, ends)
 
-    def rank(self, rows: Rows) -> float:
-        return self.inner.rank(rows)
+    def ranked(self, rows: Rows, ends: Cuts, to_beat: float) -> list[Rows]:
+        return self.inner.ranked(rows, ends, to_beat)
 
     def children(self, groups: Sequence[Rows]) -> list[tuple[Sample, Fit]]:
         """Return the children, each held within its own bounds."""

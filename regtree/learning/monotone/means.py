@@ -3,9 +3,9 @@
 from itertools import accumulate
 from math import inf
 
-from ...arithmetic.stats import Floats, picker
+from ...arithmetic.stats import Floats
 from ...inputs.dataset import Rows
-from ..mean import MeanSweep, weighted_factors
+from ..mean import MeanSweep, factors_of
 from ..screening import ScreeningSweep
 from ..sweep import BestCut, Cuts, run_sums
 from .bounds import MonotoneSweep
@@ -21,7 +21,7 @@ class MonotoneMeanSweep(MonotoneSweep):
         residuals, weights = self.inner.residuals, self.sample.data.weights
         if isinstance(self.inner, ScreeningSweep) and self.inner.is_sure_to_lose(rows, to_beat):
             return None
-        factors = weighted_factors(picker(rows)(weights)) if weights else self.inner.factors
+        factors = factors_of(rows, weights)
         sizes = self.running_sizes(rows)
         best_gain, best_k = 0.0, 0
         left_sum = 0.0

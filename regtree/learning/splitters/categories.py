@@ -6,23 +6,18 @@ so L levels need L - 1 cuts and not 2**(L - 1) - 1.
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import accumulate, chain, combinations, pairwise
+from itertools import accumulate, chain, combinations
 from math import inf
 
 from ...arithmetic.stats import Floats, picker
 from ...inputs.dataset import Rows
 from ...model.splits import Groups
 from ..search import Candidate, Splitter
-from ..sweep import Cuts, Sweep
+from ..sweep import Cuts, Sweep, runs
 from .few_values import run_ends
 
 MOST_SUBSET_LEVELS = 10
 """Up to this many levels, it is quick enough to try all 511 groupings when there is a need to."""
-
-
-def runs(rows: Rows, ends: Cuts) -> list[Rows]:
-    """Return the rows from each end to the next."""
-    return [rows[start:end] for start, end in pairwise([0, *ends])]
 
 
 def level_rows(values: Floats, ordering: Rows) -> list[Rows]:
@@ -63,15 +58,13 @@ class CategorySplitter(Splitter):
             return 0.0
         return (levels - 2) * sweep.fit.error / (len(sweep.sample) - 1)
 
-    def levels(self, sweep: Sweep) -> list[Rows]:
-        """Return the rows of each level that the node has."""
-        return level_rows(self.values, sweep.sample.orderings[self.feature])
-
     def arrangements(
         self, sweep: Sweep, levels: list[Rows], to_beat: float
     ) -> Iterator[tuple[Rows, Cuts]]:
-        """Yield the orderings of the rows that are worth trying, each with its cuts."""
-        levels = sorted(levels, key=sweep.rank)
+        """Yield the orderings of the rows that are worth trying, each with its cuts.
+
+        The levels must be `ranked`.
+        """
         if len(levels) <= sweep.exhaustive_levels:
             yield from groupings(levels, self.min_rows)
             return
@@ -92,9 +85,9 @@ class CategorySplitter(Splitter):
         best, luck = None, self.luck(sweep, len(ends))
         if luck:
             to_beat = max(to_beat, 0.0) + luck
-        if to_beat > -inf and not sweep.may_group(ordering, ends, to_beat):
+        levels = sweep.ranked(ordering, ends, to_beat)
+        if not levels:
             return None
-        levels = runs(ordering, ends)
         for rows, cuts in self.arrangements(sweep, levels, to_beat):
             if cuts and (cut := sweep.best_among(rows, cuts, to_beat)):
                 best = Candidate(cut.gain - luck, rows, [cut.k], self, sweep)
@@ -102,7 +95,8 @@ class CategorySplitter(Splitter):
         return best
 
     def candidates(self, sweep: Sweep) -> Iterator[Candidate]:
-        levels = self.levels(sweep)
+        ordering = sweep.sample.orderings[self.feature]
+        levels = sweep.ranked(ordering, run_ends(self.values, ordering), -inf)
         for rows, cuts in self.arrangements(sweep, levels, -inf):
             for candidate in self.scored(sweep, rows, cuts):
                 yield candidate._replace(gain=candidate.gain - self.luck(sweep, len(levels)))

@@ -14,7 +14,7 @@ from ...model.splits import Groups
 from ..sample import Sample
 from ..search import Candidate, Search
 from ..sweep import Cuts, Sweep
-from .categories import CategorySplitter, joined
+from .categories import CategorySplitter, joined, level_rows
 
 
 def sized_variance(error: float, rows: int) -> float:
@@ -55,7 +55,7 @@ class MultiwaySplitter(CategorySplitter):
     """Has one candidate, with a child for each level, unless some level has too few rows."""
 
     def candidates(self, sweep: Sweep) -> Iterator[Candidate]:
-        levels = self.levels(sweep)
+        levels = level_rows(self.values, sweep.sample.orderings[self.feature])
         if len(levels) < 2 or min(map(len, levels)) < self.min_rows:
             return
         before = sized_variance(sweep.fit.error, len(sweep.sample))
