@@ -10,7 +10,7 @@ from ..inputs.dataset import Dataset
 from ..inputs.frame import as_list
 from ..learning.held_out_pruning import merge, reduced_error
 from ..learning.leaf_model import LeafModel
-from ..learning.leaves import LEAF_MODELS, leaf_class
+from ..learning.leaves import LEAF_MODELS, leaf_class, named_leaf
 from ..learning.monotone import Constraints
 from ..learning.pruning import Pruned
 from ..learning.settings import LIMITS, Settings
@@ -68,8 +68,7 @@ def leaf_model(leaf: object, quantile: object) -> LeafModel:
     if not isinstance(leaf, str) or leaf not in LEAF_MODELS:
         hint = suggestion(str(leaf), LEAF_MODELS)
         raise RegtreeError(f"leaf must be a name or a LeafModel object, not {leaf!r:.60}. {hint}")
-    model: LeafModel = leaf_class(leaf)(share) if leaf == "quantile" else leaf_class(leaf)()
-    return model
+    return named_leaf(leaf, share)
 
 
 def constraints(monotonic_cst: object) -> Constraints:

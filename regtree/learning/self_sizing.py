@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from ..arithmetic.stats import picker
+from ..model.nodes import Node
 from ..model.tree import Tree
 from .calibration import held_out_errors
 from .growth import Limits, Watcher
@@ -83,6 +84,20 @@ class Attempt:
         small = [fit for fit in fits if fit.rows < 2 * self.limits.min_samples_leaf]
         return sum(fit.error for fit in small) > HELD_BACK * sum(fit.error for fit in fits)
 
+    def beats_on_one_fold(self, limits: Limits) -> bool:
+        """Tell whether other limits do worse on the first fold, if that has rows enough to tell."""
+        validation, fold = self.validation, self.validation.folds[0]
+        if len(validation.bunches) < ENOUGH_ROWS * validation.count:
+            return False
+
+        def least_error(root: Node) -> float:
+            curve = Curve(root, validation.data, self.tree.loss)
+            curve.add(root, fold)
+            return min(size.cv_error for size in curve.table(len(validation.bunches)))
+
+        (rival,) = validation.learnt(partial(self.grow, limits=limits), [fold])
+        return least_error(self.fold_roots[0]) < least_error(rival)
+
     def grow_other_folds(self) -> None:
         """Grow a tree for each fold of the first deal that the choice of size did not need."""
         if others := self.validation.folds[len(self.fold_roots) :]:
@@ -115,7 +130,10 @@ def self_sized(validation: Validation, settings: Settings, watcher: Watcher | No
     if not first.is_held_back():
         return first
     least_price = first.price / PRICE_RANGE
-    second = Attempt(validation, settings, replace(fine, least_price=least_price), watcher)
+    priced = replace(fine, least_price=least_price)
+    if first.beats_on_one_fold(priced):
+        return first
+    second = Attempt(validation, settings, priced, watcher)
     if second.price < least_price:
         second = Attempt(validation, settings, fine, watcher)
     return min(first, second, key=lambda attempt: attempt.least_error)

@@ -60,7 +60,6 @@ def main():
             errors = rmses(tables.values())
         ratios = {name: error / whole[name] for name, error in zip(tables, errors)}
         halves = (geometric_mean(list(ratios.values())[start::2]) for start in (0, 1))
-        print(heuristic, {name: round(ratio, 3) for name, ratio in ratios.items()}, flush=True)
         worst = sorted(ratios, key=ratios.get, reverse=True)[:3]
         hurt = ", ".join(f"{name} {ratios[name]:.2f}" for name in worst)
         rows.append((heuristic, *(f"{half:.3f}" for half in halves), hurt))

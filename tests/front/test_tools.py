@@ -168,3 +168,11 @@ def test_quantiles_and_rates_are_judged_by_what_they_aim_at():
     errors = evaluate(rate, x, [0, 1, 0, 2], exposure=[1, 2, 3, 4])
     assert errors.checks == pytest.approx({"actual events": 3, "predicted events": 5})
     assert list(errors.figures()) == ["deviance", "actual events", "predicted events"]
+
+
+@pytest.mark.parametrize("kind", [{}, {"leaf": "quantile", "quantile": 0.9}])
+def test_tuning_a_stopping_rule_grows_only_one_tree_for_each_fold(kind):
+    X, y, depths = [[x] for x in range(60)], [x * x % 17 for x in range(60)], []
+    grid = {"min_samples_split": [5, 10, 20]}
+    tune(RegressionTree(**kind), X, y, grid, watcher=lambda node: depths.append(node.depth))
+    assert depths.count(0) == 1 + 5

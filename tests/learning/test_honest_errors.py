@@ -242,3 +242,12 @@ def test_leaves_rules_and_explanations_share_the_numbers_of_apply():
     assert [(leaf.node, leaf.rows) for leaf in leaves] == [
         (rule.node, numbers.count(rule.node)) for rule in tree.rules()
     ]
+
+
+@pytest.mark.parametrize(("noise", "trees"), [(1.0, 6 + 1), (0.0, 6 + 1 + 6)])
+def test_on_a_large_table_one_fold_tells_whether_to_try_smaller_leaves(noise, trees):
+    rng, depths = np.random.default_rng(0), []
+    X = rng.uniform(0, 1, (3000, 4))
+    y = X @ [5, 5, 5, 5] + rng.normal(0, noise, 3000)
+    RegressionTree().fit(X, y, watcher=lambda node: depths.append(node.depth))
+    assert depths.count(0) == trees

@@ -7,11 +7,13 @@ from tests.benchmarks.accuracy import peers_in
 from tests.support import outside
 
 BOUNDS = {
-    "suite/real_estate": 0.99,
+    "suite/real_estate": 0.985,
     "suite/yacht": 0.8,
+    "suite/bike_daily": 0.833,
     "more/servo": 0.92,
     "more/cpus": 0.96,
-    "more/hitters": 0.965,
+    "more/quakes": 0.903,
+    "more/flights": 1.03,
 }
 """The most RMSE that each table may have, over Cubist's."""
 
@@ -19,11 +21,11 @@ WITNESSES = {
     "the parent's equation": "suite/real_estate",
     "the choice of strength": "more/servo",
     "freedom by effect": "suite/yacht",
-    "the overall variance": "more/servo",
+    "the overall variance": "more/quakes",
     "slopes in a cut's score": "more/cpus",
     "the best steps": "more/cpus",
     "closing in on a cut": "suite/yacht",
-    "the clamp": "more/hitters",
+    "the clamp": "suite/bike_daily",
 }
 
 

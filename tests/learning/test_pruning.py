@@ -1,5 +1,6 @@
 import itertools
 import random
+from statistics import geometric_mean
 
 import numpy as np
 import pytest
@@ -10,6 +11,7 @@ from regtree import RegressionTree, RegtreeError, evaluate, read_table
 from regtree.front.datasets import training_data_for
 from regtree.learning.pruning_path import pruning_path
 from regtree.learning.validation import Validation
+from tests.benchmarks.accuracy import five_folds, peers_in
 from tests.learning.brute_force import subtrees
 from tests.support import TEN_X, TEN_Y, column, grown, mixed_table, outside, random_tree, rss
 
@@ -179,3 +181,13 @@ def test_the_seed_changes_the_folds():
         RegressionTree(random_state=seed).fit(*mixed_table(0)).cv_table_ for seed in (0, 0, 1)
     ]
     assert tables[0] == tables[1] != tables[2]
+
+
+def test_the_default_tree_is_about_as_accurate_as_a_grid_search_with_half_its_leaves():
+    peers, errors, sizes = peers_in(outside("suite"))["sklearn_tuned"], [], []
+    for name in "auto_mpg", "bike_daily", "concrete", "energy_heating", "insurance", "penguins":
+        ours = five_folds(outside(f"suite/{name}.csv"), "mean")
+        their_rmse, their_leaves = peers[name]
+        errors.append(ours.rmse / their_rmse)
+        sizes.append(ours.leaves / their_leaves)
+    assert geometric_mean(errors) < 1.02 and geometric_mean(sizes) < 0.6
