@@ -11,7 +11,7 @@ from regtree import RegressionTree, RegtreeError, evaluate, read_table
 from regtree.front.datasets import training_data_for
 from regtree.learning.pruning_path import pruning_path
 from regtree.learning.validation import Validation
-from tests.benchmarks.accuracy import five_folds, peers_in
+from tests.benchmarks.accuracy import data_sets, five_folds, peers_in
 from tests.learning.brute_force import subtrees
 from tests.support import TEN_X, TEN_Y, column, grown, mixed_table, outside, random_tree, rss
 
@@ -185,9 +185,9 @@ def test_the_seed_changes_the_folds():
 
 def test_the_default_tree_is_about_as_accurate_as_a_grid_search_with_half_its_leaves():
     peers, errors, sizes = peers_in(outside("suite"))["sklearn_tuned"], [], []
-    for name in "auto_mpg", "bike_daily", "concrete", "energy_heating", "insurance", "penguins":
-        ours = five_folds(outside(f"suite/{name}.csv"), "mean")
-        their_rmse, their_leaves = peers[name]
+    for path in data_sets(outside("suite")):
+        ours = five_folds(path, "mean")
+        their_rmse, their_leaves = peers[path.stem]
         errors.append(ours.rmse / their_rmse)
         sizes.append(ours.leaves / their_leaves)
-    assert geometric_mean(errors) < 1.02 and geometric_mean(sizes) < 0.6
+    assert geometric_mean(errors) < 1.025 and geometric_mean(sizes) < 0.5
