@@ -8,10 +8,10 @@ left of a cut, they sum to -S on the right. Moving each side to its own mean low
 so one running sum scores every cut. With weights, S is a weighted sum, and k and n are weights.
 """
 
-from functools import lru_cache
+from functools import cached_property
 from itertools import accumulate
 
-from ..arithmetic.stats import Floats, Weights, less_mean, mean, picker, weighted
+from ..arithmetic.stats import Floats, less_mean, mean, picker, weighted
 from ..inputs.dataset import Rows
 from ..model.nodes import Fit
 from ..model.predictions import Constant
@@ -51,13 +51,26 @@ def best_cut(
     return BestCut(best_gain, best_k) if best_k else None
 
 
-@lru_cache(maxsize=256)  # all features of a node share them, and so do nodes of one size
 def gain_factors(n: int) -> Floats:
     """Return n / (k * (n - k)) for each size k of the left side, after a 0 for the empty side."""
     return [0.0] + [n / (k * (n - k)) for k in range(1, n)]
 
 
-class MeanSweep(Sweep):
+class RunningSumSweep(Sweep):
+    """A sweep that scores cuts by the formula above, and so needs the factors."""
+
+    def factors(self, rows: Rows) -> Floats:
+        """Return the factor of each cut of these rows."""
+        weights = self.sample.data.weights
+        return weighted_factors(picker(rows)(weights)) if weights else self.even_factors
+
+    @cached_property
+    def even_factors(self) -> Floats:
+        """Without weights, the factors are the same for every feature."""
+        return gain_factors(len(self.sample))
+
+
+class MeanSweep(RunningSumSweep):
     """Works out a node's residuals once, and hands them to `best_cut` for each feature."""
 
     exhaustive_levels = 0  # the best subset is always a cut of the levels in order of their means
@@ -70,7 +83,7 @@ class MeanSweep(Sweep):
         self.residuals = scratch
 
     def best_cut(self, values: Floats, rows: Rows, min_rows: int, to_beat: float) -> BestCut | None:
-        factors = factors_of(rows, self.sample.data.weights)
+        factors = self.factors(rows)
         return best_cut(values, rows, self.residuals, factors, min_rows, to_beat, self.tolerance)
 
     # The plain path ends here. The methods below serve the other kinds of split, and `steps`.
@@ -120,11 +133,6 @@ def weighted_factors(weights: Floats) -> list[float]:
     _, *left_weights, total = accumulate(weights, initial=rounding)
     n = total + rounding
     return [0.0] + [n / (k * (n - k)) for k in left_weights]
-
-
-def factors_of(rows: Rows, weights: Weights) -> Floats:
-    """Return the factors of these rows, given the dataset's weights."""
-    return weighted_factors(picker(rows)(weights)) if weights else gain_factors(len(rows))
 
 
 class MeanLeaf(LeafModel):

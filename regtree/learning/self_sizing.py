@@ -84,8 +84,8 @@ class Attempt:
         small = [fit for fit in fits if fit.rows < 2 * self.limits.min_samples_leaf]
         return sum(fit.error for fit in small) > HELD_BACK * sum(fit.error for fit in fits)
 
-    def beats_on_one_fold(self, limits: Limits) -> bool:
-        """Tell whether other limits do worse on the first fold, if that has rows enough to tell."""
+    def is_as_good_as(self, limits: Limits) -> bool:
+        """Tell whether other limits are no clear gain on the first fold, if it has rows enough."""
         validation, fold = self.validation, self.validation.folds[0]
         if len(validation.bunches) < ENOUGH_ROWS * validation.count:
             return False
@@ -93,10 +93,11 @@ class Attempt:
         def least_error(root: Node) -> float:
             curve = Curve(root, validation.data, self.tree.loss)
             curve.add(root, fold)
-            return min(size.cv_error for size in curve.table(len(validation.bunches)))
+            sizes = smoothed(curve.table(len(validation.bunches)), curve.penalties)
+            return curve.loss.typical(min(size.cv_error for size in sizes))
 
         (rival,) = validation.learnt(partial(self.grow, limits=limits), [fold])
-        return least_error(self.fold_roots[0]) < least_error(rival)
+        return least_error(self.fold_roots[0]) <= (1 + self.sizing.leeway) * least_error(rival)
 
     def grow_other_folds(self) -> None:
         """Grow a tree for each fold of the first deal that the choice of size did not need."""
@@ -131,7 +132,7 @@ def self_sized(validation: Validation, settings: Settings, watcher: Watcher | No
         return first
     least_price = first.price / PRICE_RANGE
     priced = replace(fine, least_price=least_price)
-    if first.beats_on_one_fold(priced):
+    if first.is_as_good_as(priced):
         return first
     second = Attempt(validation, settings, priced, watcher)
     if second.price < least_price:

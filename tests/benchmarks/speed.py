@@ -42,7 +42,9 @@ def report(job, ours, theirs, unit="s"):
 
 
 def race(job, ours, theirs, budget=1.0):
-    report(job, seconds(ours, budget), seconds(theirs, budget))
+    """The two take turns, so that a slow spell of the machine falls on both."""
+    turns = [(seconds(ours, budget / 2), seconds(theirs, budget / 2)) for _ in range(4)]
+    report(job, *map(min, zip(*turns)))
 
 
 def process(options):

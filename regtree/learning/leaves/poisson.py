@@ -24,9 +24,9 @@ from ...model.losses import PoissonDeviance
 from ...model.nodes import Fit
 from ...model.predictions import Constant
 from ..leaf_model import LeafModel, Sizing
-from ..mean import factors_of
+from ..mean import RunningSumSweep
 from ..sample import Sample
-from ..sweep import BestCut, Cuts, Sweep, run_sums
+from ..sweep import BestCut, Cuts, run_sums
 
 
 def side_gain(events: float, expected: float) -> float:
@@ -38,7 +38,7 @@ def side_gain(events: float, expected: float) -> float:
     return 2 * events * log(events / expected) if events > 0 and expected > 0 else 0.0
 
 
-class PoissonSweep(Sweep):
+class PoissonSweep(RunningSumSweep):
     """Scores every cut from running sums of events and exposure."""
 
     exhaustive_levels = 0  # the best subset is always a cut of the levels in order of their rates
@@ -66,8 +66,7 @@ class PoissonSweep(Sweep):
     def best_cut(self, values: Floats, rows: Rows, min_rows: int, to_beat: float) -> BestCut | None:
         if not self.fit.events:  # a rate is never 0, so there is an error, but no cut removes it
             return None
-        rate, residuals, weights = self.own_rate, self.residuals, self.sample.data.weights
-        factors = factors_of(rows, weights)
+        rate, residuals, factors = self.own_rate, self.residuals, self.factors(rows)
         exposures = self.running_sizes(rows)
         best_gain, best_k = 0.0, 0
         needed = to_beat * rate / 2  # under squared error, for a cut to have a chance

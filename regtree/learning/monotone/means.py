@@ -5,7 +5,7 @@ from math import inf
 
 from ...arithmetic.stats import Floats
 from ...inputs.dataset import Rows
-from ..mean import MeanSweep, factors_of
+from ..mean import MeanSweep
 from ..screening import ScreeningSweep
 from ..sweep import BestCut, Cuts, run_sums
 from .bounds import MonotoneSweep
@@ -18,10 +18,9 @@ class MonotoneMeanSweep(MonotoneSweep):
 
     def best_cut(self, values: Floats, rows: Rows, min_rows: int, to_beat: float) -> BestCut | None:
         """Sweep as `mean.best_cut` does. Bounds can only lower the gain that it finds."""
-        residuals, weights = self.inner.residuals, self.sample.data.weights
         if isinstance(self.inner, ScreeningSweep) and self.inner.is_sure_to_lose(rows, to_beat):
             return None
-        factors = factors_of(rows, weights)
+        residuals, factors = self.inner.residuals, self.inner.factors(rows)
         sizes = self.running_sizes(rows)
         best_gain, best_k = 0.0, 0
         left_sum = 0.0
