@@ -65,22 +65,24 @@ class Curve:
         longer pruned, its children's errors take the place of its own.
         """
         collapse, rate = collapse_penalties(root), self.rate(root, rows)
+        rising = [-penalty * rate for penalty in self.penalties]  # negated, for `bisect`
         traffic = Traffic(root, picker(rows.held_out)(self.data.rows))
 
         def sums(node: Node, positions: Rows) -> Sums:
-            if not positions:
-                return 0.0, 0.0
             held_out = picker(positions)(rows.held_out)
             errors = row_errors(node.fit, self.loss, self.data, held_out)
             shared = weighted(errors, picker(held_out)(self.shares))
             return sum(shared), dot(shared, errors)
 
         def own_sums(place: Place, below: list[Sums]) -> Sums:
-            own = sums(place.node, traffic.through(place))
-            step = bisect_right(self.penalties, -collapse[place.number], key=lambda p: -p * rate)
-            if below and step < len(self.path):
-                parts = [*below, sums(place.node, traffic.ending_at(place)), (-own[0], -own[1])]
-                self.change(step, parts)
+            node, positions = place.node, traffic.through(place)
+            if not positions:
+                return 0.0, 0.0
+            own = sums(node, positions)
+            if below and (step := bisect_right(rising, -collapse[place.number])) < len(rising):
+                if stopping := traffic.ending_at(place):  # levels that no child takes
+                    below.append(sums(node, stopping))
+                self.change(step, [*below, (-own[0], -own[1])])
             return own
 
         self.change(0, [fold(Place(root), own_sums)])

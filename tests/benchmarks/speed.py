@@ -125,13 +125,16 @@ def predict(options):
 
 def over_the_suite(options):
     paths = data_sets(outside("suite"))
-    ours = geometric_mean(five_folds(path, "mean").seconds for path in paths)
+    turns = [
+        (
+            five_folds(path, "mean").seconds,
+            peers.seconds_of_five_fits(path, peers.SearchAndResiduals),
+        )
+        for path in paths
+    ]
     report(
         "default tree and intervals, against a grid search and residuals",
-        ours,
-        geometric_mean(
-            peers.seconds_of_five_fits(path, peers.SearchAndResiduals) for path in paths
-        ),
+        *map(geometric_mean, zip(*turns)),
     )
     if not options.linear_tree:
         print("linear leaves: left out, for want of --linear-tree")
