@@ -8,7 +8,7 @@ left of a cut, they sum to -S on the right. Moving each side to its own mean low
 so one running sum scores every cut. With weights, S is a weighted sum, and k and n are weights.
 """
 
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import accumulate
 
 from ..arithmetic.stats import Floats, less_mean, mean, picker, weighted
@@ -56,11 +56,6 @@ def gain_factors(n: int) -> Floats:
     return [0.0] + [n / (k * (n - k)) for k in range(1, n)]
 
 
-SMALL_NODE = 200
-remembered_factors = cache(gain_factors)
-"""Most nodes are small, and many have the same size. Their factors are worth keeping."""
-
-
 class RunningSumSweep(Sweep):
     """A sweep that scores cuts by the formula above, and so needs the factors."""
 
@@ -72,8 +67,7 @@ class RunningSumSweep(Sweep):
     @cached_property
     def even_factors(self) -> Floats:
         """Without weights, the factors are the same for every feature."""
-        n = len(self.sample.rows)
-        return remembered_factors(n) if n <= SMALL_NODE else gain_factors(n)
+        return gain_factors(len(self.sample))
 
 
 class MeanSweep(RunningSumSweep):

@@ -117,18 +117,19 @@ def fold(root: T, combine: Callable[[T, list[Result]], Result]) -> Result:
     >>> fold(leaf, lambda node, depths: 1 + max(depths, default=-1))
     0
     """
-    # Each entry is a call that is under way: a node, its unvisited children, and results so far.
-    results: list[Result] = []
-    calls = [(root, iter(root.children), list[Result]())]
+    # Each entry stands for a call that is under way. It has a node, its children that are still to
+    # be visited, the results of the others, and the list to which its own result goes.
+    answer: list[Result] = []
+    calls = [(root, iter(root.children), list[Result](), answer)]
     while calls:
-        node, unvisited, below = calls[-1]
+        node, unvisited, below, above = calls[-1]
         child = next(unvisited, None)
         if child is not None:
-            calls.append((child, iter(child.children), []))
+            calls.append((child, iter(child.children), [], below))
         else:
             calls.pop()
-            (calls[-1][2] if calls else results).append(combine(node, below))
-    return results[0]
+            above.append(combine(node, below))
+    return answer[0]
 
 
 Part = tuple[Fit, Split | None, int]

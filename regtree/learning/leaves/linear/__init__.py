@@ -1,7 +1,8 @@
 """Linear leaves: a model tree that needs no tuning. docs/linear-leaves.md has the method.
 
 `design` makes the regressors, `ridge` fits a node as a correction to its parent, `cuts` finds where
-two equations do better than one, and `terms` shortens the equations that users see.
+two equations do better than one, and `terms` shortens the equations that users see. They all
+get their sums of products from `moments`.
 """
 
 from copy import copy
