@@ -8,24 +8,24 @@ Feature0 >= 2.5000 => 9.0000
 
 TYPE_CHECKING = False  # as in `typing`, without the wait to import it
 if TYPE_CHECKING:
+    from .api.estimator import RegressionTree as RegressionTree
+    from .api.evaluation import cross_validate as cross_validate
+    from .api.evaluation import evaluate as evaluate
+    from .api.evaluation import train_test_split as train_test_split
+    from .api.plots import plot_fit as plot_fit
+    from .api.plots import plot_importances as plot_importances
+    from .api.plots import plot_partition as plot_partition
+    from .api.plots import plot_predictions as plot_predictions
+    from .api.plots import plot_pruning as plot_pruning
+    from .api.read_table import read_table as read_table
+    from .api.selection import compare as compare
+    from .api.selection import tune as tune
+    from .api.steps import steps as steps
+    from .api.trees import from_json as from_json
+    from .api.trees import from_nodes as from_nodes
+    from .api.trees import from_sklearn as from_sklearn
+    from .api.trees import load as load
     from .errors import RegtreeError as RegtreeError
-    from .front.estimator import RegressionTree as RegressionTree
-    from .front.evaluation import cross_validate as cross_validate
-    from .front.evaluation import evaluate as evaluate
-    from .front.evaluation import train_test_split as train_test_split
-    from .front.importing import from_sklearn as from_sklearn
-    from .front.loading import from_json as from_json
-    from .front.loading import from_nodes as from_nodes
-    from .front.loading import load as load
-    from .front.narration import steps as steps
-    from .front.plotting import plot_fit as plot_fit
-    from .front.plotting import plot_importances as plot_importances
-    from .front.plotting import plot_partition as plot_partition
-    from .front.plotting import plot_predictions as plot_predictions
-    from .front.plotting import plot_pruning as plot_pruning
-    from .front.reading import read_table as read_table
-    from .front.selection import compare as compare
-    from .front.selection import tune as tune
     from .learning.leaf_model import LeafModel as LeafModel
     from .learning.leaves.linear import LinearLeaf as LinearLeaf
     from .learning.mean import MeanLeaf as MeanLeaf
@@ -38,20 +38,19 @@ if TYPE_CHECKING:
     from .model.schema import Feature as Feature
     from .model.splits import Cut as Cut
     from .model.splits import Groups as Groups
-    from .outputs.rules import Rule as Rule
+    from .outputs.text.rules import Rule as Rule
 
 __version__ = "0.2.0"
 
 _PUBLIC = {
     "errors": "RegtreeError",
-    "front.estimator": "RegressionTree",
-    "front.evaluation": "cross_validate evaluate train_test_split",
-    "front.importing": "from_sklearn",
-    "front.loading": "from_json from_nodes load",
-    "front.narration": "steps",
-    "front.plotting": "plot_fit plot_importances plot_partition plot_predictions plot_pruning",
-    "front.reading": "read_table",
-    "front.selection": "compare tune",
+    "api.estimator": "RegressionTree",
+    "api.evaluation": "cross_validate evaluate train_test_split",
+    "api.trees": "from_json from_nodes from_sklearn load",
+    "api.steps": "steps",
+    "api.plots": "plot_fit plot_importances plot_partition plot_predictions plot_pruning",
+    "api.read_table": "read_table",
+    "api.selection": "compare tune",
     "learning.leaf_model": "LeafModel",
     "learning.leaves.linear": "LinearLeaf",
     "learning.mean": "MeanLeaf",
@@ -60,7 +59,7 @@ _PUBLIC = {
     "model.predictions": "Constant Equation",
     "model.schema": "Feature",
     "model.splits": "Cut Groups",
-    "outputs.rules": "Rule",
+    "outputs.text.rules": "Rule",
 }
 """The public names, by the module that is imported when one of them is first used."""
 

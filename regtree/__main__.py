@@ -1,6 +1,6 @@
 """`python -m regtree`."""
 
-from .front.command import main
+from .command import main
 
 if __name__ == "__main__":
     main()

@@ -8,11 +8,11 @@ from typing import Literal, TextIO
 
 from .errors import RegtreeError
 
-Path = str | os.PathLike[str]
+FilePath = str | os.PathLike[str]
 
 
 @contextmanager
-def reported(action: str, path: Path) -> Iterator[None]:
+def reported(action: str, path: FilePath) -> Iterator[None]:
     """Turn the system's complaints about a file into a `RegtreeError`."""
     try:
         yield
@@ -24,7 +24,7 @@ def reported(action: str, path: Path) -> Iterator[None]:
         ) from None
 
 
-def open_descriptor(path: Path) -> int | None:
+def open_descriptor(path: FilePath) -> int | None:
     """Return the descriptor that a path such as /dev/stdout or /dev/fd/3 stands for, if any."""
     for number in (1, 2, os.path.basename(path)):
         with suppress(OSError, ValueError, OverflowError):
@@ -33,13 +33,13 @@ def open_descriptor(path: Path) -> int | None:
     return None
 
 
-def text_writer(target: Path | int, mode: Literal["w", "x"]) -> TextIO:
+def text_writer(target: FilePath | int, mode: Literal["w", "x"]) -> TextIO:
     """Open a file or a descriptor for UTF-8 text, whose line ends are written as they are."""
     return open(target, mode, encoding="utf-8", errors="backslashreplace", newline="")
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[TextIO]:
+def replacing(path: FilePath) -> Iterator[TextIO]:
     """Open a new file that takes the place of `path` only once it is whole.
 
     A device, a pipe, or a file that the shell has opened for us is written to, and not replaced.
@@ -65,7 +65,7 @@ def replacing(path: Path) -> Iterator[TextIO]:
                 os.remove(temporary)
 
 
-def write(path: Path, content: str | bytes) -> None:
+def write(path: FilePath, content: str | bytes) -> None:
     """Write a whole file, or leave what was there."""
     with replacing(path) as file:
         if isinstance(content, bytes):
@@ -74,7 +74,7 @@ def write(path: Path, content: str | bytes) -> None:
             file.write(content)
 
 
-def read_bytes(path: Path, most: int) -> bytes:
+def read_bytes(path: FilePath, most: int) -> bytes:
     """Return a file's content, unless it has more than `most` bytes."""
     with reported("read", path), open(path, "rb") as file:
         size = os.fstat(file.fileno()).st_size  # 0 for a pipe

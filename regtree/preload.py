@@ -10,17 +10,10 @@ import difflib  # for "Did you mean ...?"
 import html  # for tables in a notebook
 import random
 
-from .front import (
-    drawing,
-    evaluation,
-    importing,
-    loading,
-    narration,
-    plotting,
-    reading,
-    selection,
-)
+from .api import evaluation, plots, read_table, selection, steps, trees
 from .learning.leaves import linear, ols, poisson, quantile
-from .outputs import code, explanation, rules
+from .outputs import code
+from .outputs.diagram import options
+from .outputs.text import explanation, rules
 
 random.Random("text")  # newer Pythons import a hash function when a seed is first given as text

@@ -1,7 +1,10 @@
 import os
+import shlex
 
 import pytest
 from hypothesis import settings
+
+from regtree.command import run
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=150, database=None
@@ -26,3 +29,16 @@ def file(tmp_path):
         return tmp_path / name
 
     return written
+
+
+@pytest.fixture
+def command(tmp_path, monkeypatch, capsys):
+    """Run a command line in a new folder, and return what it printed on each stream."""
+    monkeypatch.chdir(tmp_path)
+
+    def ran(line, status=0):
+        code, printed = run(shlex.split(line)), capsys.readouterr()
+        assert code == status, printed.err
+        return printed
+
+    return ran

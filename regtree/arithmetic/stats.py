@@ -166,3 +166,18 @@ def rounded(value: float, tolerance: float, decimals: int = 4) -> float:
     while abs((short := round(value, decimals)) - value) > tolerance:
         decimals += 1
     return short + 0.0  # -0.0 + 0.0 is 0.0
+
+
+def standard_error(values: Floats, weights: Weights = None) -> float:
+    """Return the standard error of a weighted mean. With equal weights, it is s / sqrt(n).
+
+    >>> standard_error([1, 3])
+    1.0
+    """
+    n = len(values)
+    if n < 2:
+        return nan
+    weights = weights or [1.0] * n
+    centre, total = mean(values, weights), sum(weights)
+    parts = weighted([value - centre for value in values], [weight / total for weight in weights])
+    return sqrt(dot(parts, parts) * n / (n - 1))

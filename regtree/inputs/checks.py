@@ -12,8 +12,7 @@ from typing import Any, TypeVar
 
 from ..arithmetic.stats import Floats, Weights
 from ..errors import RegtreeError, suggestion
-from ..model.schema import Reading, Row
-from ..model.tree import Tree
+from ..model.schema import Reading, Row, Schema
 from .cells import encoded, encoded_column, finite_column, learnt_category, learnt_column
 from .dataset import Dataset
 from .frame import Frame, as_frame, as_list, check_unique, has, named_cells
@@ -155,20 +154,20 @@ def training_data(
     return Dataset(tuple(features), columns, targets, weights)
 
 
-def matched(tree: Tree, names: Sequence[str], named: bool) -> list[int]:
+def matched(schema: Schema, names: Sequence[str], named: bool) -> list[int]:
     """Return where each of the tree's features is among these columns, by name or else in order."""
     if named:
-        found = positions([feature.name for feature in tree.features], names)
+        found = positions([feature.name for feature in schema.features], names)
         if None not in found:
             return [place for place in found if place is not None]
-        if tree.named:
-            name = tree.features[found.index(None)].name
+        if schema.named:
+            name = schema.features[found.index(None)].name
             unused = [other for place, other in enumerate(names) if place not in found]
             hint = suggestion(name, unused)
             if not hint.startswith("Did you mean"):
                 hint = "Add it, with empty cells if it is unknown."
             raise RegtreeError(f"The tree needs the column {name!r}, which is absent. {hint}")
-    check_count(tree, len(names))
+    check_count(schema, len(names))
     return list(range(len(names)))
 
 
@@ -180,12 +179,12 @@ def positions(wanted: list[str], names: Sequence[str]) -> list[int | None]:
     return [places[name] if name in places else position(name, names) for name in wanted]
 
 
-def check_count(tree: Tree, count: int) -> None:
+def check_count(schema: Schema, count: int) -> None:
     """Refuse columns that go by position, unless there is one for each feature."""
-    if count != len(tree.features):
-        names = ", ".join(feature.name for feature in tree.features)
+    if count != len(schema.features):
+        names = ", ".join(feature.name for feature in schema.features)
         raise RegtreeError(
-            f"X has {count} features, but RegressionTree is expecting {len(tree.features)} "
+            f"X has {count} features, but RegressionTree is expecting {len(schema.features)} "
             f"features as input. Give these, in order: {names:.200}."
         )
 
@@ -201,37 +200,37 @@ def is_ready(rows: Sequence[Any], width: int) -> bool:
     return False
 
 
-def prediction_rows(tree: Tree, X: Any) -> Sequence[Row]:
+def prediction_rows(schema: Schema, X: Any) -> Sequence[Row]:
     """Return the rows of X as floats, in the order of the tree's features."""
     if has(X, "tolist") and getattr(X, "ndim", 0) == 2 and len(X):
         X = as_list(X, "X")
-    if type(X) is list and tree.plain_width and is_ready(X, tree.plain_width):
+    if type(X) is list and schema.plain_width and is_ready(X, schema.plain_width):
         return X
     frame = as_frame(X)
     has_rows = hasattr(X, "__len__") and len(X) > 0
     if not frame.cells and not has_rows:
         return []
-    places = matched(tree, frame.names, frame.named)
-    columns = [encoded_column(f, frame.cells[place]) for f, place in zip(tree.features, places)]
+    places = matched(schema, frame.names, frame.named)
+    columns = [encoded_column(f, frame.cells[place]) for f, place in zip(schema.features, places)]
     return list(zip(*columns))
 
 
-def prediction_row(tree: Tree, row: Any) -> Row:
+def prediction_row(schema: Schema, row: Any) -> Row:
     """Return one row as floats. If its cells have names, they are matched by name."""
     record = named_cells(row.to_py() if has(row, "to_py") else row)
     if record is None:
         cells = as_list(row, "The row")
-        check_count(tree, len(cells))
-    elif all(feature.name in record for feature in tree.features):
-        cells = [record[feature.name] for feature in tree.features]
+        check_count(schema, len(cells))
+    elif all(feature.name in record for feature in schema.features):
+        cells = [record[feature.name] for feature in schema.features]
     else:
-        return prediction_rows(tree, [record])[0]
-    return [encoded(feature, cell, 0) for feature, cell in zip(tree.features, cells)]
+        return prediction_rows(schema, [record])[0]
+    return [encoded(feature, cell, 0) for feature, cell in zip(schema.features, cells)]
 
 
-def held_out_data(tree: Tree, X: Any, y: Any) -> Dataset:
+def held_out_data(schema: Schema, X: Any, y: Any) -> Dataset:
     """Return rows with known targets, read as the tree reads them."""
-    rows = prediction_rows(tree, X)
+    rows = prediction_rows(schema, X)
     if not rows:
         raise RegtreeError("X has no rows. Give at least one.")
-    return Dataset(tree.features, list(zip(*rows)), numbers(y, "y", len(rows)))
+    return Dataset(schema.features, list(zip(*rows)), numbers(y, "y", len(rows)))

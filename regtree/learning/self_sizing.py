@@ -5,6 +5,7 @@ from functools import partial
 
 from ..arithmetic.stats import picker
 from ..model.nodes import Node
+from ..model.schema import Schema
 from ..model.tree import Tree
 from .calibration import held_out_errors
 from .growth import Limits, Watcher
@@ -52,7 +53,9 @@ class Attempt:
 
         self.step = self.chosen()
         self.penalty = self.table[self.step].penalty
-        self.tree = Tree(with_penalty(self.curve.root, self.penalty).node, data.features, loss=loss)
+        self.tree = Tree(
+            with_penalty(self.curve.root, self.penalty).node, Schema(data.features), loss=loss
+        )
 
     def deals(self) -> float:
         """Return how many times to deal the folds. Only "auto" may stop short of a whole deal."""

@@ -4,13 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from math import exp, inf
 
+from ..inputs.constraints import Constraints
 from ..inputs.dataset import Dataset
 from ..model.nodes import Fit, Node
+from ..model.schema import Schema
 from ..model.tree import Tree
 from .best_first import grow_best_first
 from .growth import Limits, Watcher, grow
 from .leaf_model import LeafModel
-from .monotone import Constraints, MonotoneSearch
+from .monotone import MonotoneSearch
 from .search import Search
 from .splitters import search_for
 
@@ -111,4 +113,4 @@ class Settings:
 
     def finished(self, root: Node, data: Dataset) -> Tree:
         """Return the tree that has these nodes, once they are pruned."""
-        return Tree(self.leaf.finished(root, data), data.features, loss=self.leaf.loss)
+        return Tree(self.leaf.finished(root, data), Schema(data.features), loss=self.leaf.loss)

@@ -2,10 +2,10 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from math import log, sqrt
+from math import log, nan, sqrt
 from operator import sub
 
-from ..arithmetic.stats import Floats, Weights, weighted
+from ..arithmetic.stats import Floats, Weights, mean, picker, quantile, standard_error, weighted
 
 
 class Loss(ABC):
@@ -16,6 +16,15 @@ class Loss(ABC):
 
     measure: str
     """What the `typical` error is called, such as "RMSE"."""
+
+    aim = "one value"
+    """What the constant with the least error is called, such as "the mean"."""
+
+    is_for_counts = False
+    """Whether targets are counts. They are learnt as rates, each weighted by its exposure."""
+
+    unit = 1.0
+    """What errors are counted in. Only a model of format version 1 can have another unit."""
 
     @abstractmethod
     def errors(self, targets: Floats, predictions: Floats) -> list[float]:
@@ -29,6 +38,18 @@ class Loss(ABC):
         """Return a mean error as people quote it."""
         return mean_error
 
+    def predicted(self, target: str) -> str:
+        """Return what a prediction of this target is called."""
+        return f"predicted {target}"
+
+    def actual(self, targets: Floats, weights: Weights) -> tuple[float, float]:
+        """Return what a leaf aims at in these targets, with its standard error or else NaN."""
+        return mean(targets, weights), standard_error(targets, weights)
+
+    def checks(self, targets: Floats, predictions: Floats, weights: Weights) -> dict[str, float]:
+        """Return any figures that show whether predictions aim too high or too low on the whole."""
+        return {}
+
 
 @dataclass(frozen=True)
 class SquaredError(Loss):
@@ -40,6 +61,7 @@ class SquaredError(Loss):
 
     name = "squared error"
     measure = "RMSE"
+    aim = "the mean"
 
     def errors(self, targets: Floats, predictions: Floats) -> list[float]:
         return [residual * residual for residual in map(sub, targets, predictions)]
@@ -54,9 +76,13 @@ class AbsoluteError(Loss):
 
     name = "absolute error"
     measure = "MAE"
+    aim = "the median"
 
     def errors(self, targets: Floats, predictions: Floats) -> list[float]:
         return [abs(residual) for residual in map(sub, targets, predictions)]
+
+    def actual(self, targets: Floats, weights: Weights) -> tuple[float, float]:
+        return PinballLoss(0.5).actual(targets, weights)
 
 
 @dataclass(frozen=True)
@@ -77,6 +103,21 @@ class PinballLoss(Loss):
         residuals = map(sub, targets, predictions)
         return [residual * (under if residual >= 0 else over) for residual in residuals]
 
+    @property
+    def aim(self) -> str:  # type: ignore[override]
+        return f"the {self.quantile:g} quantile"
+
+    def predicted(self, target: str) -> str:
+        return f"{self.quantile:g} quantile of {target}"
+
+    def actual(self, targets: Floats, weights: Weights) -> tuple[float, float]:
+        pick = picker(sorted(range(len(targets)), key=targets.__getitem__))
+        return quantile(pick(targets), self.quantile, weights and pick(weights)), nan
+
+    def checks(self, targets: Floats, predictions: Floats, weights: Weights) -> dict[str, float]:
+        is_under = [float(y <= value) for y, value in zip(targets, predictions)]
+        return {"share at or under the prediction": mean(is_under, weights)}
+
 
 @dataclass(frozen=True)
 class PoissonDeviance(Loss):
@@ -90,12 +131,20 @@ class PoissonDeviance(Loss):
 
     name = "Poisson deviance"
     measure = "deviance"
+    aim = "one rate"
+    is_for_counts = True
 
     def errors(self, targets: Floats, predictions: Floats) -> list[float]:
         return [
             max(2 * (y * (log(y) - log(rate)) - y + rate), 0.0) if y else 2 * rate
             for y, rate in zip(targets, predictions)
         ]
+
+    def checks(self, targets: Floats, predictions: Floats, weights: Weights) -> dict[str, float]:
+        return {
+            "actual events": sum(weighted(targets, weights)),
+            "predicted events": sum(weighted(predictions, weights)),
+        }
 
 
 LOSSES: dict[str, type[Loss]] = {

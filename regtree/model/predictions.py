@@ -29,10 +29,11 @@ class Constant:
 
 @dataclass(frozen=True, slots=True)
 class Slope:
-    """coefficient * (value - centre), where `fill` stands in for a missing value.
+    """coefficient * ((value - centre) / step), where `fill` stands in for a missing value.
 
-    `reach` bounds the training values' distance from the centre, and so says how many digits of
-    the coefficient matter. `credit` is the part of the node's error that the term removes.
+    The `step` of a date is a day, in seconds. That of a number is 1. `reach` bounds how many steps
+    the training values are from the centre, and so says how many digits of the coefficient matter.
+    `credit` is the part of the node's error that the term removes.
     """
 
     feature: int
@@ -41,18 +42,21 @@ class Slope:
     fill: float = 0.0
     reach: float = 1.0
     credit: float = 0.0
+    step: float = 1.0
 
     def contribution(self, row: Row) -> float:
         """Return what this term adds to the row's prediction."""
         value = row[self.feature]
-        return self.coefficient * ((self.fill if isnan(value) else value) - self.centre)
+        return self.coefficient * (
+            ((self.fill if isnan(value) else value) - self.centre) / self.step
+        )
 
     def added_to(self, totals: list[float], column: Sequence[float]) -> list[float]:
         """Return some rows' totals, each with its contribution."""
         if isnan(sum(column)):
             column = [self.fill if isnan(value) else value for value in column]
-        coefficient, centre = self.coefficient, self.centre
-        return [total + coefficient * (value - centre) for total, value in zip(totals, column)]
+        coefficient, centre, step = self.coefficient, self.centre, self.step
+        return [total + coefficient * ((x - centre) / step) for total, x in zip(totals, column)]
 
 
 @dataclass(frozen=True, slots=True)

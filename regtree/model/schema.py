@@ -105,6 +105,11 @@ class Feature:
         return list(filter(isfinite, numbers))
 
     @property
+    def step(self) -> float:
+        """What a coefficient is for: one day of a date, or else one unit."""
+        return DAY if self.kind == "date" else 1.0
+
+    @property
     def is_plain(self) -> bool:
         """Whether every number stands for itself."""
         return self.kind == "number" and not self.missing_codes
@@ -123,3 +128,29 @@ class Feature:
 
 
 Features = tuple[Feature, ...]
+
+
+@dataclass(frozen=True)
+class Schema:
+    """What the columns are. It is all that is needed to read more rows, with or without a tree.
+
+    `named` is whether the features' names came from the user. `weights` and `exposure` name the
+    columns that held those, and `time` the one along which errors were measured forward.
+    """
+
+    features: Features
+    target: str = "y"
+    named: bool = True
+    weights: str | None = None
+    exposure: str | None = None
+    time: str | None = None
+
+    @cached_property
+    def names(self) -> list[str]:
+        """The names of the features."""
+        return [feature.name for feature in self.features]
+
+    @cached_property
+    def plain_width(self) -> int | None:
+        """The number of features, if all are numbers, so that a row needs no translating."""
+        return len(self.features) if all(f.is_plain for f in self.features) else None

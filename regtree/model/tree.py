@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 from ..errors import RegtreeError
 from .held_out import HeldOut
-from .losses import Loss, PinballLoss, SquaredError
+from .losses import Loss, SquaredError
 from .nodes import Fit, Node, fold, walk
 from .paths import Path
 from .predictions import Constant, Equation
 from .routing import Way, follow, forks
-from .schema import Features, Row
+from .schema import Features, Row, Schema
 from .splits import Groups
 
 
@@ -31,30 +31,29 @@ class Size(NamedTuple):
 class Tree:
     """The root, the columns that its splits read, and the loss in which its errors are counted.
 
-    `named` is whether the features' names came from the user. `sizes` is the cross-validation
-    table and `held_out` the errors on unseen rows, if those were measured. `weights` and
-    `exposure` name the columns that held those.
+    `sizes` is the cross-validation table and `held_out` the errors on unseen rows, if those were
+    measured.
     """
 
     root: Node
-    features: Features
-    target: str = "y"
-    named: bool = True
+    schema: Schema
     loss: Loss = field(default_factory=SquaredError)
     sizes: tuple[Size, ...] = ()
     held_out: HeldOut | None = None
-    weights: str | None = None
-    exposure: str | None = None
 
     def __reduce__(self) -> tuple[object, ...]:
         return Tree, tuple(getattr(self, each.name) for each in fields(self))  # not the caches
 
     @property
+    def features(self) -> Features:
+        """The columns that the splits read."""
+        return self.schema.features
+
+    @property
     def predicted(self) -> str:
         """What a prediction is, in words."""
-        if isinstance(self.loss, PinballLoss):
-            return f"{self.loss.quantile:g} quantile of {self.target}"
-        return f"predicted {'rate of ' if self.exposure else ''}{self.target}"
+        target = self.schema.target
+        return self.loss.predicted(f"rate of {target}" if self.schema.exposure else target)
 
     @cached_property
     def nodes(self) -> list[Node]:
@@ -79,11 +78,6 @@ class Tree:
     def depth(self) -> int:
         """The number of branches on the longest path."""
         return fold(self.root, lambda node, depths: 1 + max(depths, default=-1))
-
-    @cached_property
-    def plain_width(self) -> int | None:
-        """The number of features, if all are numbers, so that a row needs no translating."""
-        return len(self.features) if all(f.is_plain for f in self.features) else None
 
     @cached_property
     def start(self) -> Way:

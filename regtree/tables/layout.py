@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import chain, islice
 
 from ..errors import RegtreeError
-from ..files import Path
+from ..files import FilePath
 from ..inputs.frame import check_width, default_names
 from ..model.schema import Features
 from .format import Format
@@ -34,7 +34,7 @@ class Layout:
 
 @contextmanager
 def opened(
-    path: Path, form: Format, known: Collection[str], features: Features = ()
+    path: FilePath, form: Format, known: Collection[str], features: Features = ()
 ) -> Iterator[Layout]:
     """Open a file. `known` are names that a header may have, and `features` a fitted tree's."""
     with open_lines(path, form) as lines:

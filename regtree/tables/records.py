@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 from ..errors import RegtreeError
-from ..files import Path, reported
+from ..files import FilePath, reported
 from .format import Format
 
 MAX_LINE = 2**24
@@ -27,7 +27,7 @@ line where a cell has several lines.
 
 
 @contextmanager
-def open_lines(path: Path, form: Format) -> Iterator[Iterator[str]]:
+def open_lines(path: FilePath, form: Format) -> Iterator[Iterator[str]]:
     """Open a text file, or standard input for "-"."""
     if path == "-" and sys.stdin is None:
         raise RegtreeError("Standard input is closed. Name a file to read.")

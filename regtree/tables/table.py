@@ -5,14 +5,13 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from ..errors import RegtreeError
-from ..files import Path
+from ..files import FilePath
 from ..inputs.cells import Cells
 from ..inputs.checks import NamedList, Targets, column_named, columns_named, matched, position
 from ..inputs.frame import Frame, check_unique
 from ..inputs.kinds import written_as
 from ..inputs.numerals import is_symbol
-from ..model.schema import SECONDS, Feature, Reading, folded
-from ..model.tree import Tree
+from ..model.schema import SECONDS, Feature, Reading, Schema, folded
 from .columns import Column
 from .format import Format
 from .identifiers import reason_to_leave_out
@@ -64,6 +63,11 @@ class Table:
                 f"The file has no row {number} with a target. Rows count from 1 to {kept[-1] + 1}."
             )
         return self.X[kept.index(number - 1)]
+
+    @property
+    def roles(self) -> dict[str, Any]:
+        """The arguments that go with `X` and `y`, for whatever learns from them."""
+        return {"sample_weight": self.weights, "groups": self.groups, "exposure": self.exposure}
 
     @property
     def feature_names(self) -> list[str]:
@@ -203,7 +207,7 @@ def role_places(names: Sequence[str], keys: Mapping[str, Key | None]) -> dict[st
 
 
 def training_table(
-    path: Path,
+    path: FilePath,
     form: Format,
     target: Key | None = None,
     features: Sequence[Key] = (),
@@ -254,45 +258,47 @@ def coercion_notes(readers: Mapping[str, ValueReader]) -> list[str]:
 class TreeReader:
     """Reads a file's columns as a tree's were read, so that a row reads the same alone or not."""
 
-    def __init__(self, tree: Tree, form: Format, layout: Layout) -> None:
-        self.tree = tree
+    def __init__(self, schema: Schema, form: Format, layout: Layout) -> None:
+        self.schema = schema
         self.layout = layout
-        self.readers = {f.name: ValueReader(f, form, layout) for f in tree.features}
+        self.readers = {f.name: ValueReader(f, form, layout) for f in schema.features}
         names = column_names(layout)
         self.names = names
         # Without a header, a file as wide as the training file has the same made-up names.
-        by_name = layout.named or (not tree.named and len(names) > len(tree.features))
-        has_names = (layout.named and tree.named) or (by_name and self.readers.keys() <= set(names))
-        if len(names) != len(tree.features) and not has_names:
+        by_name = layout.named or (not schema.named and len(names) > len(schema.features))
+        has_names = (layout.named and schema.named) or (
+            by_name and self.readers.keys() <= set(names)
+        )
+        if len(names) != len(schema.features) and not has_names:
             raise RegtreeError(
-                f"The file has {len(names)} columns, and the tree has {len(tree.features)} "
+                f"The file has {len(names)} columns, and the tree has {len(schema.features)} "
                 "features. Unless both this file and the training file have a header, give just "
                 "the features, in order."
             )
-        self.places = matched(tree, names, by_name)
+        self.places = matched(schema, names, by_name)
 
     def frame(self, column_at: Callable[[int], Column]) -> Frame:
         """Return the tree's features, given the way to get a column of the file."""
         cells: list[Cells] = []
-        for feature, column in zip(self.tree.features, map(column_at, self.places)):
+        for feature, column in zip(self.schema.features, map(column_at, self.places)):
             reader = self.readers[feature.name]
             if feature.kind == "category":
                 cells.append(column.levels_of(feature, reader.reading.missing))
             else:
                 cells.append(reader.read(column))
-        return Frame(list(self.readers), cells, self.tree.named)
+        return Frame(list(self.readers), cells, self.schema.named)
 
 
-def known_names(tree: Tree) -> list[str]:
+def known_names(schema: Schema) -> list[str]:
     """Return the names that a file for this tree is likely to have."""
-    return [tree.target, *(feature.name for feature in tree.features)]
+    return [schema.target, *(feature.name for feature in schema.features)]
 
 
-def row_of(path: Path, form: Format, tree: Tree, number: int) -> object:
+def row_of(path: FilePath, form: Format, schema: Schema, number: int) -> object:
     """Return one row of a file, counting from 1."""
     passed = 0
-    with opened(path, form, known_names(tree), tree.features) as layout:
-        reader = TreeReader(tree, form, layout)
+    with opened(path, form, known_names(schema), schema.features) as layout:
+        reader = TreeReader(schema, form, layout)
         for _, columns in chunks(layout, BATCH_CELLS):
             frame = reader.frame(columns.__getitem__)
             if passed < number <= passed + len(frame):
@@ -302,41 +308,41 @@ def row_of(path: Path, form: Format, tree: Tree, number: int) -> object:
 
 
 def table_for(
-    path: Path,
+    path: FilePath,
     form: Format,
-    tree: Tree,
+    schema: Schema,
     target: Key | None = None,
     **keys: Key | None,
 ) -> Table:
     """Return a file's rows and targets, read as this tree reads them, with the roles it knows."""
-    with opened(path, form, known_names(tree), tree.features) as layout:
+    with opened(path, form, known_names(schema), schema.features) as layout:
         text = Text(layout, form)
-    features = TreeReader(tree, form, layout)
+    features = TreeReader(schema, form, layout)
     if target is None:
-        y_place = position(tree.target, text.names)
+        y_place = position(schema.target, text.names)
     else:
         y_place = column_named(target, text.names)
-    if y_place is None and not tree.named and len(text.names) == len(tree.features) + 1:
-        y_place = len(tree.features)
+    if y_place is None and not schema.named and len(text.names) == len(schema.features) + 1:
+        y_place = len(schema.features)
     if y_place is None or y_place in features.places:
         raise RegtreeError(
-            f"The file needs a column of true values, {tree.target!r}. "
+            f"The file needs a column of true values, {schema.target!r}. "
             f"Use {form.option('target')} to name it."
         )
-    options = tree.features[0].reading._replace(spelling="", unit="")  # the same in every feature
+    options = schema.features[0].reading._replace(spelling="", unit="")  # the same in every feature
     reader = TableReader(text, y_place, options)
     X = features.frame(text.column)
     reader.notes += coercion_notes(features.readers)
-    if tree.exposure and keys.get("exposure") is None:
-        if position(tree.exposure, text.names) is None:
+    if schema.exposure and keys.get("exposure") is None:
+        if position(schema.exposure, text.names) is None:
             raise RegtreeError(
-                f"The file needs a column {tree.exposure!r}, with each row's exposure. "
+                f"The file needs a column {schema.exposure!r}, with each row's exposure. "
                 "The tree predicts rates, which cannot be set beside counts without it."
             )
-        keys["exposure"] = tree.exposure
-    if tree.weights and keys.get("weights") is None:
-        if position(tree.weights, text.names) is None:
-            reader.notes.append(f"There is no column {tree.weights!r}, so each row counts once.")
+        keys["exposure"] = schema.exposure
+    if schema.weights and keys.get("weights") is None:
+        if position(schema.weights, text.names) is None:
+            reader.notes.append(f"There is no column {schema.weights!r}, so each row counts once.")
         else:
-            keys["weights"] = tree.weights
+            keys["weights"] = schema.weights
     return reader.table(X, role_places(text.names, keys))

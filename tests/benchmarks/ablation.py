@@ -15,7 +15,7 @@ from regtree import read_table
 from regtree.learning.leaves import linear
 from regtree.learning.leaves.linear import cuts, ridge
 from regtree.learning.sample import Sample
-from regtree.outputs.notation import aligned
+from regtree.outputs.text.notation import aligned
 
 from .accuracy import data_sets, fitted_folds, outside
 

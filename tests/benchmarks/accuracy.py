@@ -15,7 +15,7 @@ from time import process_time
 from typing import NamedTuple
 
 from regtree import RegressionTree, read_table
-from regtree.outputs.notation import aligned
+from regtree.outputs.text.notation import aligned
 
 
 def outside(name):

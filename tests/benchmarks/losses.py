@@ -15,7 +15,7 @@ from sklearn.tree import DecisionTreeRegressor
 
 from examples.insurance_pricing import generated_book, true_rate
 from regtree import RegressionTree, read_table
-from regtree.outputs.notation import aligned
+from regtree.outputs.text.notation import aligned
 from tests.benchmarks.accuracy import data_sets, fitted_folds, outside, peers_in
 from tests.benchmarks.measuring import table
 

@@ -11,7 +11,7 @@ import time
 from pathlib import Path
 
 from regtree import RegressionTree
-from tests.front.browsing import chromium
+from tests.pages.browsing import chromium
 
 ROWS, FEATURES, TRIALS = 5000, 8, 5
 

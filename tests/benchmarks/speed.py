@@ -174,7 +174,7 @@ def diagram(options):
 
 
 def explorer(options):
-    from regtree.front.explorer import Explorer
+    from regtree.command.explorer.answers import Explorer
 
     X, y, _ = table(200, width=3)
     (path := options.folder / "small.csv").write_text(

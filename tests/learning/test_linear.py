@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from regtree import RegressionTree, compare, cross_validate, evaluate, tune
+from regtree.api.parameters import training_data_for
 from regtree.arithmetic.stats import deviations
-from regtree.front.datasets import training_data_for
 from regtree.learning.leaves.linear.design import Design
 from regtree.learning.leaves.linear.elimination import Elimination
 from regtree.learning.leaves.linear.moments import moments, root_weights

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from regtree import RegressionTree, RegtreeError, evaluate, read_table
-from regtree.front.datasets import training_data_for
+from regtree.api.parameters import training_data_for
 from regtree.learning.pruning_path import pruning_path
 from regtree.learning.validation import Validation
 from tests.benchmarks.accuracy import data_sets, five_folds, peers_in

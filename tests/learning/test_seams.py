@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import pytest
 
 from regtree import Constant, LinearLeaf, MeanLeaf, RegressionTree, from_json
-from regtree.front.datasets import training_data_for
+from regtree.api.parameters import training_data_for
 from regtree.learning.growth import Limits, grow
 from regtree.learning.sample import Sample
 from regtree.learning.search import Search, Splitter

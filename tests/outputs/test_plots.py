@@ -10,12 +10,12 @@ from hypothesis import strategies as st
 
 import regtree
 from regtree import RegressionTree, RegtreeError, plot_fit, plot_partition
-from regtree.front.datasets import scoring_data
+from regtree.inputs.roles import scoring_data
 from regtree.model.paths import Place
-from regtree.outputs.pictures.lettering import abbreviated
-from regtree.outputs.pictures.node_plots import NodePlots
-from regtree.outputs.pictures.scales import axis_over
-from regtree.outputs.pictures.svg import Svg
+from regtree.outputs.canvas.lettering import abbreviated
+from regtree.outputs.canvas.svg import Svg
+from regtree.outputs.diagram.node_plots import NodePlots
+from regtree.outputs.plots.scales import axis_over
 from tests.outputs.reading_svg import SVG, of_class, points, texts
 from tests.support import (
     AWKWARD_NAMES,

@@ -193,6 +193,4 @@ def test_importing_loads_no_output_and_no_other_package():
         "regtree",
         "__main__",
     }
-    assert not [
-        name for name in loaded if name.startswith(("regtree.outputs", "regtree.front.command"))
-    ]
+    assert not [name for name in loaded if name.startswith(("regtree.outputs", "regtree.command"))]

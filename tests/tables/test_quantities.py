@@ -230,8 +230,8 @@ def test_strays_are_counted_and_one_option_makes_them_all_missing(file, read):
 
 
 def test_a_version_1_model_reads_years_as_it_did(file):
-    tree = from_json((ROOT / "tests/outputs/saved/version-1-linear.json").read_text())
-    path = file(f"size,count,kind,day,code,{tree.model_.target}\n1,2,a,15-Mar-55,0,1\n")
+    tree = from_json((ROOT / "tests/storage/saved/version-1-linear.json").read_text())
+    path = file(f"size,count,kind,day,code,{tree.model_.schema.target}\n1,2,a,15-Mar-55,0,1\n")
     for each in tree, from_json(tree.to_json()):
         assert read_table(path, like=each).X[0]["day"] == datetime(2055, 3, 15)
 

@@ -6,11 +6,11 @@ bound: everything below the lower child stays under it, and everything below the
 Every node keeps within its bounds, branches too, so the order survives any pruning.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from math import inf
 
 from ...errors import RegtreeError
-from ...inputs.checks import columns_named
+from ...inputs.constraints import Constraints, directions_of
 from ...model.nodes import Fit
 from ...model.predictions import Constant
 from ..mean import MeanSweep
@@ -19,24 +19,6 @@ from ..search import Candidate, Search, Splitter
 from ..sweep import Sweep
 from .bounds import BoundedSample, MonotoneSweep
 from .means import MonotoneMeanSweep
-
-Constraints = tuple[tuple[str | None, int], ...]
-"""Pairs of a column and its direction. If the columns are None, there is one for each, in order."""
-
-
-def directions_of(constraints: Constraints, names: Sequence[str]) -> list[int]:
-    """Return the direction of each feature."""
-    directions = [0] * len(names)
-    for place, (key, direction) in enumerate(constraints):
-        if key is None and len(constraints) != len(names):
-            raise RegtreeError(
-                f"monotonic_cst has {len(constraints)} values for {len(names)} features."
-            )
-        for feature in [place] if key is None else columns_named([key], names):
-            if directions[feature] == -direction != 0:
-                raise RegtreeError(f"{names[feature]!r} cannot both raise and lower a prediction.")
-            directions[feature] = direction
-    return directions
 
 
 class MonotoneSplitter(Splitter):

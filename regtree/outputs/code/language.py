@@ -11,7 +11,7 @@ from ...inputs.cells import missing_codes
 from ...model.predictions import Constant, Offset, Term
 from ...model.splits import Condition, Levels, Range
 from ...model.tree import Tree
-from ..notation import date_text
+from ..text.notation import date_text
 from .cells import level_keys
 from .plan import Answer, Body, Choice, features_used, number_at, plan, prediction_at
 

@@ -8,7 +8,7 @@ from ...model.paths import Place, ways
 from ...model.predictions import Constant, Equation
 from ...model.splits import Condition, Levels
 from ...model.tree import Tree
-from ..saving.writing import representable
+from ...storage.writing import representable
 
 SHALLOW = 8
 """Up to this depth, code is arranged for reading. Beyond it, for the least nesting."""

@@ -3,7 +3,7 @@
 import keyword
 
 from ...inputs.gaps import DASHES
-from ..notation import date_text
+from ..text.notation import date_text
 from .cells import MISSING_WORDS, exact_levels, missing_labels, number_call
 from .language import Language, needed
 

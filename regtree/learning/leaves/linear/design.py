@@ -58,7 +58,7 @@ def sums_by(codes: Floats, values: Floats) -> dict[float, float]:
     return sums
 
 
-class Column(NamedTuple):
+class Standardised(NamedTuple):
     """A regressor as the fits see it: its `values` are less their `centre`, over their `spread`."""
 
     regressor: Regressor
@@ -67,7 +67,7 @@ class Column(NamedTuple):
     values: Floats
 
     @classmethod
-    def of(cls, regressor: Regressor) -> "Column":
+    def of(cls, regressor: Regressor) -> "Standardised":
         """Return a regressor's column."""
         centre, spread = centre_and_spread(regressor.values)
         low, high = centre - FARTHEST * spread, centre + FARTHEST * spread
@@ -85,7 +85,7 @@ class Design:
     def __init__(self, data: Dataset) -> None:
         regressors = [*number_regressors(data), *level_regressors(data)]
         self.data = data
-        self.columns = list(map(Column.of, regressors))
+        self.columns = list(map(Standardised.of, regressors))
         self.positions = {key_of(each): j for j, each in enumerate(regressors)}
         self.codes = {
             j: min(each.condition.codes, default=inf)  # infinity is the level of missing values

@@ -1,0 +1,1 @@
+"""The estimator, its parameters and its tools: what a program imports."""

@@ -1,0 +1,94 @@
+"""Plots of fitted trees. Each is SVG text that shows itself in a notebook, and has `save(path)`."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from ..errors import RegtreeError
+from ..inputs.checks import column_named
+from ..inputs.roles import scoring_data
+from ..model.tree import Tree
+from ..outputs.canvas.svg import Svg
+from ..outputs.plots import plots
+from ..outputs.plots.partition import partition_plot
+from ..outputs.text.notation import counted
+from .estimator import RegressionTree, checked_tree
+
+Trees = RegressionTree | Sequence[RegressionTree] | Mapping[str, RegressionTree]
+
+
+def leading(tree: Tree, keys: Iterable[str | int]) -> list[int]:
+    """Return the features that were asked for, and then the others from the most important."""
+    names, importances = [feature.name for feature in tree.features], tree.importances()
+    asked = [column_named(key, names) for key in keys]
+    ranked = sorted(range(len(names)), key=lambda feature: -importances[feature])
+    return list(dict.fromkeys([*asked, *ranked]))
+
+
+def named(trees: Trees) -> dict[str, Tree]:
+    """Return the trees by the names that they have in a key."""
+    if isinstance(trees, Mapping):
+        return {str(name): checked_tree(tree).model_ for name, tree in trees.items()}
+    models = {}
+    listed = trees if isinstance(trees, Sequence) else [trees]
+    for number, tree in enumerate(map(checked_tree, listed), 1):
+        size = counted(tree.n_leaves_, "leaf", "leaves")
+        models[f"{number}: {size}" if len(listed) > 1 else size] = tree.model_
+    return models
+
+
+def plot_fit(
+    trees: Trees,
+    X: object,
+    y: object,
+    feature: str | int | None = None,
+    *,
+    sample_weight: object = None,
+    exposure: object = None,
+) -> Svg:
+    """Plot the data against one feature, with the fit of a tree, or of several, over it.
+
+    >>> X, y = [[1], [2], [3], [4]], [4, 6, 9, 9]
+    >>> trees = {f"depth {d}": RegressionTree(max_depth=d).fit(X, y) for d in (1, 2)}
+    >>> "depth 2" in plot_fit(trees, X, y)
+    True
+    """
+    models = named(trees)
+    if not models:
+        raise RegtreeError("There is no tree to plot.")
+    last = list(models.values())[-1]
+    features = leading(last, [] if feature is None else [feature])
+    return plots.fit_plot(models, scoring_data(last, X, y, sample_weight, exposure), features[0])
+
+
+def plot_partition(
+    tree: RegressionTree,
+    X: object,
+    y: object,
+    features: Sequence[str | int] = (),
+    *,
+    sample_weight: object = None,
+    exposure: object = None,
+) -> Svg:
+    """Plot how the tree divides the plane of two features, by default its two most important."""
+    model = checked_tree(tree).model_
+    if len(model.features) < 2:
+        raise RegtreeError(
+            "This plot needs 2 features, and the tree has one. Plot the fit instead."
+        )
+    across, up, *_ = leading(model, features)
+    return partition_plot(model, scoring_data(model, X, y, sample_weight, exposure), across, up)
+
+
+def plot_predictions(tree: RegressionTree, X: object, y: object, *, exposure: object = None) -> Svg:
+    """Plot predicted against actual values."""
+    model = checked_tree(tree).model_
+    return plots.predictions_plot(model, scoring_data(model, X, y, None, exposure))
+
+
+def plot_importances(tree: RegressionTree) -> Svg:
+    """Plot `feature_importances_`."""
+    return plots.importances_plot(checked_tree(tree).model_)
+
+
+def plot_pruning(tree: RegressionTree) -> Svg:
+    """Plot `cv_table_`: training and cross-validated error against the number of leaves."""
+    return plots.pruning_plot(checked_tree(tree).model_)

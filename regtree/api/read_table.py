@@ -1,0 +1,63 @@
+"""`read_table`: a file as features and targets."""
+
+from collections.abc import Collection, Sequence
+
+from ..files import FilePath
+from ..inputs.arguments import column_keys
+from ..tables.format import Format
+from ..tables.table import Key, Table, table_for, training_table
+from .estimator import RegressionTree, checked_tree
+
+
+def read_table(
+    path: FilePath,
+    target: Key | None = None,
+    *,
+    features: Sequence[Key] = (),
+    ignore: Sequence[Key] = (),
+    categorical: Sequence[Key] = (),
+    weights: Key | None = None,
+    groups: Key | None = None,
+    exposure: Key | None = None,
+    like: RegressionTree | None = None,
+    encoding: str | None = None,
+    separator: str | None = None,
+    header: bool | None = None,
+    decimal: str | None = None,
+    date_format: str | None = None,
+    skip_lines: Collection[int] = (),
+    missing: Collection[str | float] = (),
+    time_format: str | None = None,
+    first_year: int | None = None,
+    coerce: bool = False,
+    pad_rows: bool = False,
+    keep_totals: bool = False,
+) -> Table:
+    """Read a delimited text file, or standard input for "-".
+
+    The target defaults to the last column. With `like`, the columns are read as that fitted tree
+    reads them. docs/input-files.md has the rest.
+
+    >>> table = read_table("examples/penguins.csv", "body_mass_g", features=["species", "year"])
+    >>> table.X[0], table.y[0], table.notes
+    ({'species': 'Adelie', 'year': 2007.0}, 3750.0, ('Dropped 2 rows without a target.',))
+    """
+    form = Format(
+        encoding,
+        separator,
+        header,
+        decimal,
+        date_format,
+        skip_lines,
+        missing,
+        time_format,
+        first_year,
+        coerce,
+        pad_rows,
+        keep_totals,
+    )
+    roles = {"weights": weights, "groups": groups, "exposure": exposure}
+    if like is not None:
+        return table_for(path, form, checked_tree(like).model_.schema, target, **roles)
+    chosen, ignored, categories = map(column_keys, (features, ignore, categorical))
+    return training_table(path, form, target, chosen, ignored, categories, None, **roles)

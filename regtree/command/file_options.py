@@ -1,0 +1,132 @@
+"""The options that say how to read a file, and which of its columns to use."""
+
+from argparse import ArgumentParser, Namespace
+from dataclasses import fields
+
+from ..tables.format import Format
+
+MOST_LINES = 10**6
+"""How many lines one span may skip, so that a slip of the finger cannot fill the memory."""
+
+
+class CommandFormat(Format):
+    """A format whose messages name the command's options, and not parameters."""
+
+    def option(self, name: str, value: object = None) -> str:
+        from shlex import join
+
+        return join(option_words(name, True if value is None else value))
+
+
+def option_words(name: str, value: object) -> list[str]:
+    """Return the words that give an option this value.
+
+    >>> option_words("skip_lines", [2, 9]), option_words("missing", ["-", "x"])
+    (['--skip-lines', '2,9'], ['--missing=-', '--missing', 'x'])
+    """
+    flag = "--" + name.replace("_", "-")
+    if isinstance(value, bool):
+        return [flag if value else flag.replace("--", "--no-")]
+    values = list(map(str, value)) if isinstance(value, list) else [str(value)]
+    if name == "skip_lines":
+        values = [",".join(values)]
+    words = []
+    for each in values:
+        words += [f"{flag}={each}"] if each.startswith("-") else [flag, each]
+    return words
+
+
+def lines(text: str) -> list[int]:
+    """Read line numbers, such as 1-3,345."""
+    spans = [list(map(int, part.split("-"))) for part in text.split(",")]
+    return [line for span in spans for line in range(span[0], span[-1] + 1)[:MOST_LINES]]
+
+
+def model_option(parser: ArgumentParser) -> None:
+    """Add a saved model."""
+    parser.add_argument("model", metavar="MODEL", help="a model saved by `fit -o model.json`")
+
+
+def target_option(parser: ArgumentParser) -> None:
+    """Add the column of true values for a saved model."""
+    parser.add_argument(
+        "--target",
+        metavar="COL",
+        help="the true values (default: the column that the model was fitted to)",
+    )
+
+
+def data_options(parser: ArgumentParser) -> None:
+    """Add a file of rows, and how to read it."""
+    parser.add_argument(
+        "data", metavar="DATA", help="a CSV or other delimited text file, or - for standard input"
+    )
+    format_options(parser)
+
+
+def format_options(parser: ArgumentParser) -> None:
+    """Add how to read files."""
+    add = parser.add_argument_group(
+        "reading files (found out where the file leaves no doubt)"
+    ).add_argument
+    add("--encoding", help="such as cp1252 or utf-16 (default: utf-8)")
+    add("--separator", metavar="CHAR", help="a character, tab or space")
+    add("--header", action="store_true", default=None, help="the first row names the columns")
+    add(
+        "--no-header",
+        action="store_false",
+        default=None,
+        dest="header",
+        help="the first row is data",
+    )
+    add(
+        "--missing",
+        action="append",
+        default=[],
+        metavar="WORD",
+        help="one more way to write a missing value",
+    )
+    add("--decimal", metavar="MARK", help="the decimal mark: . or ,")
+    add("--date-format", metavar="FORMAT", help="as for strptime, such as %%d/%%m/%%Y")
+    add("--first-year", type=int, metavar="YEAR", help="the earliest year that two digits mean")
+    add("--time-format", choices=["h:mm", "m:ss"], help="what a time such as 4:13 means")
+    add("--coerce", action="store_true", help="stray cells among numbers or dates are missing")
+    add("--pad-rows", action="store_true", help="rows may leave out their last empty cells")
+    add("--keep-totals", action="store_true", help="rows that add up others are data")
+    add(
+        "--skip-lines",
+        type=lines,
+        action="extend",
+        default=[],
+        metavar="N,N-N",
+        help="lines of DATA to pass over, such as units or totals",
+    )
+
+
+def column_options(parser: ArgumentParser) -> None:
+    """Add the part that each column plays."""
+    add = parser.add_argument_group(
+        "columns (by name, or by position from 0; commas between several)"
+    ).add_argument
+    add("--target", metavar="COL", help="what to predict (default: the last column)")
+    add("--features", action="append", default=[], metavar="COLS", help="use only these")
+    add("--ignore", action="append", default=[], metavar="COLS", help="leave these out")
+    add(
+        "--categorical",
+        action="append",
+        default=[],
+        metavar="COLS",
+        help="labels that look like numbers",
+    )
+    add("--weights", metavar="COL", help="the weight of each row")
+    add("--groups", metavar="COL", help="rows with the same label here share a fold")
+    add(
+        "--exposure",
+        metavar="COL",
+        help="with --leaf poisson: the time or size that each count is for",
+    )
+
+
+def file_format(options: Namespace) -> Format:
+    """Return how to read DATA."""
+    return CommandFormat(**{field.name: getattr(options, field.name) for field in fields(Format)})

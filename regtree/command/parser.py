@@ -1,0 +1,60 @@
+"""From the command line to a verb and its options, or to a page of help."""
+
+from argparse import ArgumentParser, RawDescriptionHelpFormatter
+from functools import partial
+from importlib import import_module
+from typing import NoReturn
+
+from .. import __version__
+from ..errors import RegtreeError
+from . import verbs
+
+FIRST_STEPS = [
+    "fit houses.csv --target price -o tree.svg -o tree.json",
+    "predict tree.json new.csv --keep id --interval 0.9",
+    "export tree.json -o tree.png -o tree.c",
+]
+
+HELP_FORMAT = partial(RawDescriptionHelpFormatter, width=79)
+"""Without a width, argparse would import `shutil` on every run, to measure the terminal."""
+
+
+class Parser(ArgumentParser):
+    """Reports a mistake in one line, like any other bad input."""
+
+    def error(self, message: str) -> NoReturn:
+        raise RegtreeError(f"{message}. See `{self.prog} --help`.")
+
+
+def examples(commands: list[str]) -> str:
+    """Return the end of a help page."""
+    return "examples:\n" + "\n".join(f"  regtree {command}" for command in commands)
+
+
+def parser_for(chosen: str | None) -> Parser:
+    """Return the parser of one verb or, if that is no verb, a parser that lists them all."""
+    parser = Parser(
+        "regtree",
+        description="Regression trees to read, draw and take anywhere.",
+        epilog=examples(FIRST_STEPS),
+        formatter_class=HELP_FORMAT,
+    )
+    parser.add_argument("--version", action="version", version=f"regtree {__version__}")
+    subparsers = parser.add_subparsers(dest="verb", metavar="VERB")
+    if chosen not in verbs.VERBS:
+        for name, verb in verbs.VERBS.items():
+            subparsers.add_parser(name, help=verb.summary)
+        return parser
+    files, summary = verbs.VERBS[chosen]
+    module = import_module(f".{chosen}", verbs.__name__)
+    own = subparsers.add_parser(
+        chosen,
+        description=f"{summary[0].upper()}{summary[1:]}.",
+        epilog=examples(module.EXAMPLES),
+        formatter_class=HELP_FORMAT,
+        usage=f"regtree {chosen} {files} [options]",
+        prog=f"regtree {chosen}",
+    )
+    module.add_options(own)
+    own.set_defaults(run=module.run)
+    return parser

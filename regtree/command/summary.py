@@ -1,0 +1,83 @@
+"""What `fit` says about the tree that it made."""
+
+from collections.abc import Iterator
+
+from ..api.estimator import RegressionTree
+from ..api.parameters import checked
+from ..arithmetic.stats import deviations, weighted
+from ..model.schema import Feature
+from ..model.tree import Tree
+from ..outputs.text.facts import aims, shape, training_error
+from ..outputs.text.notation import counted, figure, visible
+from ..tables.table import Table
+
+LISTED_FEATURES = 40
+"""More names of one kind than this would push the rest of the summary off the screen."""
+
+FEWEST_ROWS = 15
+"""Among fewer rows, one can well hold most of the variance by chance."""
+
+HEADINGS = {"number": "Numbers", "date": "Dates", "category": "Categories"}
+
+
+def summary(tree: RegressionTree, table: Table, pruned_on: str | None) -> str:
+    """Return the summary of a tree that was fitted to this table."""
+    model, settings = tree.model_, checked(tree.parameters_)
+    remarks = list(wild_row(table))
+    if pruned_on:
+        sizing = f"pruned on {pruned_on}"
+    elif model.sizes:
+        sizing = "sized by cross-validation"
+    elif settings.ccp_alpha:
+        sizing = "pruned by --ccp-alpha"
+    else:
+        sizing = "not pruned"
+        if settings.pruning == "auto" and not settings.cross_validates:
+            remarks.append("A limit turns pruning off. Add --pruning cv to turn it on again.")
+    facts = [
+        ("Target", f"{model.schema.target}, from {counted(model.root.fit.rows, 'row')}"),
+        *aims(model, tree.parameters_),
+        *feature_lists(model),
+        ("Tree", f"{shape(model)}, {sizing}"),
+        ("Error", error(model)),
+    ]
+    lines = [f"{heading}: {text}" for heading, text in facts]
+    return "\n".join(map(visible, lines + remarks))
+
+
+def feature_lists(tree: Tree) -> Iterator[tuple[str, str]]:
+    """Yield a heading and the features under it, for each kind that there is."""
+    for kind, heading in HEADINGS.items():
+        names = [described(feature) for feature in tree.features if feature.kind == kind]
+        listed = ", ".join(names[:LISTED_FEATURES])
+        if len(names) > LISTED_FEATURES:
+            listed += f" and {len(names) - LISTED_FEATURES} more"
+        if names:
+            yield heading, listed
+
+
+def described(feature: Feature) -> str:
+    """Name a feature, with the number of its levels."""
+    if not feature.levels:
+        return feature.name
+    noun = "ordered level" if feature.ordered else "level"
+    return f"{feature.name} ({counted(len(feature.levels), noun)})"
+
+
+def error(tree: Tree) -> str:
+    """Give the held-out error if there is one, and else the training error by that name."""
+    if tree.held_out:
+        return f"held-out {tree.loss.measure} {figure(tree.held_out.scores.error)}"
+    return f"training {tree.loss.measure} {figure(training_error(tree))}; on new rows, expect more"
+
+
+def wild_row(table: Table) -> Iterator[str]:
+    """Yield a remark if one row holds most of the target's variance, as a mistyped one can."""
+    residuals = deviations(table.y, table.weights)
+    squares = weighted([residual * residual for residual in residuals], table.weights)
+    if len(squares) >= FEWEST_ROWS and max(squares) > sum(squares) / 2:
+        row = squares.index(max(squares))
+        yield (
+            f"Line {table.lines[row]}, where {table.target} is {table.y[row]:.12g}, holds "
+            f"{squares[row] / sum(squares):.0%} of the variance. Is it right?"
+        )

@@ -1,0 +1,51 @@
+"""The tables that a verb reads: DATA, and any second file of held-out rows."""
+
+from argparse import Namespace
+from dataclasses import replace
+
+from ..api.estimator import RegressionTree, name_of
+from ..errors import RegtreeError
+from ..outputs.text.notation import visible
+from ..tables.table import ROLES, Table, table_for, training_table
+from .file_options import file_format
+from .terminal import Progress, note
+from .tree_options import orders
+
+
+def noted(table: Table) -> Table:
+    """Tell the user what was left out of a table."""
+    for line in table.notes:
+        note(visible(line))
+    return table
+
+
+def training(options: Namespace) -> Table:
+    """Return DATA as a table to learn from."""
+    with Progress() as progress:
+        table = training_table(
+            options.data,
+            file_format(options),
+            options.target,
+            options.features,
+            options.ignore,
+            [*options.categorical, *orders(options)],
+            progress.read,
+            **{role: getattr(options, role) for role in ROLES},
+        )
+    return noted(table)
+
+
+def second_file(path: str | None, options: Namespace, table: Table) -> Table | None:
+    """Return a file of rows to score, prune or calibrate on, read as the training file was."""
+    if path is None:
+        return None
+    # Any tree remembers how its columns were read, and one with a single leaf costs least.
+    one_leaf = RegressionTree(max_depth=0).fit(table.X, table.y, table.weights).model_.schema
+    one_leaf = replace(one_leaf, exposure=name_of(table.exposure))
+    form = replace(file_format(options), skip_lines=())
+    try:
+        return noted(table_for(path, form, one_leaf))
+    except RegtreeError as error:
+        only_data = " --skip-lines is only for DATA, so delete such lines from this file."
+        advice = only_data if "--skip-lines" in str(error) else ""
+        raise RegtreeError(f"In {path!r}: {error}{advice}") from None

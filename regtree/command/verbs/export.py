@@ -1,0 +1,49 @@
+"""`regtree export`: write a saved model as a diagram, text or code."""
+
+from argparse import ArgumentParser, Namespace
+from functools import cache
+
+from ...api.trees import load
+from ...errors import RegtreeError
+from ...tables.table import Table, row_of, table_for
+from ..file_options import file_format, format_options, model_option, target_option
+from ..outputs import check_requests, output_options, write_and_print
+from ..tables import noted
+
+EXAMPLES = ["export tree.json -o tree.png -o tree.c"]
+
+
+def add_options(parser: ArgumentParser) -> None:
+    """Add the options of this verb."""
+    model_option(parser)
+    output_options(parser)
+    parser.add_argument(
+        "--data", metavar="FILE", help="rows for --with-data, --highlight and plots"
+    )
+    target_option(parser)
+    format_options(parser)
+
+
+def run(options: Namespace) -> None:
+    """Write a saved model's outputs."""
+    check_requests(options)
+    tree = load(options.model)
+
+    def path() -> str:
+        if options.data is None:
+            raise RegtreeError("A saved model holds no rows. Name a file of them with --data.")
+        return str(options.data)
+
+    @cache
+    def table() -> Table:
+        return noted(table_for(path(), file_format(options), tree.model_.schema, options.target))
+
+    def row(number: int) -> object:
+        if options.with_data:
+            return table().row(number)
+        return row_of(
+            path(), file_format(options), tree.model_.schema, number
+        )  # it needs no target
+
+    by_default = "nothing" if options.output or options.plot else "rules"
+    write_and_print(tree, options, table, row, by_default)

@@ -1,0 +1,98 @@
+"""The parameters that speak of particular columns: `ordered` and `monotonic_cst`."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from ..errors import RegtreeError
+from ..inputs.cells import encoded_column, label, plain
+from ..inputs.dataset import Dataset
+from ..inputs.frame import as_list
+from ..model.schema import MISSING, UNSEEN
+from .checks import columns_named
+
+
+def checked_orders(ordered: Any) -> dict[str, list[str]]:
+    """Return the labels of each ordered column, lowest first."""
+    if ordered is None:
+        return {}
+    if not isinstance(ordered, Mapping):
+        raise RegtreeError('ordered must be a dict such as {"size": ["S", "M", "L"]}.')
+    return {str(key): labels_of(key, levels) for key, levels in ordered.items()}
+
+
+def labels_of(key: object, levels: Any) -> list[str]:
+    """Return the labels of one order."""
+    try:
+        values = [plain(level) for level in as_list(levels, f"The order of {key!r}")]
+    except TypeError:
+        values = [None]
+    labels = list(map(label, values))
+    if None in values or len(set(labels)) < len(labels):
+        raise RegtreeError(f"In ordered, the levels of {key!r} must be labels, each given once.")
+    return labels
+
+
+def with_orders(data: Dataset, orders: Mapping[int, Sequence[str]]) -> Dataset:
+    """Return the data with the levels of these categories, by position, coded in their order."""
+    features, columns = list(data.features), list(data.columns)
+    for place, labels in orders.items():
+        old = features[place]
+        coded = old.coded and all(map(is_number, labels))
+        features[place] = new = replace(old, levels=tuple(labels), coded=coded, ordered=True)
+        codes = dict(zip(old.codes.values(), encoded_column(new, old.levels)))
+        for level, code in zip(old.levels, codes.values()):
+            if code == UNSEEN:
+                raise RegtreeError(
+                    f"Column {old.name!r} has the level {level!r:.60}, which is not in its order. "
+                    "Add it to `ordered` (--ordered), or correct it."
+                )
+        columns[place] = [codes.get(code, MISSING) for code in columns[place]]
+    return replace(data, features=tuple(features), columns=columns)
+
+
+def is_number(text: str) -> bool:
+    """Tell whether a label is a plain number."""
+    return text.removeprefix("-").replace(".", "", 1).isdecimal()
+
+
+def checked_directions(monotonic_cst: Any) -> dict[str, int] | list[int] | None:
+    """Return the directions, by column or in a list, as plain whole numbers."""
+
+    def direction(value: Any) -> int:
+        if isinstance(value, (str, list, dict)) or value not in (-1, 0, 1):
+            raise RegtreeError(f"monotonic_cst takes 1, -1 or 0 for a column, not {value!r:.60}.")
+        return int(value)
+
+    if monotonic_cst is None:
+        return None
+    if isinstance(monotonic_cst, Mapping):
+        return {str(key): direction(value) for key, value in monotonic_cst.items()}
+    return list(map(direction, as_list(monotonic_cst, "monotonic_cst")))
+
+
+Constraints = tuple[tuple[str | None, int], ...]
+"""Pairs of a column and its direction. If the columns are None, there is one for each, in order."""
+
+
+def directions_of(constraints: Constraints, names: Sequence[str]) -> list[int]:
+    """Return the direction of each feature."""
+    directions = [0] * len(names)
+    for place, (key, direction) in enumerate(constraints):
+        if key is None and len(constraints) != len(names):
+            raise RegtreeError(
+                f"monotonic_cst has {len(constraints)} values for {len(names)} features."
+            )
+        for feature in [place] if key is None else columns_named([key], names):
+            if directions[feature] == -direction != 0:
+                raise RegtreeError(f"{names[feature]!r} cannot both raise and lower a prediction.")
+            directions[feature] = direction
+    return directions
+
+
+def constraints(monotonic_cst: object) -> Constraints:
+    """Return the monotone constraints as pairs."""
+    directions = checked_directions(monotonic_cst) or []
+    if isinstance(directions, dict):
+        return tuple(directions.items())
+    return tuple((None, direction) for direction in directions)

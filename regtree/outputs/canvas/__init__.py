@@ -1,0 +1,1 @@
+"""What diagrams and plots are both drawn with: SVG, colours and lettering."""

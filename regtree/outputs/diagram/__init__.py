@@ -1,0 +1,1 @@
+"""Diagrams of a tree, in SVG, DOT and Mermaid."""

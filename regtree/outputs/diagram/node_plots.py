@@ -1,0 +1,206 @@
+"""The small plot of a node's rows, for a box of a diagram or on its own."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from math import inf, isnan, nan
+
+from ...arithmetic.stats import Floats, median, picker
+from ...inputs.dataset import Dataset, Rows
+from ...model.paths import Place
+from ...model.predictions import Constant, Equation
+from ...model.routing import Traffic
+from ...model.splits import Cut, Groups
+from ...model.tree import Tree
+from ..canvas.colours import COLOUR, Palette
+from ..canvas.lettering import shortened
+from ..canvas.svg import Svg, document, label
+from ..plots.axes import STRIP, Axes, Point, labelled, thinned, trend, widest
+from ..plots.dots import has_rare_events, target_axis, target_dots
+from ..plots.scales import Axis, axis_over, bulk, feature_axis, level_axis, share
+from ..text.notation import counted
+
+PLOT_HEIGHT, TOP, SMALL, TICKS = 96, 5, 9, 3
+"""A plot's height, the room above it, the size of its text, and about how many ticks it has."""
+
+ROW_DOT, POOL_DOT = 3, 7
+MOST_DOTS = 400
+NAMED_LEVELS = 4
+"""More strips than this leave no room for their names. The edges below have those."""
+
+BINS, SLICES, CURVE_STEPS = 20, 4, 20
+"""The bars of a histogram, and the points of a trend and of a line: all that a box can show."""
+
+
+@dataclass(frozen=True)
+class Plot:
+    """What goes into a plot that has the target going up. A bar is given by two corners."""
+
+    x: Axis
+    y: Axis
+    dots: Sequence[Point]
+    fits: Sequence[Sequence[Point]]
+    caption: str = ""
+    cuts: Floats = ()
+    bars: Sequence[tuple[Point, Point]] = ()
+
+
+class NodePlots:
+    """Plots the rows that reach each node. Boxes share one scale for the target where they can."""
+
+    def __init__(self, tree: Tree, data: Dataset, palette: Palette = COLOUR) -> None:
+        self.tree, self.data, self.palette = tree, data, palette
+        self.is_pooled = has_rare_events(tree)
+        self.shared = target_axis(tree, data.targets)
+        self.margin = widest(self.shared.ticks(TICKS), SMALL)
+
+    @cached_property
+    def traffic(self) -> Traffic:
+        """Which rows reach each node."""
+        return Traffic(self.tree.root, self.data.rows)
+
+    def svg(self, number: int, width: float = 260, height: float = 160) -> Svg:
+        """Return the plot of the node with this number as a picture of its own."""
+        plot = self.plot(Place(self.tree.nodes[number], number))
+        return document(width, height, [self.drawn(plot, width, height)])
+
+    def plot(self, place: Place) -> Plot:
+        """Return the plot that shows what a node does: its split, its equation or its constant."""
+        split, prediction = place.node.split, place.node.fit.prediction
+        if isinstance(split, Cut):
+            return self.scatter(place, split)
+        if isinstance(split, Groups):
+            return self.strips(place, split)
+        if isinstance(prediction, Constant):
+            return self.distribution(place)
+        regressors = set(range(len(self.tree.features)))
+        if isinstance(prediction, Equation):
+            regressors = {term.feature for term in prediction.terms}
+        if not regressors:
+            return self.distribution(place)
+        if len(regressors) == 1 and self.tree.features[min(regressors)].kind != "category":
+            return self.against_regressor(place, min(regressors))
+        return self.against_prediction(place)
+
+    def targets(self, rows: Rows) -> tuple[Axis, Floats]:
+        """Return the upright axis and the rows' targets. A node of outliers gets its own axis."""
+        targets = picker(rows)(self.data.targets)
+        if not rows or self.is_pooled or self.shared.holds(median(sorted(targets))):
+            return self.shared, targets
+        return axis_over(bulk(targets)), targets
+
+    def dots(self, x: Axis, places: Floats, rows: Rows) -> list[Point]:
+        """Return the dots for some rows, which have these places along an axis."""
+        pick, data = picker(rows), self.data
+        weights = data.weights and pick(data.weights)
+        return target_dots(self.tree, x, places, pick(data.targets), weights)
+
+    def distribution(self, place: Place) -> Plot:
+        """Return a histogram of the targets on its side, with the prediction across it."""
+        rows, value = self.traffic.through(place), place.node.fit.value
+        x, line = level_axis([""]), [(-0.5, value), (0.5, value)]
+        y, targets = self.targets(rows)
+        if self.is_pooled:
+            return Plot(x, y, self.dots(x, [0.0] * len(rows), rows), [line])
+        sums, beyond = [0.0] * BINS, []
+        for row, target in zip(rows, targets):
+            if y.holds(target):
+                position = min(int(share(target, y.low, y.high) * BINS), BINS - 1)
+                sums[position] += self.data.weights[row] if self.data.weights else 1
+            else:
+                beyond.append((0, target))
+        ends = y.steps(BINS)
+        bars = [
+            ((-0.5, low), (total / max(sums) - 0.5, high))
+            for total, low, high in zip(sums, ends, ends[1:])
+            if total
+        ]
+        return Plot(x, y, beyond, [line], bars=bars)
+
+    def scatter(self, place: Place, cut: Cut) -> Plot:
+        """Return a number or a date against the target, with the cut and each side's fit."""
+        rows = self.traffic.through(place)
+        y, _ = self.targets(rows)
+        values = picker(rows)(self.data.columns[cut.feature])
+        x = feature_axis(self.tree.features[cut.feature], values)
+        spans = (x.low, cut.threshold), (cut.threshold, x.high)
+        fits = [
+            self.fit_along(child, cut.feature, start, end)
+            for child, (start, end) in zip(place.children, spans)
+            if start < end
+        ]
+        cuts = [cut.threshold] if cut.threshold < inf else []
+        missing = sum(map(isnan, values))
+        caption = f"{missing:,} missing, not drawn" if missing else ""
+        return Plot(x, y, self.dots(x, values, rows), fits, caption, cuts)
+
+    def fit_along(self, place: Place, feature: int, start: float, end: float) -> list[Point]:
+        """Return a child's fit along a feature: its value, or the trend of its rows' equations."""
+        fit, rows = place.node.fit, self.traffic.through(place)
+        if rows and not isinstance(fit.prediction, Constant):
+            sample = self.data.subset(thinned(rows, MOST_DOTS))
+            predicted = self.tree.predictions(sample.rows)
+            points = trend(sample.columns[feature], predicted, sample.weights, SLICES)
+            if len(points) > 1:
+                return points
+        return [(start, fit.value), (end, fit.value)]
+
+    def strips(self, place: Place, split: Groups) -> Plot:
+        """Return a strip of points for each level, grouped by child, with each child's value."""
+        rows, levels = self.traffic.through(place), self.tree.features[split.feature].levels
+        y, _ = self.targets(rows)
+        names: dict[float, str] = {}  # by code, where infinity is for missing values
+        fits, starts = [], []
+        for child, group in enumerate(split.groups):
+            starts.append(len(names) - 0.5)
+            names |= {code: levels[int(code)] for code in sorted(group)}
+            if split.learnt and split.missing == child:
+                names[inf] = "missing"
+            value = place.node.children[child].fit.value
+            fits.append(
+                [(starts[-1] + (1 - STRIP) / 2, value), (len(names) - 1 + STRIP / 2, value)]
+            )
+        x, caption = level_axis(list(names.values())), ""
+        if len(names) > NAMED_LEVELS:
+            x, caption = Axis(x.low, x.high, levels=[""]), counted(len(names), "level")
+        positions = {code: position for position, code in enumerate(names)}
+        codes = picker(rows)(self.data.sortable[split.feature])
+        dots = self.dots(x, [positions.get(code, nan) for code in codes], rows)
+        return Plot(x, y, dots, fits, caption, starts[1:])
+
+    def against_regressor(self, place: Place, feature: int) -> Plot:
+        """Return the target against the one feature that a leaf reads, with the leaf's line."""
+        rows, prediction = self.traffic.through(place), place.node.fit.prediction
+        y, targets = self.targets(rows)
+        values = picker(rows)(self.data.columns[feature])
+        x = feature_axis(self.tree.features[feature], values)
+        width = len(self.tree.features)  # the leaf reads only one of a row's values
+        line = [(value, prediction.predict([value] * width)) for value in x.steps(CURVE_STEPS)]
+        return Plot(x, y, list(zip(values, targets)), [line], self.tree.features[feature].name)
+
+    def against_prediction(self, place: Place) -> Plot:
+        """Return the target against a leaf's predictions, with the line on which they agree."""
+        rows = self.traffic.through(place)
+        y, targets = self.targets(rows)
+        predicted = self.tree.predictions(picker(rows)(self.data.rows))
+        diagonal = [(y.low, y.low), (y.high, y.high)]
+        return Plot(y, y, list(zip(predicted, targets)), [diagonal], "predicted")
+
+    def drawn(self, plot: Plot, width: float, height: float = PLOT_HEIGHT) -> str:
+        """Draw a plot in a space of this size, from the origin."""
+        ticks = plot.y.ticks(TICKS)
+        left = widest(ticks, SMALL) + SMALL
+        below = 3 * SMALL if plot.caption else 2 * SMALL
+        axes = Axes(left, TOP, max(width - left - SMALL, 1), height - TOP - below, plot.x, plot.y)
+        level_width = axes.width / (len(plot.x.levels) or 1)
+        dot_size = POOL_DOT if self.is_pooled else ROW_DOT
+        parts = [
+            axes.frame(ticks, SMALL),
+            axes.labels_below(labelled(plot.x, TICKS, level_width, SMALL), SMALL),
+            label(shortened(plot.caption, width - SMALL, SMALL), width / 2, height - 4, SMALL),
+            *(axes.area(*bar, fill=self.palette.rows, opacity=0.6) for bar in plot.bars),
+            axes.dots(plot.dots, self.palette.rows, dot_size, MOST_DOTS),
+            *(axes.dashes((cut, plot.y.low), (cut, plot.y.high)) for cut in plot.cuts),
+            *(axes.line(fit, self.palette.accent, class_="fit") for fit in plot.fits),
+        ]
+        return "".join(parts)

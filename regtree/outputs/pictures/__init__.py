@@ -1,1 +1,0 @@
-"""Pictures: tree diagrams, as SVG, DOT or Mermaid from one description, and plots."""

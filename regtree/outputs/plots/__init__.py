@@ -1,0 +1,1 @@
+"""Plots of a tree against its data, and of its errors."""

@@ -1,0 +1,145 @@
+"""The plane of two features, divided into regions that are coloured as the diagram's leaves are."""
+
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import groupby, product
+from typing import NamedTuple
+
+from ...arithmetic.stats import mean, picker
+from ...inputs.dataset import Dataset
+from ...model.nodes import walk
+from ...model.paths import Path
+from ...model.routing import follow
+from ...model.splits import Condition, Cut, Range
+from ...model.tree import Tree
+from ..canvas.colours import INK, MUTED, ink_on
+from ..canvas.lettering import SIZE, text_width
+from ..canvas.svg import Svg, haloed, label, moved, tag, tooltip
+from ..diagram.diagram import Diagram, Options, listed
+from ..diagram.tree_svg import LEGEND_HEIGHT, legend
+from .axes import Axes, scattered, thinned
+from .figure import Figure
+from .scales import Axis, feature_axis
+
+Span = tuple[float, float]
+
+MOST_DOTS = 1000
+MOST_CUTS = 7
+"""Where other features count too, more cuts of an axis would leave few rows in each cell."""
+
+STRIDE = 0.414214
+"""The root of 2, less 1, scatters dots upwards out of step with their scatter across."""
+
+NUMBERS_WIDTH = 60
+"""The room for a region's list of node numbers."""
+
+
+class Region(NamedTuple):
+    """A rectangle of the plane, what is predicted there, and the nodes that predict it."""
+
+    x: Span
+    y: Span
+    value: float
+    nodes: Sequence[int]
+
+
+def partition_plot(tree: Tree, data: Dataset, across: int, up: int) -> Svg:
+    """Return the regions, coloured by prediction, with the rows over them, coloured by target."""
+    x, y = (feature_axis(tree.features[f], data.columns[f]) for f in (across, up))
+    names = tree.features[across].name, tree.features[up].name
+    figure = Figure(x, y, names, f"Predicted {tree.schema.target}")
+    axes, diagram = figure.axes, Diagram(tree, Options(), set())
+    colour = diagram.shading.colour
+    if all(node.split.feature in (across, up) for node in tree.nodes if node.split):
+        regions = list(leaf_regions(tree, axes, across, up))
+        figure.note("A region is a leaf, with its number and its mean prediction.")
+    else:
+        regions = list(cell_regions(tree, data, axes, across, up))
+        figure.note("The tree splits on other features too, so one region can hold several leaves.")
+        figure.note("It shows the mean prediction for its rows, and is blank if it has none.")
+    figure.note("A dot is a row, coloured by its target.")
+
+    labels = []
+    for region in regions:
+        numbers = " ".join(listed([f"#{number}" for number in region.nodes], NUMBERS_WIDTH))
+        lines = diagram.value(region.value), numbers
+        area = axes.area(*zip(region.x, region.y), fill=colour(region.value), stroke=MUTED)
+        figure.parts.append(tag("g", area, tooltip(lines), class_="region"))
+        labels.append(region_label(axes, region, lines))
+    points = list(zip(scattered(x, data.columns[across]), scattered(y, data.columns[up], STRIDE)))
+    for point, target in thinned(list(zip(points, data.targets)), MOST_DOTS):
+        if axes.holds(point):
+            cx, cy = axes.place(*point)
+            style = {"fill": colour(target), "stroke": ink_on(colour(target))}
+            figure.parts.append(tag("circle", cx=cx, cy=cy, r=2.5, stroke_width=0.4, **style))
+    figure.parts += [
+        axes.beyond(points),
+        haloed(*labels),
+        moved(axes.left, figure.bottom + 4, legend(diagram.shading.palette, *diagram.legend())),
+    ]
+    figure.bottom += LEGEND_HEIGHT + 4
+    return figure.svg()
+
+
+def leaf_regions(tree: Tree, axes: Axes, across: int, up: int) -> Iterator[Region]:
+    """Yield the rectangles of each leaf of a tree that splits on no other feature."""
+    for path in walk(Path(tree.root)):
+        if not path.node.children:
+            xs = spans(axes.x, path.conditions.get(across, Range(across)))
+            ys = spans(axes.y, path.conditions.get(up, Range(up)))
+            for x, y in product(xs, ys):
+                yield Region(x, y, path.node.fit.value, [path.number])
+
+
+def spans(axis: Axis, condition: Condition) -> Iterator[Span]:
+    """Yield the stretches of an axis on which a condition holds."""
+    if isinstance(condition, Range):
+        low, high = max(condition.low, axis.low), min(condition.high, axis.high)
+        if low < high:
+            yield low, high
+        return
+    for is_listed, run in groupby(range(len(axis.levels)), key=condition.codes.__contains__):
+        if is_listed != condition.negated:
+            codes = list(run)
+            yield codes[0] - 0.5, codes[-1] + 0.5
+
+
+def cell_regions(tree: Tree, data: Dataset, axes: Axes, across: int, up: int) -> Iterator[Region]:
+    """Yield each cell that has rows, of the grid that the tree's cuts of two features make."""
+    xs, ys = grid_lines(tree, across, axes.x), grid_lines(tree, up, axes.y)
+    cells = defaultdict(list)
+    for row, (x, y) in enumerate(zip(data.columns[across], data.columns[up])):
+        if axes.holds((x, y)):
+            cells[bisect_right(xs[:-1], x), bisect_right(ys[:-1], y)].append(row)
+    predicted = tree.predictions(data.rows)
+    for (i, j), rows in sorted(cells.items()):
+        nodes = sorted({follow(tree.start, data.rows[row]) for row in rows})
+        pick = picker(rows)
+        value = mean(pick(predicted), data.weights and pick(data.weights))
+        yield Region((xs[i - 1], xs[i]), (ys[j - 1], ys[j]), value, nodes)
+
+
+def grid_lines(tree: Tree, feature: int, axis: Axis) -> list[float]:
+    """Return the ends of an axis and, between, its levels' borders or its feature's best cuts."""
+    if axis.levels:
+        return axis.steps(len(axis.levels))
+    removed: dict[float, float] = defaultdict(float)
+    for node in tree.nodes:
+        if isinstance(node.split, Cut) and node.split.feature == feature:
+            removed[node.split.threshold] += tree.error_removed(node)
+    cuts = sorted(filter(axis.holds, removed), key=lambda cut: -removed[cut])
+    return sorted({axis.low, *cuts[:MOST_CUTS], axis.high})
+
+
+def region_label(axes: Axes, region: Region, lines: Sequence[str]) -> str:
+    """Draw those of a region's lines that fit into it."""
+    left, bottom = axes.place(region.x[0], region.y[0])
+    right, top = axes.place(region.x[1], region.y[1])
+    shown = [line for line in lines if text_width(line) <= right - left]
+    shown = shown[: int((bottom - top) / (SIZE + 1))]
+    first = (top + bottom) / 2 - (len(shown) / 2 - 1) * (SIZE + 1) - 2
+    middle = (left + right) / 2
+    return "".join(
+        label(line, middle, first + i * (SIZE + 1), fill=INK) for i, line in enumerate(shown)
+    )

@@ -1,0 +1,148 @@
+"""Axes as ranges of values: what they span, and where their ticks go."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import date
+from math import ceil, floor, isfinite, log10
+from sys import float_info
+
+from ...inputs.cells import seconds
+from ...model.schema import DAY, Feature
+from ..canvas.lettering import FLOAT_DIGITS, significant
+from ..text.notation import date_text
+
+Tick = tuple[float, str]
+"""A value and its label, such as (6e9, "6B")."""
+
+FEWEST_FOR_BULK = 5
+"""Among fewer different values than this, none can be called an outlier."""
+
+FENCE = 3
+"""An outlier lies outside the middle four fifths of the values by this many times their range."""
+
+ROOM = 0.04
+"""The share of an axis that is added at each end, so that no dot sits on the frame."""
+
+MOST_LABELS = 60
+"""An axis names every level, up to this many."""
+
+FIVE_DIGITS = 10_000
+MONTH = 30.4 * DAY
+MONTH_STEPS = (1, 2, 3, 6, 12, 24, 60, 120, 600, 6000, 60000)
+SECOND_STEPS = (1, 15, 60, 900, 3600, 21600, DAY, 7 * DAY, 31 * DAY)
+
+
+def share(value: float, low: float, high: float) -> float:
+    """Return how far a value is from low to high, from 0 to 1; a half if they are the same."""
+    half_range = high / 2 - low / 2  # halves cannot overflow
+    if not half_range:
+        return 0.5
+    return min(max((value / 2 - low / 2) / half_range, 0.0), 1.0)
+
+
+def bulk(values: Iterable[float]) -> tuple[float, float]:
+    """Return the least and the greatest value, apart from outliers that would squeeze the rest.
+
+    >>> bulk([1, 2, 3, 4, 5, 9]), bulk([1, 2, 3, 4, 5, 900])
+    ((1, 9), (1, 5))
+    """
+    ascending = sorted(set(filter(isfinite, values))) or [0.0]
+    if len(ascending) >= FEWEST_FOR_BULK:
+        tenth = ceil(len(ascending) / 10)
+        low, high = ascending[tenth], ascending[-1 - tenth]
+        reach = FENCE * (high - low)
+        ascending = [value for value in ascending if low - reach <= value <= high + reach]
+    return ascending[0], ascending[-1]
+
+
+@dataclass(frozen=True)
+class Axis:
+    """A range of values. Of `levels`, number i stands at i. If `is_log`, values are logarithms."""
+
+    low: float
+    high: float
+    is_date: bool = False
+    levels: Sequence[str] = ()
+    is_log: bool = False
+
+    def holds(self, value: float) -> bool:
+        """Tell whether a value is on the axis."""
+        return self.low <= value <= self.high
+
+    def steps(self, count: int) -> list[float]:
+        """Return the ends of so many equal parts."""
+        return [self.low * (1 - i / count) + self.high * (i / count) for i in range(count + 1)]
+
+    def ticks(self, most: int) -> Sequence[Tick]:
+        """Return the levels, or about so many round values, with their labels.
+
+        >>> Axis(-0.2, 10.3).ticks(3), Axis(0, 7e9).ticks(2)
+        ([(0.0, '0'), (5.0, '5'), (10.0, '10')], [(0.0, '0'), (5000000000.0, '5B')])
+        """
+        if self.levels:
+            return list(enumerate(self.levels))[:: ceil(len(self.levels) / MOST_LABELS)]
+        if self.is_log:
+            return self.log_ticks(most)
+        if self.is_date:
+            return [(moment, date_text(moment)) for moment in self.dates(most)]
+        rough = self.high / most - self.low / most
+        if rough < max(abs(self.low) / 10**FLOAT_DIGITS, float_info.min):
+            return [(self.low, tick_text(self.low))]
+        power = floor(log10(rough))
+        step = next(m * 10.0**power for m in (1, 2, 5, 10) if m * 10.0**power >= rough)
+        values = [round(value, -power) + 0.0 for value in multiples(step, self.low, self.high)]
+        if len(values) < 2:
+            return self.ticks(most + 1)
+        return [(value, tick_text(value)) for value in values]
+
+    def log_ticks(self, most: int) -> list[Tick]:
+        """Return 1, 2 and 5 times the powers of ten or, if those are too many, only the powers."""
+        powers = range(floor(self.low), ceil(self.high) + 1)
+        factors = (1, 2, 5) if 3 * (self.high - self.low) <= most else (1,)
+        values = [factor * 10.0**power for power in powers for factor in factors]
+        return [(log10(v), tick_text(v)) for v in values if self.holds(log10(v))]
+
+    def dates(self, most: int) -> list[float]:
+        """Return the starts of some years, months, days or hours in the range."""
+        low, high = max(self.low, seconds(date.min)), min(self.high, seconds(date.max))
+        rough = (high - low) / most
+        if high - low <= 2 * MONTH:
+            return multiples(next(step for step in SECOND_STEPS if step >= rough), low, high)
+        step = next(months for months in MONTH_STEPS if months * MONTH >= rough)
+        first_year, last_year = (int(date_text(moment // 1)[:4]) for moment in (low, high))
+        months = map(int, multiples(step, first_year * 12, last_year * 12 + 11))
+        starts = [seconds(date(month // 12, month % 12 + 1, 1)) for month in months]
+        return list(filter(self.holds, starts))
+
+
+def multiples(step: float, low: float, high: float) -> list[float]:
+    """Return the multiples of a step from low to high."""
+    return [k * step for k in range(ceil(low / step), floor(high / step) + 1)]
+
+
+def tick_text(value: float) -> str:
+    """Write a tick. One of four digits, which may be a year, gets neither a suffix nor a comma."""
+    if abs(value) < FIVE_DIGITS:
+        return f"{value:.{FLOAT_DIGITS}g}"
+    return significant(value, FLOAT_DIGITS, suffixed_from=FIVE_DIGITS)
+
+
+def axis_over(values: Iterable[float], is_date: bool = False, is_log: bool = False) -> Axis:
+    """Return an axis that holds all these values, with a little room."""
+    listed = list(values)
+    low, high = min(listed), max(listed)
+    room = high * ROOM - low * ROOM or abs(low) * ROOM or 0.5
+    low, high = max(low - room, -float_info.max), min(high + room, float_info.max)
+    return Axis(low, high, is_date, is_log=is_log)
+
+
+def level_axis(levels: Sequence[str]) -> Axis:
+    """Return an axis with a strip for each level."""
+    return Axis(-0.5, len(levels) - 0.5, levels=levels)
+
+
+def feature_axis(feature: Feature, values: Iterable[float]) -> Axis:
+    """Return an axis for all of a category's levels, or for the bulk of these values."""
+    if feature.kind == "category":
+        return level_axis(feature.levels)
+    return axis_over(bulk(values), is_date=feature.kind == "date")

@@ -1,1 +1,0 @@
-"""Saved models, in the format that docs/model-format.md describes."""

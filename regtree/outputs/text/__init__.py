@@ -1,0 +1,1 @@
+"""A tree as text: rules, explanations, the story of its growth, and tables of errors."""

@@ -1,0 +1,123 @@
+"""How good some predictions are, over all their rows and leaf by leaf."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from math import isnan, nan
+from typing import NamedTuple
+
+from ...arithmetic.stats import mean, picker
+from ...inputs.dataset import Dataset
+from ...model.held_out import Scores, scores
+from ...model.paths import Place
+from ...model.routing import Traffic
+from ...model.schema import UNSEEN
+from ...model.tree import Tree
+from .notation import Notation, counted, figure, visible
+from .rules import Rule, rules
+from .tabular import Grid, Section, Tabular
+
+
+class LeafScores(NamedTuple):
+    """The rows that end at one node, and how they compare with what it predicts.
+
+    `actual` is the mean target, with its `standard_error`, or else the quantile that the tree aims
+    at. `error` is the typical error by the tree's own loss. A figure that is not known is NaN.
+    """
+
+    node: int
+    rows: int
+    prediction: float
+    actual: float
+    standard_error: float
+    error: float
+    rule: Rule
+
+
+@dataclass(frozen=True, repr=False)
+class Evaluation(Tabular, Scores):
+    """Scores that print as a table. `measure` is the name of `error`, such as "RMSE".
+
+    `unseen` counts, by column, the rows with a level that training never saw. `leaves` has the
+    scores of each leaf, if those were asked for. `checks` shows whether a quantile or a Poisson
+    tree aims too high or too low on the whole.
+    """
+
+    measure: str
+    unseen: Mapping[str, int] = field(default_factory=dict)
+    leaves: Sequence[LeafScores] = ()
+    checks: Mapping[str, float] = field(default_factory=dict)
+
+    def figures(self) -> dict[str, str]:
+        """Return each measure as text, by name."""
+        measures = {
+            "RSS": self.rss,
+            "RMSE": self.rmse,
+            "MAE": self.mae,
+            "largest error": self.largest_error,
+            "R squared": self.r_squared,
+            "correlation": self.correlation,
+        }
+        if self.measure not in measures:  # those would judge the tree by what it does not aim at
+            measures = {self.measure: self.error, **self.checks}
+        return {name: written(value) for name, value in measures.items()}
+
+    def parts(self) -> Iterator[Section]:
+        yield Grid([("rows", str(self.rows)), *self.figures().items()], has_header=False)
+        if self.unseen:
+            columns = (f"{name} ({counted(rows, 'row')})" for name, rows in self.unseen.items())
+            yield visible(f"There were unseen levels in {', '.join(columns)}.")
+        if self.leaves:
+            table = [["node", "rows", "prediction", "actual", "standard error", self.measure]]
+            where = [["node", "rule"]]
+            for node, rows, *figures, rule in self.leaves:
+                table.append([str(node), str(rows), *map(written, figures)])
+                where.append([str(node), rule.notation.conditions(rule.conditions) or "always"])
+            yield Grid(table, left=0)
+            yield Grid(where, left=2)
+
+
+def written(value: float) -> str:
+    """Write a figure that may not exist."""
+    return "none" if isnan(value) else figure(value)
+
+
+def evaluation(tree: Tree, data: Dataset) -> Evaluation:
+    """Return a tree's errors on these rows."""
+    predicted = tree.predictions(data.rows)
+    found = scores(tree.loss, data.targets, predicted, data.weights)
+    unseen = {
+        feature.name: column.count(UNSEEN)
+        for feature, column in zip(tree.features, data.columns)
+        if feature.kind == "category" and UNSEEN in column
+    }
+    checks = tree.loss.checks(data.targets, predicted, data.weights)
+    return Evaluation(**vars(found), measure=tree.loss.measure, unseen=unseen, checks=checks)
+
+
+def leaf_scores(tree: Tree, data: Dataset) -> list[LeafScores]:
+    """Return the scores of each rule. One that only unseen levels reach is there if some did."""
+    traffic = Traffic(tree.root, data.rows)
+    notation = Notation(tree)
+    found = []
+    for rule in rules(tree):
+        rows = traffic.ending_at(Place(tree.nodes[rule.node], rule.node))
+        if not rows:
+            if notation.is_reachable(rule.conditions):
+                found.append(LeafScores(rule.node, 0, rule.fit.value, nan, nan, nan, rule))
+            continue
+        pick = picker(rows)
+        targets, weights = pick(data.targets), data.weights and pick(data.weights)
+        predicted = tree.predictions(pick(data.rows))
+        actual, uncertainty = tree.loss.actual(targets, weights)
+        found.append(
+            LeafScores(
+                node=rule.node,
+                rows=len(rows),
+                prediction=mean(predicted, weights),
+                actual=actual,
+                standard_error=uncertainty,
+                error=tree.loss.typical(mean(tree.loss.errors(targets, predicted), weights)),
+                rule=rule,
+            )
+        )
+    return found

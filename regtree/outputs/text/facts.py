@@ -1,0 +1,33 @@
+"""What the command's summary and the report both say about a fitted tree."""
+
+from collections.abc import Iterator, Mapping
+
+from ...inputs.constraints import constraints, directions_of
+from ...model.losses import SquaredError
+from ...model.tree import Tree
+from .notation import counted
+
+
+def aims(tree: Tree, parameters: Mapping[str, object]) -> Iterator[tuple[str, str]]:
+    """Yield a heading and a line for what is predicted, unless it is a mean, and any constraint."""
+    if tree.loss.is_for_counts:
+        unit = f"unit of {tree.schema.exposure}" if tree.schema.exposure else "row"
+        yield "Predicts", f"the count for one {unit}"
+    elif tree.loss.aim != SquaredError.aim:
+        yield "Predicts", tree.loss.aim
+    names = [feature.name for feature in tree.features]
+    directions = directions_of(constraints(parameters.get("monotonic_cst")), names)
+    for heading, wanted in ("Never falls with", 1), ("Never rises with", -1):
+        constrained = [name for name, direction in zip(names, directions) if direction == wanted]
+        if constrained:
+            yield heading, ", ".join(constrained)
+
+
+def shape(tree: Tree) -> str:
+    """Say how large a tree is."""
+    return f"{counted(len(tree.leaves), 'leaf', 'leaves')}, depth {tree.depth}"
+
+
+def training_error(tree: Tree) -> float:
+    """Return the whole tree's typical error on its training rows."""
+    return tree.loss.typical(sum(leaf.fit.error for leaf in tree.leaves) / tree.root.fit.weight)
