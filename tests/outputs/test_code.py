@@ -9,7 +9,7 @@ import pytest
 from regtree import Branch, Constant, Equation, Leaf, RegressionTree, RegtreeError, load
 from regtree.model.nodes import Fit
 from regtree.model.predictions import Slope
-from regtree.model.schema import Feature
+from regtree.model.schema import Feature, Schema
 from regtree.model.splits import Cut
 from regtree.model.tree import Tree
 from regtree.outputs.code import JavaScript, Sql
@@ -143,7 +143,7 @@ def test_a_backslash_is_text_under_either_setting_of_the_server(dialect, setting
 def test_an_equation_may_be_bounded_on_one_side():
     for bound, expected in ({"high": 5.0}, [-9, 5]), ({"low": 5.0}, [5, 9]):
         leaf = Leaf(Fit(Equation(0.0, (Slope(0, 1.0),), **bound), 0.0))
-        sql = Sql(Tree(leaf, (Feature("x"),))).program()
+        sql = Sql(Tree(leaf, Schema((Feature("x"),)))).program()
         assert selected("sqlite", sql, {"x": "REAL"}, [[-9], [9]]) == expected
 
 
@@ -205,7 +205,7 @@ def test_a_chain_stays_flat_when_missing_values_leave_it_at_every_step():
     node = Leaf(fit := Fit(Constant(0.0), 0.0))
     for x in range(200):
         node = Branch(fit, Cut(0, float(x), missing=1), (node, Leaf(fit)))
-    lines = Sql(Tree(node, (Feature("x"),))).program().splitlines()
+    lines = Sql(Tree(node, Schema((Feature("x"),)))).program().splitlines()
     assert len({line.index("WHEN") for line in lines if "WHEN cell." in line}) == 1
 
 

@@ -9,12 +9,10 @@ import pytest
 from playwright.sync_api import expect
 
 from regtree import RegressionTree, RegtreeError, cross_validate, load, read_table, tune
-from regtree.command.explorer import answers
+from regtree.command.explorer import answers, command_line
 from regtree.command.explorer.answers import Explorer
-from regtree.command.explorer.command_line import command_line
 from regtree.command.explorer.server import Server, serve
 from regtree.command.explorer.turns import SupersededError
-from regtree.inputs import roles
 from regtree.outputs.text.notation import figure
 from tests.pages.browsing import (
     HOLD_BACK,
@@ -238,7 +236,7 @@ def test_the_held_out_error_is_that_of_tune(claims, leaf, limits):
     asked = {name: str(value) for name, value in limits.items()}
     _, held_out, _ = explorer_of(table, **given).view(asked)["contents"]["errors"]
     tree = RegressionTree(**given, **limits)
-    tuning = tune(tree, table.X, table.y, {"random_state": [0]}, **roles(table))
+    tuning = tune(tree, table.X, table.y, {"random_state": [0]}, **table.roles)
     assert held_out[:2] == (f"held-out {tuning.measure}", figure(tuning.best.held_out_error))
 
 
@@ -248,7 +246,7 @@ def test_the_curve_has_the_cross_validated_error_of_each_depth(claims):
     explorer.sizes({})
     [curve] = explorer.curves.values()
     for depth in 0, 3:
-        found = cross_validate(RegressionTree(max_depth=depth), table.X, table.y, **roles(table))
+        found = cross_validate(RegressionTree(max_depth=depth), table.X, table.y, **table.roles)
         assert curve[depth].held_out == pytest.approx(found.error)
 
 

@@ -15,10 +15,10 @@ from sklearn.tree import DecisionTreeRegressor
 from regtree import RegressionTree, cross_validate, evaluate, from_sklearn, read_table
 from regtree.api.estimator import holding
 from regtree.model.nodes import Branch, Fit, Leaf
-from regtree.model.schema import Feature
+from regtree.model.schema import Feature, Schema
 from regtree.model.splits import Cut
 from regtree.model.tree import Tree
-from regtree.outputs.report import report
+from regtree.outputs import report
 from regtree.outputs.text.notation import figure
 from tests.pages.browsing import (
     SCREENS,
@@ -252,7 +252,7 @@ def test_imported_and_handmade_trees_have_reports(opened):
     assert "no held-out error" in page.inner_text("#remarks")
 
     root = Branch(Fit.of(2.0), Cut(0, 1.0, 0, False), (Leaf(Fit.of(1.0)), Leaf(Fit.of(3.0))))
-    page = opened(holding(Tree(root, (Feature("x"),)), {}).to_html())
+    page = opened(holding(Tree(root, Schema((Feature("x"),))), {}).to_html())
     assert answer_for(page, {"x": 4}) == {"prediction": "3.0000", "node": "2"}
     assert cells(page, "#leaves")[0] == ["node", "prediction", "rule"]
     assert page.is_hidden("#errors")

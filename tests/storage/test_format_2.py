@@ -10,7 +10,7 @@ import pytest
 from regtree import RegtreeError, evaluate, from_json, load, read_table
 from tests.support import ROOT
 
-SAVED = ROOT / "tests" / "outputs" / "saved"
+SAVED = ROOT / "tests" / "storage" / "saved"
 MEASURES = {"mean": "RMSE", "median": "MAE", "quantile": "pinball loss", "poisson": "deviance"}
 CAR = {"power": 190, "size": "L", "built": "1955-03-15", "load": 2.5}
 

@@ -9,7 +9,7 @@ import pytest
 from regtree import RegtreeError, from_json, load
 from tests.support import KINDS, ROOT, grown, probing_rows, random_tree, run
 
-SAVED = ROOT / "tests" / "outputs" / "saved"
+SAVED = ROOT / "tests" / "storage" / "saved"
 
 
 @pytest.mark.parametrize("seed", range(2 * len(KINDS)))
