@@ -19,6 +19,7 @@ def read_table(
     weights: Key | None = None,
     groups: Key | None = None,
     exposure: Key | None = None,
+    time: Key | None = None,
     like: RegressionTree | None = None,
     encoding: str | None = None,
     separator: str | None = None,
@@ -42,21 +43,8 @@ def read_table(
     >>> table.X[0], table.y[0], table.notes
     ({'species': 'Adelie', 'year': 2007.0}, 3750.0, ('Dropped 2 rows without a target.',))
     """
-    form = Format(
-        encoding,
-        separator,
-        header,
-        decimal,
-        date_format,
-        skip_lines,
-        missing,
-        time_format,
-        first_year,
-        coerce,
-        pad_rows,
-        keep_totals,
-    )
-    roles = {"weights": weights, "groups": groups, "exposure": exposure}
+    form = Format.among(locals())
+    roles = {"weights": weights, "groups": groups, "exposure": exposure, "time": time}
     if like is not None:
         return table_for(path, form, checked_tree(like).model_.schema, target, **roles)
     chosen, ignored, categories = map(column_keys, (features, ignore, categorical))

@@ -1,9 +1,11 @@
 """The command: run a verb, and end in a way that suits a terminal or a pipe."""
 
+import errno
 import io
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import NoReturn
 
 from ..errors import RegtreeError
@@ -31,6 +33,13 @@ def protected(argument: str) -> str:
     return argument + " " if argument.startswith("--") and argument.endswith("=--") else argument
 
 
+def is_closed_pipe(error: Exception) -> bool:
+    """Tell whether the program that read our output has gone. Windows says so with EINVAL."""
+    if isinstance(error, OSError) and error.errno == errno.EINVAL:
+        return error.filename is None  # else it is the name that is invalid
+    return isinstance(error, BrokenPipeError)
+
+
 def run(arguments: Sequence[str]) -> int:
     """Do what the arguments ask, and return the exit status."""
     try:
@@ -41,10 +50,11 @@ def run(arguments: Sequence[str]) -> int:
             return MISTAKE
         options.run(options)
         sys.stdout.flush()
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes once more
-        return CLOSED_PIPE
     except (RegtreeError, OSError) as error:
+        if is_closed_pipe(error):
+            with suppress(OSError):  # Python flushes once more, so give that somewhere to go
+                os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            return CLOSED_PIPE
         note(f"regtree: {error}")
         return MISTAKE
     except KeyboardInterrupt:

@@ -1,7 +1,6 @@
 """The options that say how to read a file, and which of its columns to use."""
 
-from argparse import ArgumentParser, Namespace
-from dataclasses import fields
+from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 
 from ..tables.format import Format
 
@@ -71,14 +70,7 @@ def format_options(parser: ArgumentParser) -> None:
     ).add_argument
     add("--encoding", help="such as cp1252 or utf-16 (default: utf-8)")
     add("--separator", metavar="CHAR", help="a character, tab or space")
-    add("--header", action="store_true", default=None, help="the first row names the columns")
-    add(
-        "--no-header",
-        action="store_false",
-        default=None,
-        dest="header",
-        help="the first row is data",
-    )
+    add("--header", action=BooleanOptionalAction, help="whether the first row names the columns")
     add(
         "--missing",
         action="append",
@@ -125,8 +117,14 @@ def column_options(parser: ArgumentParser) -> None:
         metavar="COL",
         help="with --leaf poisson: the time or size that each count is for",
     )
+    add(
+        "--time",
+        metavar="COL",
+        help="the column that orders the rows, so that errors are for later ones; or none "
+        "(default: the first date column)",
+    )
 
 
 def file_format(options: Namespace) -> Format:
     """Return how to read DATA."""
-    return CommandFormat(**{field.name: getattr(options, field.name) for field in fields(Format)})
+    return CommandFormat.among(vars(options))

@@ -3,9 +3,10 @@
 A date with a zone is moved to UTC; one without is taken as it is.
 """
 
+from array import array
 from collections.abc import Sequence
 from contextlib import suppress
-from datetime import date, datetime, time, timedelta
+from datetime import date, datetime, time, timedelta, timezone
 from math import isfinite, isinf, isnan
 from types import NoneType
 from typing import Any
@@ -14,7 +15,7 @@ from ..arithmetic.stats import Floats, all_finite
 from ..errors import MAX_LEVELS, RegtreeError
 from ..model.schema import DAY, MISSING, SECONDS, UNSEEN, Feature, Reading
 from .dates import from_iso
-from .kinds import are_most, is_value, kind_of, mostly, sample_of
+from .kinds import kind_of, mostly, sample_of, written_as
 
 Cells = Sequence[Any]
 """One column as the user gave it, such as [39.1, None, 40.3]."""
@@ -54,11 +55,11 @@ def seconds(moment: date) -> float:
     return float(total)
 
 
-def from_numpy(array: Any) -> Any:
+def from_numpy(values: Any) -> Any:
     """Return a NumPy array or scalar as Python's own values. What is masked becomes None."""
-    if array.dtype.kind in "Mm":  # Python has no nanoseconds, and would get bare integers
-        array = array.astype(f"{array.dtype.kind}8[us]")
-    return array.tolist()
+    if values.dtype.kind in "Mm":  # Python has no nanoseconds, and would get bare integers
+        values = values.astype(f"{values.dtype.kind}8[us]")
+    return values.tolist()
 
 
 def plain(value: Any) -> Plain:
@@ -90,13 +91,24 @@ def plain(value: Any) -> Plain:
 
 
 def label(value: Plain) -> str:
-    """Return the label of a level. The number 12.0 and the number 12 are one level.
+    """Return the label of a level. A value has one label, whichever library or type held it.
 
-    >>> label(12.0), label("Dream")
-    ('12', 'Dream')
+    >>> label(12.0), label("Dream"), label(datetime(2012, 3, 10))
+    ('12', 'Dream', '2012-03-10')
+    >>> label(2.200000047683716)  # what single precision makes of 2.2
+    '2.2'
     """
     if isinstance(value, float):
+        short = float(f"{value:.6g}")  # single precision keeps six digits of any number
+        if not value.is_integer() and array("f", [short])[0] == value:
+            value = short
         return str(value + 0.0).removesuffix(".0")  # -0.0 + 0.0 is 0.0
+    if isinstance(value, timedelta):
+        return timedelta.__str__(value)  # pandas has words of its own
+    if isinstance(value, datetime):
+        if value.tzinfo:
+            value = value.astimezone(timezone.utc).replace(tzinfo=None)
+        return str(value).removesuffix(" 00:00:00")
     return str(value)
 
 
@@ -139,12 +151,17 @@ def encoded(feature: Feature, value: Any, row: int) -> float:
 
 
 def level_code(feature: Feature, cell: Plain) -> float:
-    """Return the code of a level. Where levels are numbers, any spelling of the number will do."""
+    """Return the code of a level. Where levels are numbers or dates, any spelling will do."""
     code = feature.code(label(cell))
-    if code == UNSEEN and feature.coded and isinstance(cell, (str, bool)):
+    if code != UNSEEN:
+        return code
+    if feature.coded and isinstance(cell, (str, bool)):
         with suppress(ValueError):
             return feature.code(label(float(cell)))
-    return code
+    if isinstance(cell, str):
+        cell = from_iso(cell) or cell
+    # Levels that were given as text, or saved by regtree 0.2.0, are as their library wrote them.
+    return max(map(feature.code, (label(cell), str(cell), f"{cell} 00:00:00")))
 
 
 def as_floats(values: Cells) -> Floats | None:
@@ -166,11 +183,7 @@ def as_floats(values: Cells) -> Floats | None:
 
 def different_texts(values: Cells) -> list[str | None] | None:
     """Return each cell once, so as to read it once, if a column has only text and gaps."""
-    with suppress(TypeError):  # a cell that cannot be a key is not text
-        different = list(dict.fromkeys(values))
-        if set(map(type, different)) <= {str, NoneType}:
-            return different
-    return None
+    return list(dict.fromkeys(values)) if set(map(type, values)) <= {str, NoneType} else None
 
 
 def encoded_column(feature: Feature, values: Cells) -> Floats:
@@ -212,7 +225,7 @@ def learnt_column(name: str, values: Cells, reading: Reading) -> tuple[Feature, 
             reading = Reading(unit=SECONDS)
         feature = Feature(name, reading=reading)
     elif len(words) == len(cells) and not are_quantities(words):
-        feature = category_of(name, cells, reading)
+        return learnt_category(name, values, reading)
     else:
         row = next(row for row, v in enumerate(values) if isinstance(v, str) and v.strip(" "))
         raise RegtreeError(
@@ -235,24 +248,20 @@ def are_quantities(words: list[str]) -> bool:
     sample = sample_of(words)
     if len(sample) > FEW_LABELS:
         return kind_of(sample) != "category"
-    return are_most(list(filter(is_value, sample)), sample)
+    return mostly(lambda cell: written_as(cell) in ("number", "date", SECONDS), sample)
 
 
 def learnt_category(name: str, values: Cells, reading: Reading) -> tuple[Feature, Floats]:
     """Return the category that has a training column's labels as its levels, and its floats."""
-    feature = category_of(name, distinct_cells(values), reading)
-    return feature, encoded_column(feature, values)
-
-
-def category_of(name: str, cells: list[Plain], reading: Reading) -> Feature:
-    """Return the category that has these different cells as its levels."""
+    cells = distinct_cells(values)
     levels = sorted(set(map(label, cells)))
     if len(levels) > MAX_LEVELS:
         raise RegtreeError(f"Column {name!r} has over {MAX_LEVELS:,} levels. Leave it out.")
     coded = bool(cells) and bool not in map(type, cells) and as_floats(cells) is not None
     if coded:
         levels.sort(key=float)
-    return Feature(name, "category", tuple(levels), coded, reading)
+    feature = Feature(name, "category", tuple(levels), coded, reading)
+    return feature, encoded_column(feature, values)
 
 
 def finite_column(name: str, values: Cells) -> Floats:

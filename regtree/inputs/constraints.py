@@ -5,11 +5,11 @@ from dataclasses import replace
 from typing import Any
 
 from ..errors import RegtreeError
-from ..inputs.cells import encoded_column, label, plain
-from ..inputs.dataset import Dataset
-from ..inputs.frame import as_list
 from ..model.schema import MISSING, UNSEEN
+from .cells import encoded_column, label, plain
 from .checks import columns_named
+from .dataset import Dataset
+from .frame import as_list
 
 
 def checked_orders(ordered: Any) -> dict[str, list[str]]:
@@ -38,6 +38,9 @@ def with_orders(data: Dataset, orders: Mapping[int, Sequence[str]]) -> Dataset:
     features, columns = list(data.features), list(data.columns)
     for place, labels in orders.items():
         old = features[place]
+        if old.coded:  # then 1.0 names the level 1, as it does in a cell
+            labels = [label(float(each)) if is_number(each) else each for each in labels]
+            labels = labels_of(old.name, labels)
         coded = old.coded and all(map(is_number, labels))
         features[place] = new = replace(old, levels=tuple(labels), coded=coded, ordered=True)
         codes = dict(zip(old.codes.values(), encoded_column(new, old.levels)))

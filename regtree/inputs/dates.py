@@ -8,28 +8,29 @@ import re
 from datetime import datetime, timedelta
 from functools import cache
 
-ORDERS = {"day first": "dmy", "month first": "mdy", "year first": "ymd"}
-
 POSIX_FIRST_YEAR = 1969
 SPREADSHEET_FIRST_YEAR = 1930
 """The earliest year that two digits mean. The two conventions disagree on 30 to 68."""
 
-MONTHS = (
-    "january february march april may june july august september october november december".split()
+MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()
+MONTH = (
+    r"(?:jan(?:uary?)?|feb(?:ruary?)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
+    r"|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)"
 )
-MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
 WEEKDAY = r"(?:mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6}"
-DATE_START = rf"(?i)\d+[^\d,]|Q\d|{MONTH}|{WEEKDAY}"
-TIME = r"(?:,?[ T](?P<H>\d\d?):(?P<M>\d\d)(?::(?P<S>\d\d)(?:[.,]\d+)?)? ?(?P<half>[ap]m)?)?"
+DATE_START = rf"(?i)\d+[^\d,]|\d{{8}}|Q\d|{MONTH}|{WEEKDAY}"
+TIME = r"(?:,?[ T](?P<H>\d\d?):(?P<M>[0-5]\d)(?::(?P<S>[0-5]\d)(?:[.,]\d+)?)? ?(?P<half>[ap]m)?)?"
 ISO = r"""(?xa)
     (\d{4}-\d\d-\d\d)
-    (?: [T ] (\d\d:\d\d (?::\d\d)?) (?:(?<=:\d\d:\d\d)[.,]\d+)?   # a fraction is dropped
+    (?: [T ] (?!24) (\d\d:\d\d (?::\d\d)?)   # only some versions of Python would take 24:00
+        (?:(?<=:\d\d:\d\d)[.,]\d+)?          # a fraction is dropped
         [ ]? (?: Z | UTC | ([+-])(\d\d):?(\d\d)? )? )?
 """
 
 SHAPES = (
     r"(?P<y>\d{4})[-/.年년] ?(?P<m>\d\d?)[-/.月월] ?(?P<d>\d\d?)[.日일]?",  # 2012/3/10
-    r"(?P<y>\d{4})(?P<m>\d\d)(?P<d>\d\d)T(?P<H>\d\d)(?P<M>\d\d)(?P<S>\d\d)",  # 20120310T083000
+    r"(?P<y>\d{4})(?P<m>\d\d)(?P<d>\d\d)"  # 20120310, or 20120310T083000
+    r"(?:T?(?P<H>\d\d)(?P<M>[0-5]\d)(?P<S>[0-5]\d)?)?(?:\.0+)?",
     r"(?P<d>\d\d?)\. ?(?P<m>\d\d?)\. ?(?P<y>\d{4})",  # 10.03.2012
     rf"(?P<d>\d\d?)(?:st|nd|rd|th)?[-/ ]?(?P<m>{MONTH})[.,]?[-/ ]?(?P<y>\d{{4}}|\d\d)",  # 10-Mar-12
     rf"(?P<m>{MONTH})\.?[- ](?P<d>\d\d?)(?:st|nd|rd|th)?,?[- ](?P<y>\d{{4}})",  # March 10, 2012
@@ -42,12 +43,14 @@ SHAPES = (
 )
 """The ways to write a date that leave no doubt of the order. A month stands for its first day."""
 
-SHAPE_BY_ORDER = {
-    "dmy": r"(?P<d>\d\d?)[-/.](?P<m>\d\d?)[-/.](?P<y>\d{4}|\d\d)",
-    "mdy": r"(?P<m>\d\d?)[-/](?P<d>\d\d?)[-/](?P<y>\d{4}|\d\d)",
-    "ymd": r"(?P<y>\d\d)[-/.](?P<m>\d\d?)[-/.](?P<d>\d\d?)",
+ORDERS = {
+    "day first": r"(?P<d>\d\d?)[-/.](?P<m>\d\d?)[-/.](?P<y>\d{4}|\d\d)",
+    "month first": r"(?P<m>\d\d?)[-/](?P<d>\d\d?)[-/](?P<y>\d{4}|\d\d)",
+    "year first": r"(?P<y>\d\d)[-/.](?P<m>\d\d?)[-/.](?P<d>\d\d?)",
 }
 """The ways that depend on the order. No country writes the month first with points."""
+
+ORDER_OF_FORMAT = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
 
 
 def from_iso(text: str) -> datetime | None:
@@ -69,17 +72,21 @@ def from_iso(text: str) -> datetime | None:
         return None
 
 
-def read_date(text: str, order: str, first_year: int = POSIX_FIRST_YEAR) -> datetime | None:
-    """Return the date that the text is, or None.
+def read_date(
+    text: str, spelling: str = "day first", first_year: int = POSIX_FIRST_YEAR
+) -> datetime | None:
+    """Return the date that the text is, or None. `spelling` is one of `ORDERS`, or a format.
 
-    >>> print(read_date("10/03/12 1:30 PM", "dmy"), read_date("Mar-55", "dmy", first_year=1900))
+    >>> print(read_date("10/03/12 1:30 PM"), read_date("Mar-55", first_year=1900))
     2012-03-10 13:30:00 1955-03-01 00:00:00
     """
+    if spelling not in ORDERS:
+        return read_formatted(text, spelling, first_year)
     if moment := from_iso(text):
         return moment
     if not re.match(DATE_START, text):  # most other text needs none of the patterns
         return None
-    for shape in (SHAPE_BY_ORDER[order], *SHAPES):
+    for shape in (ORDERS[spelling], *SHAPES):
         if match := whole_pattern(shape).fullmatch(text):
             return from_parts(match.groupdict(""), first_year)
     return None
@@ -98,11 +105,13 @@ def from_parts(parts: dict[str, str], first_year: int) -> datetime | None:
     if len(parts["y"]) == 2:
         year = in_century(year, first_year)
     month = 3 * int(parts["quarter"]) - 2 if "quarter" in parts else month_number(parts["m"])
-    hour = day_hour(int(parts["H"] or 0), parts.get("half", ""))
+    hour, minute, second = (int(parts[part] or 0) for part in "HMS")
+    time = timedelta(hours=day_hour(hour, parts.get("half", "")), minutes=minute, seconds=second)
+    if time > timedelta(days=1):  # 24:00 is the end of a day
+        return None
     try:
-        day = int(parts.get("d") or 1)
-        return datetime(year, month, day, hour, int(parts["M"] or 0), int(parts["S"] or 0))
-    except ValueError:
+        return datetime(year, month, int(parts.get("d") or 1)) + time
+    except (ValueError, OverflowError):
         return None
 
 
@@ -112,30 +121,30 @@ def in_century(year: int, first_year: int) -> int:
 
 
 def month_number(month: str) -> int:
-    """Return the number of a month, given in digits or by the start of its name; 0 if neither."""
-    if month.isdigit():
-        return int(month)
-    return next((n for n, name in enumerate(MONTHS, 1) if name.startswith(month.lower())), 0)
+    """Return the number of a month, given in digits or by its name."""
+    return int(month) if month.isdigit() else MONTHS.index(month[:3].lower()) + 1
 
 
-def day_hour(hour: int, half: str) -> int:
+def day_hour(hour: float, half: str) -> float:
     """Return an hour on the 24-hour clock. `half` is "am", "pm" or nothing."""
     if not half:
         return hour
     return hour % 12 + (12 if half.lower() == "pm" else 0)
 
 
-def read_formatted(text: str, pattern: str, first_year: int = POSIX_FIRST_YEAR) -> datetime | None:
+def read_formatted(text: str, pattern: str, first_year: int) -> datetime | None:
     """Return a date in a `strptime` format, or in any other way that has the format's order.
 
-    >>> print(read_formatted("1-2-24 9:30", "%d/%m/%Y"))
-    2024-02-01 09:30:00
+    >>> print(read_formatted("1-2-24 9:30", "%d/%m/%Y", 1969), read_formatted("1/2", "%d/%m", 1969))
+    2024-02-01 09:30:00 1900-02-01 00:00:00
     """
     try:
+        if not re.search("%[yYGcx]", pattern):  # versions of Python differ on what no year means
+            return datetime.strptime(f"{text} 1900", f"{pattern} %Y")
         moment = datetime.strptime(text, pattern)
         if "%y" in pattern:
             return moment.replace(year=in_century(moment.year, first_year))
         return moment
     except (ValueError, re.error):
-        order = "".join(re.findall("%([dmyY])", pattern)).lower()
-        return read_date(text, order, first_year) if order in SHAPE_BY_ORDER else from_iso(text)
+        order = ORDER_OF_FORMAT.get("".join(re.findall("%([dmyY])", pattern)).lower())
+        return read_date(text, order, first_year) if order else from_iso(text)

@@ -179,19 +179,30 @@ def from_columns(keys: Sequence[Any], columns: Sequence[Any]) -> Frame:
     )
     named = list(keys) != list(range(len(keys)))
     names = list(map(str, keys)) if named else default_names(len(keys))
-    categories = frozenset(name for name, column in zip(names, columns) if is_category(column))
-    orders = {
-        name: as_list(column.dtype.categories, name)
-        for name, column in zip(names, columns)
-        if getattr(getattr(column, "dtype", None), "ordered", False)  # as pandas says it
-    }
-    return Frame(names, cells, named, categories, orders=orders)
+    labelled = {name: column for name, column in zip(names, columns) if is_category(column)}
+    orders = {name: order for name, column in labelled.items() if (order := order_of(column))}
+    return Frame(names, cells, named, frozenset(labelled), orders=orders)
+
+
+def type_of(column: Any) -> Any:
+    """Return a column's own type, if it has one."""
+    return getattr(column, "dtype", getattr(column, "type", ""))
 
 
 def is_category(column: Any) -> bool:
     """Tell whether a column's own type says that it holds labels."""
-    column_type = getattr(column, "dtype", getattr(column, "type", ""))
-    return str(column_type).lower().startswith(CATEGORY_TYPES)
+    return str(type_of(column)).lower().startswith(CATEGORY_TYPES)
+
+
+def order_of(column: Any) -> Cells:
+    """Return the levels of a category, lowest first, or none if its type gives them no order."""
+    column_type = type_of(column)
+    if not getattr(column_type, "ordered", str(column_type).startswith("Enum")):
+        return []
+    if has(column, "combine_chunks"):  # a column of an Arrow table is in pieces
+        column = column.combine_chunks()
+    levels = column.dictionary if has(column, "dictionary") else column_type.categories
+    return as_list(levels, "The levels")
 
 
 def check_unique(names: Sequence[str]) -> None:

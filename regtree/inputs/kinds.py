@@ -1,54 +1,75 @@
 """What a column of text holds: numbers, dates or labels.
 
-This only tells which. A column that holds quantities is then read as them, or else refused.
+A plain number or a date speaks for itself. Other quantities have the shape of ordinary labels:
+60 bhp is like 2XL, and 9:30 like 16:10. For those, the whole column must give the evidence.
+A column that holds quantities is then read as them, or else refused.
 """
 
 import re
 from collections import Counter
 from collections.abc import Callable, Collection, Sequence
-from typing import TypeVar
+from typing import Any
 
 from ..model.schema import SECONDS, Kind
 from .dates import MONTH, ORDERS, WEEKDAY, read_date
-from .gaps import is_gap
 from .numerals import (
     CURRENCY,
-    HOUR,
     LETTER,
     MINUS,
-    amount,
+    is_duration,
     is_symbol,
-    read_duration,
+    numeral_and_unit,
     read_number,
     singular,
 )
 
-T = TypeVar("T")
+MISSING_LABELS = frozenset(
+    "NA N/A n/a NaN nan NAN null NULL ? <NA> NaT \\N #N/A #NA #DIV/0! #VALUE! #REF! #NAME? #NUM! "
+    "#NULL! #SPILL! #CALC! #NV #WERT! Err:502".split()
+) | {""}
+"""What means "missing" in any column of a file."""
 
-VALUES = ("number", "date", SECONDS)
+DASHES = ("-", "\N{EN DASH}", "\N{EM DASH}")
+MISSING_VALUES = {*map(str.lower, MISSING_LABELS), *DASHES, "none", "n.a.", "--", "."}
+"""What, in lower case, means "missing" among numbers or dates."""
 
 SAMPLE_SIZE = 500
 """How many cells, spread over a column, are enough to tell what it holds."""
 
-MOST_SHAPES = 12
-"""Quantities come in few shapes: one for each unit, or for each month. Addresses come in many."""
+MOST_OUTLINES = 12
+"""Quantities come in few outlines: one for each unit, or each month. Addresses come in many."""
+
+MOST_CLASSES = 12
+"""So few different cells, if they recur, can be classes: studio, 1 bed, 2 beds."""
 
 MEASURE = rf"""(?x) (?=.{{,30}}$)
-    (?! .*\d[-_]\d | [\d\s.,+()]*$ )           # not a range, a serial or a telephone number
+    (?! .*\d \S{{,3}} \s* (?:[-_:x]|{MINUS}|to) \s* \W? \d )  # not a range, a ratio or a size
+    (?! [\d\s.,+()\[\]]*$ )                    # nor a bin, a version or a telephone number
     (?! \d+(?:st|nd|rd|th)\b )                 # nor a rank
-    [^\w#]*
+    (?! \d+[- ]?[A-Z]\d )                      # nor a part of a year, such as 2020-W01
+    [-(<>~≤≥≈=\s]*
     (?: {CURRENCY}
-      | (?:{LETTER}{{1,2}}|[A-Z]{{3}})[. ]     # Rs 500 is an amount; Store 5 is a name
-      | {LETTER}{{1,3}}(?=\d+[.,]\d\d)         # RM12.50 is an amount; A12 is a name
-      | {LETTER}+\.[ ]                         # an abbreviation, such as approx. 5
-      | {LETTER}+[-. ]*(?=(?:19|20)\d\d$)      # a part of a year, such as Spring 2020
+      | [A-Z]{{3}}[ ](?=-?\d+[.,]\d)           # ZMW 5.50 is an amount; SKU 550 is a name
+      | [a-z]{LETTER}+\.[- ]                   # an abbreviation, such as approx. 5
+      | {LETTER}{{3,}}[-. ]+(?=(?:19|20)\d\d$) # a month in another language, such as Okt 2020
       | (?i:{MONTH})[-. ] )?
-    (?:[-(\s.]|{MINUS})* (?!0\d\d) \d              # only a code starts with zeros
+    (?:[-(\s.]|{MINUS})* (?!0\d\d) \d          # only a code starts with zeros
 """
 """How a quantity with words or signs in it starts, whether or not it can be read."""
 
+LETTERED = r"\d+[A-H]+"
+"""How seats, flats and school classes are numbered."""
+
 TIMESTAMP = rf"(?i)\d{{4}}-\d\d-\d\d(?![-\w])|\d{{4}}-\d\d-\d\dT|{WEEKDAY},? .{{,20}}\d:\d\d"
 """How text starts that is surely meant as a date, whether or not it can be read."""
+
+SEASONS = {f"20{year:02}{mark}{year + 1:02}" for year in range(12) for mark in "-/"}
+"""Each is also a month, as 2009-10 is. It takes other months beside them to show that."""
+
+
+def is_gap(cell: str) -> bool:
+    """Tell whether a cell means "missing" among numbers or dates."""
+    return cell.strip().lower() in MISSING_VALUES
 
 
 def written_as(cell: str) -> str:
@@ -59,28 +80,18 @@ def written_as(cell: str) -> str:
     """
     if cell.removeprefix("-").replace(".", "", 1).isdecimal():
         return "number"  # the usual answers come before the patterns, which are slow to compile
-    if not any(map(str.isdecimal, cell)):
+    if not any(map(str.isdecimal, cell)) or cell in SEASONS:
         return ""
-    if is_date(cell) or re.match(TIMESTAMP, cell):
+    if any(read_date(cell, order) for order in ORDERS) or re.match(TIMESTAMP, cell):
         return "date"
-    if len(re.findall(r"\d+", cell)) > 1 and read_duration(cell, HOUR) is not None:
+    if len(re.findall(r"\d+", cell)) > 1 and is_duration(cell):
         return SECONDS  # 5m alone may be metres
-    numeral, unit = amount(cell)
-    if read_number(numeral, ".", ",") is None and read_number(numeral, ",", ".") is None:
+    numeral, unit = numeral_and_unit(cell)
+    if read_number(".", ",", numeral) is None and read_number(",", ".", numeral) is None:
         return ""
     if is_symbol(unit):
         return "number"
     return unit if re.match(MEASURE, cell) else ""
-
-
-def is_date(cell: str) -> bool:
-    """Tell whether a cell is a date in any order."""
-    return any(read_date(cell, order) for order in ORDERS.values())
-
-
-def is_value(cell: str) -> bool:
-    """Tell whether a cell is a number, a date or a duration, and could not be a label."""
-    return written_as(cell) in VALUES
 
 
 def spread(cells: Sequence[str]) -> Sequence[str]:
@@ -88,44 +99,21 @@ def spread(cells: Sequence[str]) -> Sequence[str]:
     return cells[:: len(cells) // SAMPLE_SIZE + 1]
 
 
-def present(cells: Sequence[str]) -> Sequence[str]:
-    """Return the cells that could be values, without the spaces around them."""
-    return [cell.strip() for cell in cells if not is_gap(cell)]
-
-
 def sample_of(cells: Sequence[str]) -> Counter[str]:
-    """Count some of a column's cells, without the missing ones."""
-    filled = present(spread(cells))
-    if 2 * len(filled) < SAMPLE_SIZE:  # the column is short, or mostly gaps
-        filled = spread(present(cells))
-    return Counter(filled)
+    """Count some of a column's cells, without the missing ones and the spaces around the rest."""
+    gaps = set(filter(is_gap, set(cells)))
+    return Counter(map(str.strip, spread([cell for cell in cells if cell not in gaps])))
 
 
-def are_most(cells: Collection[str], sample: Counter[str]) -> bool:
-    """Tell whether these are most of the different cells, or fill half of the rows.
-
-    Either will do: a column of numbers may have one word many times, or many words once.
-    """
-    rows = sum(sample[cell] for cell in cells)
-    return 2 * len(cells) > len(sample) or 2 * rows >= max(sample.total(), 1)
-
-
-def mostly(test: Callable[[T], object], cells: Collection[T]) -> bool:
+def mostly(test: Callable[[Any], object], cells: Collection[object]) -> bool:
     """Tell whether more than half of the cells pass a test."""
     return 2 * len(list(filter(test, cells))) > len(cells)
 
 
-def are_durations(sample: Counter[str]) -> bool:
-    """Tell whether most cells are lengths of time, and some could be nothing else."""
-    if not mostly(lambda cell: read_duration(cell, HOUR) is not None, sample):
-        return False
-    return SECONDS in map(written_as, sample)
-
-
-def shape(cell: str) -> str:
+def outline(cell: str) -> str:
     """Return what is left of a cell when its numbers are made alike.
 
-    >>> shape("-1,200.5 kg"), shape("5 ft 11 in")
+    >>> outline("-1,200.5 kg"), outline("5 ft 11 in")
     ('0kg', '0ft0in')
     """
     unsigned = re.sub(rf"[-()\s]|{MINUS}", "", cell)
@@ -133,15 +121,21 @@ def shape(cell: str) -> str:
 
 
 def kind_of(sample: Counter[str]) -> Kind:
-    """Return what a column holds. A few stray words do not make numbers a category."""
+    """Return what a column holds. A few stray words do not make numbers a category.
+
+    A column of numbers may have one word many times, or many words once. So it is enough that
+    numbers are most of the different cells, or fill half of the rows.
+    """
     ways = {cell: written_as(cell) for cell in sample}
-    values = [cell for cell in sample if ways[cell] in VALUES]
-    if are_most(values, sample):
+    values = [cell for cell in sample if ways[cell] in ("number", "date")]
+    if 2 * len(values) > len(sample) or 2 * sum(sample[cell] for cell in values) >= sample.total():
         return "date" if mostly(lambda cell: ways[cell] == "date", values) else "number"
-    if not sample or (values and are_durations(sample)):
+    units = {ways[cell] for cell in sample if cell != "0"}  # zero needs no unit
+    if "" not in units and (len(units) == 1 or SECONDS in units):
         return "number"
-    measures = {cell for cell in sample if re.match(MEASURE, cell)}.difference(values)
-    quantities = [*values, *measures]
-    shapes = len(set(map(shape, measures)))
-    shapes_recur = shapes <= MOST_SHAPES and len(quantities) >= 2 * shapes
-    return "number" if shapes_recur and are_most(quantities, sample) else "category"
+    if len(sample) <= min(MOST_CLASSES, sample.total() / 2):
+        return "category"
+    measures = [cell for cell in sample if ways[cell] or re.match(MEASURE, cell)]
+    measures = [cell for cell in measures if not re.fullmatch(LETTERED, cell)]
+    outlines_recur = len(set(map(outline, measures))) <= min(MOST_OUTLINES, len(measures) / 2)
+    return "number" if outlines_recur and 2 * len(measures) > len(sample) else "category"

@@ -7,7 +7,12 @@ from math import isfinite
 from ..model.schema import DAY
 from .dates import day_hour
 
-CURRENCY = r"(?:[A-Z]{0,2}[$¢-¥֏؋৳฿៛₠-⃀﷼＄￠￡￥￦]|EUR|USD|GBP|CHF)"
+CURRENCY = (
+    r"(?:[A-Z]{0,2}[$¢-¥֏؋৳฿៛₠-⃀﷼＄￠￡￥￦]|Rs\.?|Rp\.?|RM|kr\.?|zł|Kč"
+    r"|AED|AUD|BRL|CAD|CHF|CNY|CZK|DKK|EUR|GBP|HKD|HUF|IDR|INR|JPY|KRW|MXN|NOK|NZD|PLN|SEK|SGD|USD|ZAR)"
+)
+"""Any other word before a number may as well be the start of a name, such as SKU 550."""
+
 MINUS = "[\N{HYPHEN}-\N{EM DASH}\N{MINUS SIGN}]"
 LETTER = r"[^\W\d_]"
 
@@ -45,10 +50,10 @@ HOUR = 3600
 MINUTE = 60
 
 
-def amount(text: str) -> tuple[str, str]:
+def numeral_and_unit(text: str) -> tuple[str, str]:
     """Return a number that is still text, and its unit. Both are empty if the text is no number.
 
-    >>> amount("($1,200)"), amount("60 bhp")
+    >>> numeral_and_unit("($1,200)"), numeral_and_unit("60 bhp")
     (('-1,200', '$'), ('60', 'bhp'))
     """
     unit = text.rstrip("0123456789.,")
@@ -83,10 +88,10 @@ def is_symbol(unit: str) -> bool:
     return unit in ("", "%") or is_currency(unit)
 
 
-def read_number(numeral: str, decimal: str, thousands: str) -> float | None:
+def read_number(decimal: str, thousands: str, numeral: str) -> float | None:
     """Return a number that has this decimal mark, and this mark or a space between thousands.
 
-    >>> read_number("1.234,5", ",", "."), read_number("1,23", ".", ",")
+    >>> read_number(",", ".", "1.234,5"), read_number(".", ",", "1,23")
     (1234.5, None)
     """
     if not number_pattern(decimal, thousands).fullmatch(numeral):
@@ -107,11 +112,18 @@ def number_pattern(decimal: str, thousands: str) -> re.Pattern[str]:
     return re.compile(rf"-?(?=.?\d)(?:\d*|{western}|{indian})(?:[{decimal}]\d+)?(?:[eE][-+]?\d+)?")
 
 
-def read_duration(text: str, step: int) -> float | None:
-    """Return a duration, or a time of day, in seconds. 4:13 is 4 steps and 13 sixtieths of one.
+def is_duration(text: str) -> bool:
+    """Tell whether a text is a duration or a time of day, in either form."""
+    return bool(re.fullmatch(CLOCK, text) or re.fullmatch(TIME_IN_WORDS, text))
 
-    >>> read_duration("4:13", MINUTE), read_duration("1:00:05", MINUTE), read_duration("2h", HOUR)
-    (253.0, 3605.0, 7200.0)
+
+def read_duration(form: str, text: str) -> float | None:
+    """Return a duration, or a time of day, in seconds. `form` says what two parts such as 4:13 are.
+
+    Only seconds have a fraction, and only hours have AM or PM. So those fit just one form.
+
+    >>> [read_duration("m:ss", text) for text in ("4:13", "1:00:05", "2h", "4:13 PM")]
+    [253.0, 3605.0, 7200.0, None]
     """
     if match := re.fullmatch(TIME_IN_WORDS, text):
         days, hours, minutes, seconds = map(float, match.groups("0"))
@@ -119,12 +131,14 @@ def read_duration(text: str, step: int) -> float | None:
     match = re.fullmatch(CLOCK, text)
     if not match:
         return None
-    first, *rest = map(float, match["parts"].replace(",", ".").split(":"))
-    first = day_hour(int(first), match["half"])
-    if len(rest) == 2:
-        seconds = first * HOUR + rest[0] * MINUTE + rest[1]
-    elif match["half"] or (step == HOUR and match["parts"][-3] == ":"):
-        seconds = first * HOUR + rest[0] * MINUTE
-    else:  # only seconds have a fraction
-        seconds = first * MINUTE + rest[0]
+    parts = match["parts"].replace(",", ".").split(":")
+    if len(parts) == 2:
+        if form == "h:mm" and parts[1].isdigit():
+            parts.append("0")
+        elif form == "m:ss" and not match["half"]:
+            parts.insert(0, "0")
+        else:
+            return None
+    hours, minutes, seconds = map(float, parts)
+    seconds += day_hour(hours, match["half"]) * HOUR + minutes * MINUTE
     return int(match["days"] or 0) * DAY + (-seconds if match["minus"] else seconds)

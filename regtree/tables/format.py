@@ -1,11 +1,16 @@
 """The options for reading a file, and how a message names them."""
 
-from collections.abc import Collection
-from dataclasses import dataclass
+import re
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, fields
 from datetime import MAXYEAR
+from typing import Any
 
 from ..errors import RegtreeError
 from ..model.schema import Reading
+
+OTHER_DIRECTIVE = "%[^aAbBcdfGHIjmMpSuUVwWxXyYzZ%]"
+"""A part of a `strptime` format that some or all versions of Python lack."""
 
 
 @dataclass(frozen=True)
@@ -25,14 +30,20 @@ class Format:
     pad_rows: bool = False
     keep_totals: bool = False
 
+    @classmethod
+    def among(cls, arguments: Mapping[str, Any]) -> "Format":
+        """Return the format whose options are among these arguments."""
+        return cls(**{field.name: arguments[field.name] for field in fields(cls)})
+
     def __post_init__(self) -> None:
-        for name, choices in ("decimal", (".", ",")), ("time_format", ("h:mm", "m:ss")):
-            if getattr(self, name) not in (None, *choices):
-                raise RegtreeError(
-                    f"{self.option(name)} must be {' or '.join(map(repr, choices))}."
-                )
+        if self.decimal not in (None, ".", ","):
+            raise RegtreeError(f"{self.option('decimal')} must be '.' or ','.")
+        if self.time_format not in (None, "h:mm", "m:ss"):
+            raise RegtreeError(f"{self.option('time_format')} must be 'h:mm' or 'm:ss'.")
         if self.first_year is not None and self.first_year not in range(1000, MAXYEAR):
             raise RegtreeError(f"{self.option('first_year')} must be a year, such as 1930.")
+        if self.date_format and (other := re.search(OTHER_DIRECTIVE, self.date_format)):
+            raise RegtreeError(f"A date format cannot have {other[0]}. Write it like %d/%m/%Y.")
 
     def option(self, name: str, value: object = None) -> str:
         """Return an option as its user would type it. The command has its own way.
@@ -43,8 +54,8 @@ class Format:
         return f"{name}=..." if value is None else f"{name}={value!r}"
 
     def skipping(self, *lines: int) -> str:
-        """Return the option that passes over these lines as well."""
-        return self.option("skip_lines", sorted({*self.skip_lines, *lines}))
+        """Return what the user can do to pass over these lines as well."""
+        return f"use {self.option('skip_lines', sorted({*self.skip_lines, *lines}))}"
 
     def added_to(self, reading: Reading) -> Reading:
         """Return a column's reading with those of the options that a model remembers."""

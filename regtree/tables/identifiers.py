@@ -1,55 +1,97 @@
-"""Columns that only tell the rows apart, such as names and row numbers.
+"""Columns that only tell the rows apart, such as names, serial numbers and row numbers.
 
 A tree can fit its training rows perfectly by such a column, and learn nothing about new ones.
+That every value differs is enough to know a label. But areas and prices differ too, so a number
+must also be named as an identifier, or count the rows without measuring anything.
 """
 
 import re
+from collections.abc import Iterable, Sequence
+from itertools import groupby, pairwise
+from math import sqrt
 
-from ..model.schema import Feature
-from .columns import Column
-from .layout import Layout
+from ..model.schema import Kind
+from .text import Column, WholeText
 
 ROW_NUMBER_NAMES = r"Unnamed: 0(\.\d)?|\.\.\.1|rownames"
-"""What pandas and R call row numbers that they have written and then read again."""
+"""What pandas and R call row numbers that they have written, without a name, and read again."""
 
-COUNTER_NAMES = ("", "X", "index")
-LEAST_COUNTER_ROWS = 20
-"""A column with such a name holds row numbers only if it counts, and further than this."""
+IDENTIFIER_NAMES = r"""(?x)
+    .*[a-z](Id|ID|No|Nr|Key)                                                 # PassengerId
+  | (?i: (.*[\W_])? (id|uid|pk|key|code|no|nr|ref|serial) \.? | id[\W_].*    # house_id, Sr. No.
+       | .*\# | (customer|employee|item|order|patient|product|student|user)id
+       | (account|case|invoice|obs|order|patient|phone|policy|record|row|serial|subject|ticket)
+         [\W_]? (num|number)? )
+"""
 
-LEAST_IDENTIFIERS = 10
-IDENTIFIER_SHARE = 0.9
-"""Text with this many values, this share of them different, names rows and does not group them."""
+COUNTER_NAMES = "X|(?i:index|number|rank)"
+"""A column with such a name is an identifier if it counts the rows."""
 
+AXIS_NAMES = r"""(?ix) [xt]\d? | (.*[\W_])?
+    (time|instant|period|step|trend|age|second|minute|hour|day|week|month|quarter|year)s? ([\W_].*)?
+"""
+"""A column with such a name measures something even if it counts the rows."""
 
-def reason_to_leave_out(column: Column, feature: Feature, layout: Layout, place: int) -> str | None:
-    """Return why a column should not be a feature, if it should not."""
-    if feature.kind == "category":
-        return "nearly every value is different" if names_rows(column) else None
-    name = layout.names[place]
-    is_doubtful = not name or (name in COUNTER_NAMES and place == 0)
-    if not (is_doubtful or re.fullmatch(ROW_NUMBER_NAMES, name)):
-        return None
-    numbers = [cell.strip() for cell in column.present()]
-    if not numbers:
-        return "it is empty"
-    if len(numbers) < len(column.cells) or not all(map(str.isdecimal, numbers)):
-        return None  # row numbers are whole and all different
-    is_unnamed_index = not name and place == 0
-    is_counter = counts_up(numbers) and len(layout.names) > 2  # else it is the only feature
-    if is_unnamed_index or is_counter or not is_doubtful:
-        return "it holds row numbers"
-    return None
+LEAST_LABELS = 10
+LEAST_COUNTED = 21
+"""In fewer rows than these, labels may differ, and numbers may count, by chance."""
+
+NEARLY_ALL = 0.9
 
 
-def names_rows(column: Column) -> bool:
-    """Tell whether nearly every row has a label of its own."""
-    labels = set(column.present())
-    rows = sum(cell in labels for cell in column.cells)
-    return rows >= LEAST_IDENTIFIERS and len(labels) >= IDENTIFIER_SHARE * rows
-
-
-def counts_up(numbers: list[str]) -> bool:
-    """Tell whether numbers count from 0 or 1, for longer than a toy example would."""
-    if len(numbers) <= LEAST_COUNTER_ROWS or numbers[0] not in ("0", "1"):
+def is_identifier(
+    text: WholeText, column: Column, kind: Kind, y: Sequence[float], others: Iterable[Column]
+) -> bool:
+    """Tell whether a column only tells the rows apart. `others` are all but the target, `y`."""
+    name = column.name
+    if kind == "category":
+        return len(column.present()) >= NEARLY_ALL * LEAST_LABELS and nearly_all_differ(column)
+    is_unnamed = name == "Feature0" and text.layout.header[:1] == [""]
+    if is_unnamed or re.fullmatch(ROW_NUMBER_NAMES, name):
+        return are_whole(column)
+    if kind == "date" or re.fullmatch(AXIS_NAMES, name):
         return False
-    return all(number == str(count) for count, number in enumerate(numbers, int(numbers[0])))
+    if re.fullmatch(IDENTIFIER_NAMES, name):
+        return are_whole(column) and nearly_all_differ(column)
+    if not counts_rows(column, text.kept):
+        return False
+    # A target that follows the count shows a measurement, unless the table was sorted into groups.
+    if re.fullmatch(COUNTER_NAMES, name) or not follows_row_order(y):
+        return True
+    return any(map(is_sorted_into_groups, others))
+
+
+def nearly_all_differ(column: Column) -> bool:
+    """Tell whether nearly every row that has a value has one of its own."""
+    values = set(column.present())
+    return len(values) >= NEARLY_ALL * sum(cell in values for cell in column.cells)
+
+
+def are_whole(column: Column) -> bool:
+    """Tell whether a column has only whole numbers."""
+    return all(cell.strip().removesuffix(".0").isdecimal() for cell in column.present())
+
+
+def counts_rows(column: Column, rows: Sequence[int]) -> bool:
+    """Tell whether a column has the number of each of these rows, counting from 0 or from 1."""
+    return len(rows) >= LEAST_COUNTED and any(
+        all(cell.strip() == str(start + row) for cell, row in zip(column.cells, rows))
+        for start in (0, 1)
+    )
+
+
+def follows_row_order(y: Sequence[float]) -> bool:
+    """Tell whether neighbouring rows have more alike targets than chance would give.
+
+    In no order, their correlation is about 0, give or take 1 / sqrt(n).
+    """
+    mean = sum(y) / len(y)
+    deviations = [target - mean for target in y]
+    together = sum(a * b for a, b in pairwise(deviations))
+    return together > 2 / sqrt(len(y)) * sum(each * each for each in deviations)
+
+
+def is_sorted_into_groups(column: Column) -> bool:
+    """Tell whether a column has a few values, each of which fills one run of rows."""
+    runs = len(list(groupby(column.cells)))
+    return 1 < runs == len(set(column.cells)) <= len(column.cells) / 2

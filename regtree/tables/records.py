@@ -1,14 +1,18 @@
 """From a file to records: rows of text, each with its place in the file."""
 
 import csv
-import io
 import re
 import sys
+from collections import Counter
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import suppress
+from itertools import chain, islice
+from typing import TextIO
 
 from ..errors import RegtreeError
 from ..files import FilePath, reported
+from ..inputs.kinds import written_as
+from ..model.schema import UNSEEN, Features, folded
 from .format import Format
 
 MAX_LINE = 2**24
@@ -16,7 +20,16 @@ MAX_LINE = 2**24
 LOOKAHEAD = 100
 """How many lines are looked at to find the separator and the header."""
 
-Rows = list[list[str]]
+SEPARATORS = {"\t": 1.3, ";": 1.3, "|": 1.3, ",": 1.0, " ": 0.7}
+"""How much each counts. A comma can also be a decimal mark, and a space part of a label."""
+
+SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "space": " "}
+
+SEPARATOR_LINE = r'"?sep=(.)"?\1*\s*'
+"""A first line such as `sep=;`, by which a file tells a spreadsheet its separator."""
+
+ARFF = r"(?i)(\s*%.*\n)*\s*@relation\s|(\s*%.*\n){50}"
+"""How Weka's files start: with a declaration, perhaps after a long description."""
 
 Record = tuple[int, int, list[str]]
 """A row of text, as (line, row, cells). A plain tuple is quicker to make than a named one.
@@ -26,22 +39,24 @@ line where a cell has several lines.
 """
 
 
-@contextmanager
-def open_lines(path: FilePath, form: Format) -> Iterator[Iterator[str]]:
+def open_text(path: FilePath, form: Format) -> TextIO:
     """Open a text file, or standard input for "-"."""
     if path == "-" and sys.stdin is None:
         raise RegtreeError("Standard input is closed. Name a file to read.")
-    with reported("read", path):
-        binary = open(sys.stdin.fileno() if path == "-" else path, "rb", closefd=path != "-")  # noqa: SIM115
-    with binary:
-        try:
-            text = io.TextIOWrapper(binary, form.encoding or "utf-8", "surrogateescape", newline="")
-        except LookupError:
-            raise RegtreeError(f"There is no encoding {form.encoding!r}. Check its name.") from None
-        yield checked_lines(text, form)
+    try:
+        with reported("read", path):
+            return open(
+                sys.stdin.fileno() if path == "-" else path,
+                encoding=form.encoding or "utf-8",
+                errors="surrogateescape",
+                newline="",
+                closefd=path != "-",
+            )
+    except LookupError:
+        raise RegtreeError(f"There is no encoding {form.encoding!r}. Check its name.") from None
 
 
-def checked_lines(text: io.TextIOWrapper, form: Format) -> Iterator[str]:
+def checked_lines(text: TextIO, form: Format) -> Iterator[str]:
     """Yield the lines, unless they are not text in this encoding. A skipped line is blank."""
     skipped = set(form.skip_lines)
     number = 0
@@ -52,9 +67,7 @@ def checked_lines(text: io.TextIOWrapper, form: Format) -> Iterator[str]:
             number += 1
             if len(line) == MAX_LINE:
                 raise RegtreeError(f"Line {number} is over the limit of {MAX_LINE:,} characters.")
-            if number == 1:
-                line = line.lstrip("\ufeff")
-            yield "\n" if number in skipped else line
+            yield "\n" if number in skipped else line.lstrip("\ufeff")
     except UnicodeError:
         raise RegtreeError(
             f"Line {number + 1} is not {text.encoding} text. If the file is compressed, as by gzip "
@@ -62,6 +75,59 @@ def checked_lines(text: io.TextIOWrapper, form: Format) -> Iterator[str]:
             f"name its encoding with {form.option('encoding')} (such as utf-16, cp1252 for Western "
             "Europe, cp1251 for Cyrillic, gbk for Chinese or shift_jis for Japanese)."
         ) from None
+
+
+def split(text: TextIO, form: Format, features: Features) -> tuple[str, Iterator[Record]]:
+    """Return a file's separator, and the records that it cuts the lines into."""
+    lines = checked_lines(text, form)
+    head = list(islice(lines, LOOKAHEAD))
+    if re.match(ARFF, "".join(head)):
+        raise RegtreeError(
+            "This is a Weka ARFF file. Save it as CSV, as Weka can, or put a row of the column "
+            "names in place of all the lines down to @data."
+        )
+    separator = SEPARATOR_NAMES.get(form.separator or "", form.separator)
+    if head and (hint := re.fullmatch(SEPARATOR_LINE, head[0])):
+        head[0] = "\n"
+        separator = separator or hint[1]
+    separator = separator or best_separator(head, features)
+    if len(separator) != 1 or separator in '"\r\n':
+        raise RegtreeError(f"The separator must be one character, tab or space, not {separator!r}.")
+    for place, line in enumerate(head):
+        if line.startswith("# ") and line.count('"') % 2:  # its quote would run on into the table
+            head[place] = line.replace('"', "")
+    return separator, parsed(chain(head, lines), separator)
+
+
+def best_separator(lines: list[str], features: Features) -> str:
+    """Return the separator that cuts the lines into the most regular table."""
+    cells = [line.strip() for line in lines if line.strip()]
+    if len(features) == 1 and cells:  # a line that is all one name or value must not be cut
+        (feature,) = features
+        way = "date" if feature.kind == "date" else feature.reading.unit or None
+        has_level = any(feature.code(cell) != UNSEEN for cell in cells)
+        if has_level or written_as(cells[0]) == way or folded(feature.name) in map(folded, cells):
+            return "\t"
+    lines = [line for line in lines if not line.startswith("# ")] or lines
+    return max(SEPARATORS, key=lambda separator: merit(separator, lines))
+
+
+def merit(separator: str, lines: list[str]) -> float:
+    """Return how much speaks for a separator: the number of rows that it makes equally wide."""
+    rows = []
+    with suppress(RegtreeError):  # the wrong separator, or a quoted cell that runs past these lines
+        for _, _, cells in parsed(lines, separator):
+            rows.append(cells)
+    widths = Counter(len(row) for row in rows if len(row) > 1)
+    if not widths:
+        return 0
+    if separator in ", " and len(rows[0]) == 1:
+        if all(len(row) == 1 or written_as(separator.join(row)) for row in rows):
+            return 0  # it is one column under a lone name, with values such as 1,5 or 60 bhp
+    score = SEPARATORS[separator] * max(widths.values())
+    if any(written_as(cell.strip()) for row in rows if len(row) > 1 for cell in row):
+        return score
+    return 0 if separator == " " else score / 2  # with no number or date, these may be just words
 
 
 def parsed(lines: Iterable[str], separator: str) -> Iterator[Record]:
@@ -86,8 +152,6 @@ def parsed(lines: Iterable[str], separator: str) -> Iterator[Record]:
             end = reader.line_num
             if end > start and has_ditto_marks(cells, separator):
                 raise csv.Error("a lone quote joins this row to the next")
-            if separator == "|":  # spaces only line up such columns
-                cells = list(map(str.strip, cells))
             if any(map(str.strip, cells)) or cells == [""]:
                 yield start, row, cells
             start = end + 1
@@ -112,43 +176,3 @@ def has_ditto_marks(cells: list[str], separator: str) -> bool:
         for cell in cells
         if re.search("[\r\n]", cell) and cell.count(separator) >= len(cells) - 1
     )
-
-
-def is_remark(cells: list[str]) -> bool:
-    """Tell whether a row is a remark, and not a value such as #ff0000 or a column named #."""
-    if len(cells) == 1:
-        return cells[0].startswith("#")
-    return cells[0].startswith(("# ", "##"))
-
-
-def filled_width(cells: list[str]) -> int:
-    """Return the number of cells up to the last one that is not empty."""
-    return next((place for place in range(len(cells), 0, -1) if cells[place - 1].strip()), 0)
-
-
-def evened(records: Iterable[Record], width: int, form: Format) -> Iterator[Record]:
-    """Yield records of this many cells. A row may have empty cells to spare."""
-    for record in records:
-        line, _, cells = record
-        if len(cells) != width:
-            fits = filled_width(cells) <= width
-            if cells == [""] or (is_remark(cells) and not (fits and len(cells) > width)):
-                continue
-            if not fits or (len(cells) < width and not form.pad_rows):
-                raise RegtreeError(
-                    f"Line {line} has {len(cells)} cells, but the table has {width} columns. "
-                    + uneven_row_advice(line, fits, form)
-                )
-            cells[:] = (cells + [""] * width)[:width]
-        yield record
-
-
-def uneven_row_advice(line: int, is_short: bool, form: Format) -> str:
-    """Return what to do about a row with too few or too many cells."""
-    if is_short:
-        first = f"Use {form.option('pad_rows', True)} if rows leave out their last empty cells"
-    else:
-        first = (
-            f"Put quotes around a cell that holds the separator, check {form.option('separator')}"
-        )
-    return f"{first}, or use {form.skipping(line)} to leave the line out."

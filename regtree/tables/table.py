@@ -1,43 +1,31 @@
 """Reading a table: to train on, by what the file holds; for a fitted tree, by its own columns."""
 
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from itertools import compress
+from typing import Any
 
 from ..errors import RegtreeError
 from ..files import FilePath
 from ..inputs.cells import Cells
 from ..inputs.checks import NamedList, Targets, column_named, columns_named, matched, position
-from ..inputs.frame import Frame, check_unique
+from ..inputs.frame import Frame
 from ..inputs.kinds import written_as
 from ..inputs.numerals import is_symbol
-from ..model.schema import SECONDS, Feature, Reading, Schema, folded
-from .columns import Column
+from ..model.schema import SECONDS, Feature, Features, Reading, Schema, folded
 from .format import Format
-from .identifiers import reason_to_leave_out
-from .layout import Layout, opened
-from .text import BATCH_CELLS, Text, chunks, column_names, described
+from .identifiers import is_identifier
+from .layout import FileLayout, opened
+from .text import BATCH_CELLS, Column, WholeText, chunks
 from .totals import totals_rows
-from .values import ValueReader
+from .values import ValueReader, described
 
 Key = str | int
 """A column's name, or its position from 0."""
 
-
-class Role(NamedTuple):
-    """A part that a column can play beside the features and the target."""
-
-    is_number: bool
-    allows: Callable[[Any], bool]
-    problem: str
-
-
-ROLES = {
-    "weights": Role(True, lambda w: w >= 0, "is no weight. Give every row a number of 0 or more."),
-    "exposure": Role(True, lambda e: e > 0, "is no exposure. Give every row a number over 0."),
-    "groups": Role(False, lambda _: True, "is no group. Give every row the label of its group."),
-}
-"""Each is a field of `Table` and an option of the same name. No row may lack its value."""
+ROLES = "weights", "exposure", "groups", "time"
+"""The parts that a column can play. Each is a field of `Table` and an option of the same name."""
 
 
 @dataclass(frozen=True)
@@ -49,11 +37,12 @@ class Table:
     target: str
     weights: list[float] | None = field(default=None, repr=False)
     notes: tuple[str, ...] = ()
-    kept: Sequence[int] | None = field(default=None, repr=False)
+    kept: Sequence[int] = field(default=(), repr=False)
     groups: list[str | float] | None = field(default=None, repr=False)
     exposure: list[float] | None = field(default=None, repr=False)
     lines: Sequence[int] = field(default=(), repr=False, compare=False)
     """The line of the file on which each row starts."""
+    time: Cells | None = field(default=None, repr=False)
 
     def row(self, number: int) -> object:
         """Return a row by its number in the file, counting from 1 and counting dropped rows."""
@@ -76,84 +65,120 @@ class Table:
 
 
 class TableReader:
-    """Turns a whole file's columns into a `Table`. It starts with the target, which drops rows.
+    """Turns a whole file's columns into a `Table`. It starts with those that can drop rows.
 
-    `reading` has the options that a fitted tree remembers.
+    `roles` has the places of the columns with `ROLES`. `known` are a fitted tree's features, if any.
     """
 
-    def __init__(self, text: Text, target: int, reading: Reading) -> None:
+    def __init__(
+        self, text: WholeText, target: int, roles: Mapping[str, int], known: Features = ()
+    ) -> None:
         self.text = text
-        self.form = text.form
-        self.reading = self.form.added_to(reading)
+        self.form = text.layout.form
+        self.target = target
+        self.roles = roles
+        self.known = {feature.name: feature for feature in known if feature.kind != "category"}
+        options = known[0].reading._replace(spelling="", unit="") if known else Reading()
+        self.reading = self.form.added_to(options)  # a tree's options are in each of its features
         self.notes: list[str] = []
         self.row_names: list[Cells] = []
-        values = self.numbers(text.column(target), "target")
-        self.y = Targets([value for value in values if value is not None], text.names[target])
-        if not self.y:
+        self.y = self.quantities("target", target)
+        self.keep([y is not None for y in self.y], "without a target")
+        if "exposure" in roles:
+            self.drop_unexposed(roles["exposure"])
+
+    def keep(self, are_kept: list[bool], the_others: str) -> None:
+        """Drop some rows, with a note that says what they were."""
+        if not any(are_kept):
+            name = self.text.layout.names[self.target]
             raise RegtreeError(
-                f"No row has a value in the column {self.y.name!r}. "
-                f"Use {self.form.option('target')} to choose another."
+                f"Every row is {the_others}. The target is {name!r}; "
+                f"use {self.form.option('target')} to choose another."
             )
-        if dropped := len(values) - len(self.y):
-            text.keep([row for row, value in enumerate(values) if value is not None])
+        if dropped := are_kept.count(False):
+            self.text.keep(are_kept)
+            self.y = list(compress(self.y, are_kept))
             rows = "row" if dropped == 1 else "rows"
-            self.notes.insert(0, f"Dropped {dropped:,} {rows} without a target.")
+            self.notes.append(f"Dropped {dropped:,} {rows} {the_others}.")
+
+    def drop_unexposed(self, place: int) -> None:
+        """Drop the rows in which nothing could happen, provided that nothing did."""
+        exposures = self.quantities("exposure", place)
+        lines = [
+            line for line, y, each in zip(self.text.lines, self.y, exposures) if y and not each
+        ]
+        if lines:
+            raise RegtreeError(
+                f"Line {lines[0]} has a count but no exposure, so it has no rate. Such rows: "
+                f"{len(lines):,}. Give each its exposure, or leave it out."
+            )
+        self.keep(list(map(bool, exposures)), "without an exposure or a count")
 
     def values(self, column: Column, feature: Feature, advice: str = "") -> tuple[Cells, Reading]:
         """Return a column's numbers or dates, and how they were read."""
-        reader = ValueReader(feature, self.form, self.text.layout, advice)
+        reader = ValueReader(feature, self.text.layout, advice)
         values = reader.read(column)
         self.notes += coercion_notes({column.name: reader})
         return values, reader.reading._replace(spelling=reader.spelling)
 
-    def numbers(self, column: Column, role: str) -> Cells:
-        """Return a column that must hold numbers."""
-        feature = described(column, self.form, self.reading)
-        if feature.kind != "number":
+    def quantities(self, role: str, place: int) -> Cells:
+        """Return a column that must hold numbers or, if it is the time, dates."""
+        column = self.text.column(place)
+        feature = self.known.get(column.name) or described(column, self.form, self.reading)
+        if feature.kind == "category" or (feature.kind == "date" and role != "time"):
+            what = "a number or a date" if role == "time" else "a number"
             column.refuse(
                 min(column.present(), key=lambda cell: written_as(cell.strip()) == "number"),
-                f"is not a number, so this column cannot be the {role}. "
+                f"is not {what}, so this column cannot be the {role}. "
                 f"Use {self.form.option(role)} to choose another.",
             )
         return self.values(column, feature)[0]
 
-    def features(self, places: list[int], categories: list[int], wanted: set[int]) -> Frame:
-        """Return these columns to learn from, less any that are useless and not `wanted`."""
+    def features(self, places: list[int], categories: list[int], wanted: list[int]) -> Frame:
+        """Return these columns to learn from, less any that only tell the rows apart.
+
+        Those that are `wanted` stay, and so does the last if no other has.
+        """
         text = self.text
-        names = []
-        cells = []
+        names = text.layout.names
+        name, count = Counter(names[place] for place in (*places, self.target)).most_common()[0]
+        if count > 1:
+            raise RegtreeError(
+                f"Line {text.layout.first_row - 1}: {count} columns are named {name!r}. Give each "
+                f"its own name, or use {self.form.option('ignore', [name])} to leave them out."
+            )
+        cells: dict[str, Cells] = {}
         readings = {}
         labelled = set()
         for place in places:
             column = text.column(place)
+            name = column.name
+            if name == f"Feature{place}" and text.layout.header and not column.present():
+                continue
             if place in categories:
-                feature = Feature(column.name, "category")
+                feature = Feature(name, "category")
             else:
                 feature = described(column, self.form, self.reading)
-            if place not in wanted:
-                if reason := reason_to_leave_out(column, feature, text.layout, place):
-                    self.leave_out(column, feature, reason)
-                    continue
-            values, readings[column.name] = self.feature(column, feature)
-            names.append(column.name)
-            cells.append(values)
+            others = (text.column(other) for other in range(len(names)) if other != self.target)
+            stays = place in wanted or (place == places[-1] and not cells)
+            if not stays and is_identifier(text, column, feature.kind, self.y, others):
+                option = self.form.option("features")
+                self.notes.append(
+                    f"Left out {name!r}: it only tells the rows apart. {option} can bring it back."
+                )
+                if feature.kind == "category":  # a total may yet show by its label
+                    self.row_names.append(column.labels(()))
+                continue
+            cells[name], readings[name] = self.feature(column, feature)
             if feature.kind == "category":
-                labelled.add(column.name)
-        if not names:
-            advice = (
-                f"If it was not cut into columns, use {self.form.option('separator')} for that."
+                labelled.add(name)
+        if not cells:
+            raise RegtreeError(
+                "The table has no feature. If it was not cut into columns, "
+                f"use {self.form.option('separator')} for that."
             )
-            raise RegtreeError(" ".join(["The table has no feature.", *self.notes, advice]))
-        check_unique(names)
-        return Frame(names, cells, text.layout.named, frozenset(labelled), readings)
-
-    def leave_out(self, column: Column, feature: Feature, reason: str) -> None:
-        """Note that a column is no feature. If it names the rows, it may yet show a total."""
-        if column.present():
-            option = self.form.option("features")
-            self.notes.append(f"Left out {column.name!r}: {reason}. {option} can bring it back.")
-        if feature.kind == "category":
-            self.row_names.append(column.labels(()))
+        named = bool(text.layout.header)
+        return Frame(list(cells), list(cells.values()), named, frozenset(labelled), readings)
 
     def feature(self, column: Column, feature: Feature) -> tuple[Cells, Reading]:
         """Return the cells of a column to learn from, and how they were read."""
@@ -169,41 +194,45 @@ class TableReader:
             self.notes.append(f"Read {column.name!r} as {what}. {as_labels} keeps it as labels.")
         return self.values(column, feature, advice)
 
-    def role_column(self, name: str, place: int) -> NamedList[Any]:
-        """Return the column that plays one of the `ROLES`."""
+    def role_column(self, role: str, place: int) -> NamedList[Any]:
+        """Return the column that plays one of the `ROLES`. Only the time may have gaps."""
         column = self.text.column(place)
-        role = ROLES[name]
-        if role.is_number:
-            values = self.numbers(column, name)
-        else:
+        if role == "groups":
             values = column.labels(self.reading.missing)
+            problem = "is no group. Give every row the label of its group."
+        else:
+            values = self.quantities(role, place)
+            problem = f"is no {role.rstrip('s')}. Give every row a number of 0 or more."
         for cell, value in zip(column.cells, values):
-            if value is None or not role.allows(value):
-                column.refuse(cell, role.problem)
+            if role != "time" and (value is None or (role != "groups" and value < 0)):
+                column.refuse(cell, problem)
         return NamedList(values, column.name)
 
-    def table(self, X: Frame, roles: Mapping[str, int]) -> Table:
+    def table(self, X: Frame) -> Table:
         """Return the table, unless it has rows of totals."""
         text = self.text
         form = self.form
         if not form.keep_totals and (rows := totals_rows(self.y, [*X.cells, *self.row_names])):
             lines = [text.lines[row] for row in rows]
             raise RegtreeError(
-                f"Line {lines[0]} adds up or averages other rows, as a row of totals does. Use "
+                f"Line {lines[0]} adds up or averages other rows, as a row of totals does: "
                 f"{form.skipping(*lines)} to leave such rows out, "
-                f"or {form.option('keep_totals', True)} if they are data."
+                f"or use {form.option('keep_totals', True)} if they are data."
             )
-        columns: dict[str, Any] = {name: self.role_column(name, roles[name]) for name in roles}
-        notes = tuple(self.notes)
-        self.y.lines = text.lines
-        return Table(
-            X, self.y, self.y.name, notes=notes, kept=text.kept, lines=text.lines, **columns
-        )
+        roles: dict[str, Any] = {role: self.role_column(role, p) for role, p in self.roles.items()}
+        notes = tuple(dict.fromkeys(self.notes))  # a column may have been read twice
+        y = Targets(self.y, text.layout.names[self.target])
+        y.lines = text.lines
+        return Table(X, y, y.name, notes=notes, kept=text.kept, lines=text.lines, **roles)
 
 
 def role_places(names: Sequence[str], keys: Mapping[str, Key | None]) -> dict[str, int]:
-    """Return the places of the columns that were given a role."""
-    return {role: column_named(key, names) for role, key in keys.items() if key is not None}
+    """Return the places of the columns that were given a role. Two words for the time name none."""
+    return {
+        role: column_named(key, names)
+        for role, key in keys.items()
+        if key is not None and not (role == "time" and key in ("none", "auto"))
+    }
 
 
 def training_table(
@@ -218,23 +247,28 @@ def training_table(
 ) -> Table:
     """Return a file's features and targets. The target is the last column unless it is named.
 
-    `keys` name the columns that have `ROLES`.
+    `keys` name the columns that have `ROLES`. Of those, only the time is a feature too.
     """
     known = [key for key in (target, *keys.values(), *features) if isinstance(key, str)]
     with opened(path, form, known) as layout:
-        text = Text(layout, form, on_rows)
-    chosen = columns_named(features, text.names)
-    categories = columns_named(categorical, text.names)
-    roles = role_places(text.names, keys)
-    taken = {*columns_named(ignore, text.names), *roles.values()}
-    free = [place for place in range(len(text.names)) if place not in taken]
-    y_place = max(free, default=0) if target is None else column_named(target, text.names)
+        text = WholeText(layout, on_rows)
+    names = layout.names
+    chosen = columns_named(features, names)
+    categories = columns_named(categorical, names)
+    roles = role_places(names, keys)
+    taken = {*columns_named(ignore, names), *(roles[role] for role in roles if role != "time")}
+    free = [place for place in range(len(names)) if place not in taken]
+    if target is None:
+        y_place = max(set(free).difference(roles.values()), default=0)
+    else:
+        y_place = column_named(target, names)
     if y_place in chosen:
-        raise RegtreeError(f"{text.names[y_place]!r} is the target, so it cannot be a feature too.")
-    reader = TableReader(text, y_place, Reading())
+        raise RegtreeError(f"{names[y_place]!r} is the target, so it cannot be a feature too.")
+    reader = TableReader(text, y_place, roles)
     places = [place for place in chosen or free if place != y_place and place not in taken]
-    X = reader.features(places, categories, wanted={*chosen, *categories})
-    return reader.table(X, roles)
+    return reader.table(
+        reader.features(places, categories, [*chosen, *categories, *roles.values()])
+    )
 
 
 def case_notes(name: str, labels: Cells) -> list[str]:
@@ -258,17 +292,15 @@ def coercion_notes(readers: Mapping[str, ValueReader]) -> list[str]:
 class TreeReader:
     """Reads a file's columns as a tree's were read, so that a row reads the same alone or not."""
 
-    def __init__(self, schema: Schema, form: Format, layout: Layout) -> None:
+    def __init__(self, schema: Schema, form: Format, layout: FileLayout) -> None:
         self.schema = schema
         self.layout = layout
-        self.readers = {f.name: ValueReader(f, form, layout) for f in schema.features}
-        names = column_names(layout)
-        self.names = names
+        self.readers = {f.name: ValueReader(f, layout) for f in schema.features}
+        self.names = names = layout.names
+        named = bool(layout.header)
         # Without a header, a file as wide as the training file has the same made-up names.
-        by_name = layout.named or (not schema.named and len(names) > len(schema.features))
-        has_names = (layout.named and schema.named) or (
-            by_name and self.readers.keys() <= set(names)
-        )
+        by_name = named or (not schema.named and len(names) > len(schema.features))
+        has_names = (named and schema.named) or (by_name and self.readers.keys() <= set(names))
         if len(names) != len(schema.features) and not has_names:
             raise RegtreeError(
                 f"The file has {len(names)} columns, and the tree has {len(schema.features)} "
@@ -283,7 +315,7 @@ class TreeReader:
         for feature, column in zip(self.schema.features, map(column_at, self.places)):
             reader = self.readers[feature.name]
             if feature.kind == "category":
-                cells.append(column.levels_of(feature, reader.reading.missing))
+                cells.append(column.labels(reader.reading.missing, feature))
             else:
                 cells.append(reader.read(column))
         return Frame(list(self.readers), cells, self.schema.named)
@@ -316,33 +348,29 @@ def table_for(
 ) -> Table:
     """Return a file's rows and targets, read as this tree reads them, with the roles it knows."""
     with opened(path, form, known_names(schema), schema.features) as layout:
-        text = Text(layout, form)
+        text = WholeText(layout)
+    names = layout.names
     features = TreeReader(schema, form, layout)
-    if target is None:
-        y_place = position(schema.target, text.names)
-    else:
-        y_place = column_named(target, text.names)
-    if y_place is None and not schema.named and len(text.names) == len(schema.features) + 1:
+    y_place = position(schema.target, names) if target is None else column_named(target, names)
+    if y_place is None and not schema.named and len(names) == len(schema.features) + 1:
         y_place = len(schema.features)
     if y_place is None or y_place in features.places:
         raise RegtreeError(
             f"The file needs a column of true values, {schema.target!r}. "
             f"Use {form.option('target')} to name it."
         )
-    options = schema.features[0].reading._replace(spelling="", unit="")  # the same in every feature
-    reader = TableReader(text, y_place, options)
+    roles = role_places(names, keys)
+    for role, name in ("exposure", schema.exposure), ("weights", schema.weights):
+        if name and (place := position(name, names)) is not None:
+            roles.setdefault(role, place)
+    if schema.exposure and "exposure" not in roles:
+        raise RegtreeError(
+            f"The file needs a column {schema.exposure!r}, with each row's exposure. "
+            "The tree predicts rates, which cannot be set beside counts without it."
+        )
+    reader = TableReader(text, y_place, roles, schema.features)
     X = features.frame(text.column)
     reader.notes += coercion_notes(features.readers)
-    if schema.exposure and keys.get("exposure") is None:
-        if position(schema.exposure, text.names) is None:
-            raise RegtreeError(
-                f"The file needs a column {schema.exposure!r}, with each row's exposure. "
-                "The tree predicts rates, which cannot be set beside counts without it."
-            )
-        keys["exposure"] = schema.exposure
-    if schema.weights and keys.get("weights") is None:
-        if position(schema.weights, text.names) is None:
-            reader.notes.append(f"There is no column {schema.weights!r}, so each row counts once.")
-        else:
-            keys["weights"] = schema.weights
-    return reader.table(X, role_places(text.names, keys))
+    if schema.weights and "weights" not in roles:
+        reader.notes.append(f"There is no column {schema.weights!r}, so each row counts once.")
+    return reader.table(X)

@@ -5,6 +5,7 @@ the whole row: sums, means, gaps, and a label of its own. Signs of an ordinary r
 """
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from math import isclose
 
 from ..inputs.cells import Cells
@@ -32,24 +33,21 @@ def totals_rows(y: Sequence[float], features: list[Cells]) -> list[int]:
     columns = [y, *features]
     if rows := subtotals(y, columns):
         return rows
-    for row, left_out in suspects(y, columns):
-        others = [without(column, left_out) for column in columns]
-        if signs([column[row] for column in columns], others) >= ENOUGH_SIGNS:
+    for row, left_out in dict.fromkeys(suspects(y, columns)):
+        others = [other for other in range(len(y)) if other not in left_out]
+        if signs(columns, row, others) >= ENOUGH_SIGNS:
             return [row]
     return []
 
 
 def subtotals(y: Sequence[float], columns: list[Cells]) -> list[int]:
     """Return the rows that each sum the run of rows above. One alone needs one more sign."""
-    signs_by_row: dict[int, int] = {}
-    start = 0
-    trials = 0
+    signs_by_row = {}
+    start = trials = 0
     running = 0.0
     for row, target in enumerate(y):
         if abs(target - running) < ROUNDING * abs(target) and trials < MOST_TRIALS:
-            run = [column[start:row] for column in columns]
-            count = signs([column[row] for column in columns], run)
-            if count >= ENOUGH_SIGNS:
+            if (count := signs(columns, row, range(start, row))) >= ENOUGH_SIGNS:
                 signs_by_row[row] = count
                 start = row + 1
                 running = 0.0
@@ -59,31 +57,32 @@ def subtotals(y: Sequence[float], columns: list[Cells]) -> list[int]:
     return list(signs_by_row) if sum(signs_by_row.values()) > ENOUGH_SIGNS else []
 
 
-def suspects(y: Sequence[float], columns: list[Cells]) -> Iterator[tuple[int, range]]:
+def suspects(y: Sequence[float], columns: list[Cells]) -> Iterator[tuple[int, Sequence[int]]]:
     """Yield each row that is worth a count of its signs, with the rows that it would not sum up.
 
     A grand total is at the foot of the table, or at its head, or wherever sorting put the largest.
     """
     rows = range(len(y))
-    footers = [rows[-length:] for length in range(1, LONGEST_FOOTER + 1) if length < len(y) / 2]
-    places = [(row, range(row, row + 1)) for row in (rows[-1], 0, y.index(max(y)))]
-    places += [(row, footer) for footer in footers for row in footer]
-    sums = [(column, sum(filter(None, column))) for column in columns if has_numbers(column)]
-    for row, left_out in dict.fromkeys(places):
-        for column, total in sums:
-            rest = total - sum(column[other] or 0 for other in left_out)
-            if is_near(column[row] or 0, rest):
-                yield row, left_out
-                break
+    footers = [rows[-length:] for length in range(2, LONGEST_FOOTER + 1) if length < len(y) / 2]
+    numbers = [column for column in columns if isinstance(next(filter(None, column), None), float)]
+    totals = [sum(filter(None, column)) for column in numbers]
+    for left_out in rows[-1:], (0,), (y.index(max(y)),), *footers:
+        for column, total in zip(numbers, totals):
+            rest = total - sum(column[row] or 0 for row in left_out)
+            for row in left_out:
+                if is_near(column[row] or 0, rest):
+                    yield row, left_out
     if is_mean(y[-1], y):
         yield rows[-1], rows[-1:]
 
 
-def signs(row: Cells, columns: Sequence[Cells]) -> int:
-    """Count the signs that a row sums up some other rows, which have these columns."""
+def signs(columns: list[Cells], row: int, rows: Sequence[int]) -> int:
+    """Count the signs that a row sums up some other rows."""
     by_cell = []
     marks = set()  # a gap counts once, and so does a label of its own
-    for cell, others in zip(row, columns):
+    for column in columns:
+        cell = column[row]
+        others = [column[other] for other in rows]
         if isinstance(cell, float):
             by_cell.append(number_signs(cell, others))
         elif cell in others:
@@ -91,13 +90,12 @@ def signs(row: Cells, columns: Sequence[Cells]) -> int:
             by_cell.append(-1 if is_in_a_group else 0)
         elif cell is None or isinstance(cell, str):
             marks.add(type(cell))
-    other_rows = len(columns[0])
-    if other_rows < 2 or (other_rows == 2 and not marks):  # 1, 2, 3 is no total
+    if len(rows) < (2 if marks else 3):  # 1, 2, 3 is no total
         return 0
     if max(by_cell) == 1 and 2 * by_cell.count(1) < len(by_cell):
         return 0  # among many columns, a few show a weak sign by chance
     count = sum(by_cell) + len(marks)
-    if other_rows > 2 and marks and min(by_cell) > 0:
+    if len(rows) > 2 and marks and min(by_cell) > 0:
         count += 1  # nothing in the row is ordinary
     return count
 
@@ -108,7 +106,7 @@ def number_signs(number: float, others: Cells) -> int:
     if not present or number in present:
         return 0
     terms = [other for other in present if other != 0]
-    is_sum = len(terms) >= 2 and is_near(number, sum(terms))
+    is_sum = len(terms) >= 2 and is_near(number, sum(terms)) and not doubles([*terms, number])
     if min(present) <= number <= max(present):  # so it could well be one more like them
         return 1 if is_sum or is_mean(number, present) else 0
     if not is_sum:
@@ -122,14 +120,10 @@ def number_signs(number: float, others: Cells) -> int:
     return 1 if len(terms) == 2 else 2
 
 
-def without(column: Cells, rows: range) -> Cells:
-    """Return a column without a run of its rows."""
-    return [*column[: rows.start], *column[rows.stop :]]
-
-
-def has_numbers(column: Cells) -> bool:
-    """Tell whether a column, whose values are all of one type, holds numbers."""
-    return isinstance(next(filter(None, column), None), float)
+def doubles(numbers: list[float]) -> bool:
+    """Tell whether numbers keep doubling, as 1, 2, 4, 8 do. Then each is about the sum so far."""
+    largest = sorted(set(map(abs, numbers)))[-MANY_TERMS:]
+    return len(largest) == MANY_TERMS and all(1.5 < b / a < 2.5 for a, b in pairwise(largest))
 
 
 def is_near(number: float, total: float) -> bool:

@@ -1,50 +1,147 @@
 """One column of a file as numbers or dates, all in one spelling.
 
+A *spelling* is a way to read a column: a decimal mark, an order of day and month, or what 4:13
+means. Saved models hold their names. That of a number is an example of it, such as "1.234,5".
+
 Most cells read the same in every spelling that reads them at all. A few, like `1,234` and
-`01/02/2024`, do not. So the reader starts with all the spellings, and rules out each that fails on
-some cell. If those that are left disagree, the user's option, the model or the rest of the file
-must settle it. Otherwise the column is refused.
+`01/02/2024`, do not. So the reader tries all the spellings, and keeps those that read the most
+cells. If those disagree, the user's option, the model or the rest of the file must settle it.
+Otherwise the column is refused.
 """
 
 import re
-from collections.abc import Callable, Collection, Mapping, Sequence
-from datetime import datetime
-from typing import NoReturn
+from collections import Counter
+from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
+from functools import partial
+from math import isfinite
+from typing import Any, NoReturn
 
-from ..inputs.dates import POSIX_FIRST_YEAR, SPREADSHEET_FIRST_YEAR
-from ..inputs.gaps import is_padded_dash
-from ..inputs.kinds import SAMPLE_SIZE, mostly, spread
-from ..inputs.numerals import amount, is_currency, is_symbol
-from ..model.schema import SECONDS, Feature
-from .columns import Column
-from .format import Format
-from .layout import Layout
-from .spellings import (
-    DURATIONS,
-    GROUPED,
-    NUMBERS,
-    PLAIN,
-    PLAIN_COMMA,
-    Reader,
-    Value,
-    date_readers,
-    decimal_of,
-    option_for,
-    usual_unit,
+from ..inputs.cells import Cells
+from ..inputs.dates import (
+    MONTH,
+    ORDERS,
+    POSIX_FIRST_YEAR,
+    SPREADSHEET_FIRST_YEAR,
+    read_date,
 )
+from ..inputs.kinds import DASHES, MISSING_VALUES, kind_of, mostly, sample_of, spread, written_as
+from ..inputs.numerals import (
+    is_currency,
+    is_duration,
+    is_symbol,
+    numeral_and_unit,
+    read_duration,
+    read_number,
+)
+from ..model.schema import SECONDS, Feature, Reading
+from .format import Format
+from .layout import FileLayout
+from .text import Column
+
+Spellings = dict[str, Callable[[str], Any]]
+"""For each spelling, what gives a text's number or date, or None if the text is not so spelled."""
 
 Texts = dict[str, str]
 """A column's different cells, each with the text that is left to read: {"$1,200 ": "1,200"}."""
 
-Values = dict[str, Value]
-"""Those cells, each with its value in one spelling: {"$1,200 ": 1200.0}."""
+Values = dict[str, Any]
+"""Those cells, each with its number or date in one spelling: {"$1,200 ": 1200.0}."""
 
-WHOLE_NUMBER = r"\n-?[1-9]\d* *\n"
+PLAIN = "1234.5"
+PLAIN_COMMA = "1234,5"
+GROUPED = {".": "1,234.5", ",": "1.234,5"}
+"""The spellings that may have a mark between thousands, by their decimal marks."""
+
+NUMBERS: Spellings = {
+    PLAIN: partial(read_number, ".", ""),
+    GROUPED["."]: partial(read_number, ".", ","),
+    PLAIN_COMMA: partial(read_number, ",", ""),
+    GROUPED[","]: partial(read_number, ",", "."),
+}
+DURATIONS: Spellings = {form: partial(read_duration, form) for form in ("h:mm", "m:ss")}
+DATE_FORMATS = {"day first": "%d/%m/%Y", "month first": "%m/%d/%Y", "year first": "%y/%m/%d"}
+
+WHOLE_NUMBER = r"(?m)^-?[1-9]\d* *$"
 SURE_POINT = r"\.(?!\d\d\d\b)|\b0\.|\d{4}\."
 """A point that cannot be there to part thousands."""
 
+DATE_IN_DIGITS = r"""(?xm) ^(?:
+      (?:18|19|20)\d\d (?:0[1-9]|1[0-2]) (?:0[1-9]|[12]\d|3[01]) (?:\d{4}|\d{6})? (?:\.0+)?
+    | (?:0[1-9]|1[0-2]) \. (?:19|20)\d\d
+)\s*?$"""
+"""A date such as 19850101 or 01.2022. A number may look so by chance, but not most of a column."""
+
+MONTH_AND_NUMBER = rf"(?i){MONTH}\.?[-/](0[1-9]|[12]\d|3[01])\s*"
+
+TIMES_OF_DAY = r"(?s)(?=.*\d\d:)(?!.*(:\d\d:|(2[5-9]|[3-9]\d|\d\d\d):))"
+"""Times such as 9:30 that are on a clock: some hour has two digits, and none is past 24."""
+
 DAYS_IN_ANY_MONTH = 28
 """If the first of three small numbers takes this many values, none over 31, it is the day."""
+
+
+def described(column: Column, form: Format, reading: Reading) -> Feature:
+    """Return the kind of feature that a training column is, and the unit of its numbers."""
+    column = column.without(reading.missing)
+    some = spread(column.cells)
+    is_plain = any(floats(some) or ()) and not re.search(DATE_IN_DIGITS, "\n".join(some))
+    if is_plain and not form.date_format:  # the usual case, found quickly
+        return Feature(column.name, reading=reading)
+    sample = sample_of(column.cells)
+    kind = kind_of(sample)
+    if mostly(re.compile(DATE_IN_DIGITS).match, sample) or (
+        form.date_format and mostly(partial(read_date, spelling=form.date_format), sample)
+    ):
+        kind = "date"
+    elif kind == "date":
+        check_years(column, form)
+    elif kind == "number":
+        reading = reading._replace(unit=usual_unit(sample))
+    return Feature(column.name, kind, reading=reading)
+
+
+def floats(cells: Sequence[str]) -> Sequence[float | None] | None:
+    """Return the cells as numbers if `float` reads them, which is the usual, quick case."""
+    if "_" in "".join(cells):  # float("1_0") is 10.0
+        return None
+    with suppress(ValueError):
+        complete = list(map(float, cells))
+        if isfinite(sum(complete)):
+            return complete
+    try:
+        numbers = [None if cell.lower() in MISSING_VALUES else float(cell) for cell in cells]
+    except ValueError:
+        return None
+    return numbers if isfinite(sum(filter(None, numbers))) else None
+
+
+def usual_unit(cells: Collection[str]) -> str:
+    """Return the commonest unit. If most numbers have none, return any currency that some have."""
+    if mostly(is_duration, cells) and SECONDS in map(written_as, cells):
+        return SECONDS
+    units = Counter(unit for numeral, unit in map(numeral_and_unit, cells) if numeral)
+    return max(units, key=units.__getitem__, default="") or next(filter(is_currency, units), "")
+
+
+def check_years(column: Column, form: Format) -> None:
+    """Refuse dates such as Jan-22 unless the column shows that 22 is a year, and no day.
+
+    A number that no day has shows it. So does a series that fills most of its months, unless it
+    has a 01, as the days of several months would.
+    """
+    dates = {cell: date for cell in column.present() if (date := read_date(cell.strip()))}
+    if dates and all(re.fullmatch(MONTH_AND_NUMBER, cell) for cell in dates):
+        months = [12 * date.year + date.month for date in dates.values()]
+        if min(dates.values()).year == 2001 or max(months) - min(months) >= 2 * len(months):
+            cell = next(iter(dates))
+            month = "%b/" if "/" in cell else "%b-"
+            column.refuse(
+                cell,
+                "is in doubt. Say what its number means: "
+                f"{form.option('date_format', month + '%y')} reads it as a year; "
+                f"{form.option('date_format', month + '%d')} reads it as a day.",
+            )
 
 
 class ValueReader:
@@ -55,129 +152,117 @@ class ValueReader:
     `advice` ends a refusal of stray cells, where the column could also be used in another way.
     """
 
-    def __init__(self, feature: Feature, form: Format, layout: Layout, advice: str = "") -> None:
-        self.form = form
-        self.layout = layout
+    def __init__(self, feature: Feature, layout: FileLayout, advice: str = "") -> None:
+        self.form = form = layout.form
+        self.decimal = layout.decimal
         self.advice = advice
         self.reading = form.added_to(feature.reading)
         self.spelling = self.reading.spelling
         self.coerced = 0
-        self.readers: Mapping[str, Reader]
         self.is_date = feature.kind == "date"
+        self.spellings: Spellings
         if self.is_date:
             self.asked_for = form.date_format
             first_year = self.reading.first_year or POSIX_FIRST_YEAR
-            self.readers = date_readers([self.asked_for, self.spelling], first_year)
+            self.spellings = {
+                name: partial(read_date, spelling=name, first_year=first_year)
+                for name in (form.date_format, self.spelling, *ORDERS)
+                if name
+            }
         elif self.reading.unit == SECONDS:
             self.asked_for = form.time_format
-            self.readers = DURATIONS
+            self.spellings = DURATIONS
         else:
             self.asked_for = GROUPED.get(form.decimal or "")
-            self.readers = NUMBERS
-        self.possible = list(self.readers)
+            self.spellings = NUMBERS
+        self.possible = list(self.spellings)
 
-    def read(self, column: Column) -> Sequence[Value | None]:
+    def read(self, column: Column) -> Cells:
         """Return the values of the column's next rows."""
         column = column.without(self.reading.missing)
         values = self.plain_numbers(column) or self.spelt_values(column)
-        return self.without_codes(values) if self.reading.missing else values
-
-    def without_codes(self, values: Sequence[Value | None]) -> list[Value | None]:
-        """Make missing each value that one of the user's words has, as -999.0 has that of -999."""
-        readers = NUMBERS[PLAIN], self.readers.get(self.spelling, NUMBERS[PLAIN])
+        # A missing code goes by its value, so -999 also matches -9.99e2 or $-999.
+        readers = NUMBERS[PLAIN], self.spellings.get(self.spelling, NUMBERS[PLAIN])
         codes = {read(word) for read in readers for word in self.reading.missing}
-        return [None if value in codes else value for value in values]
+        return [None if value in codes else value for value in values] if codes else values
 
-    def plain_numbers(self, column: Column) -> Sequence[Value | None] | None:
+    def plain_numbers(self, column: Column) -> Cells | None:
         """Return the numbers that `float` reads, unless their points may part thousands."""
-        if PLAIN not in self.possible and GROUPED["."] not in self.possible:
+        if PLAIN not in self.possible or self.asked_for == GROUPED[","]:
             return None
+        numbers = floats(column.cells)
         text = "\n".join(column.cells)
-        if "_" in text:  # float("1_0") is 10.0
-            return None
-        if "." in text:
-            is_sure = re.search(SURE_POINT, "\n".join(column.cells[:SAMPLE_SIZE]))
-            if self.asked_for == GROUPED[","] or not (is_sure or self.likely(text) == PLAIN):
+        if numbers and "." in text:
+            if not re.search(SURE_POINT, text) and self.likely(text) != PLAIN:
                 return None
-        numbers = column.floats()
-        if numbers and "." in text:  # so the decimal mark is a point
             self.possible = [name for name in self.possible if name in (PLAIN, GROUPED["."])]
             if self.spelling not in self.possible:
                 self.spelling = self.asked_for or PLAIN
-        elif numbers and not self.spelling and self.suggests_comma():
+        elif numbers and not self.spelling and self.decimal == ",":
             self.spelling = self.asked_for or PLAIN_COMMA  # then a later 1.500 is in doubt
         return numbers
 
-    def spelt_values(self, column: Column) -> Sequence[Value | None]:
+    def spelt_values(self, column: Column) -> Cells:
         """Return the values in the one spelling that reads the column."""
         texts = self.texts(column)
-        self.hold_to_known_spelling(column, texts)
-        readings = self.readings(texts)
-        if not readings:
-            texts = self.without_strays(column, texts)
-            readings = self.readings(texts)
+        self.narrow({cell: texts[cell] for cell in spread(column.cells) if cell in texts})
+        readings = self.best_readings(texts)
+        read = readings[self.possible[0]]
+        if strays := [cell for cell in column.cells if cell in texts and cell not in read]:
+            if not self.reading.coerce:
+                self.refuse_strays(column, strays, read)
+            self.coerced += len(strays)
         values = self.chosen(column, readings, self.likely("\n".join(texts.values())))
         if self.is_date and not self.reading.first_year:
             self.check_century(column, values)
-        return [values.get(cell) for cell in column.cells]
+        return list(map(values.get, column.cells))
 
-    def hold_to_known_spelling(self, column: Column, texts: Texts) -> None:
-        """Rule out all but the user's spelling, or the model's of dates, if it reads most rows.
+    def narrow(self, some: Texts) -> None:
+        """Rule out spellings by a sample of the cells.
 
-        So one slip cannot turn a column over, but a column that is plainly otherwise is read.
+        The user's spelling, or the model's of dates, holds if it reads most of them. So one slip
+        cannot turn a column over, but a column that is plainly otherwise is read.
         """
-        known = self.asked_for or ("" if self.readers is NUMBERS else self.spelling)
-        if known in self.possible:
-            some = [texts[cell] for cell in spread(column.cells) if cell in texts]
-            marked = [text for text in some if not text.isdecimal()]
-            if not marked or mostly(self.reads(known), marked):
-                self.possible = [known]
+        known = self.asked_for or ("" if self.spellings is NUMBERS else self.spelling)
+        marked = {cell: text for cell, text in some.items() if not text.isdecimal()}
+        if known in self.possible and 2 * len(self.values(known, marked)) >= len(marked):
+            self.possible = [known]
+        self.best_readings(some)
 
     def texts(self, column: Column) -> Texts:
         """Return the cells to read. One that lacks the column's unit has no text, and so fails."""
         texts = {cell: cell.strip() for cell in column.present()}
-        if self.readers is not NUMBERS:
+        if self.spellings is not NUMBERS:
             return texts
-        for cell in filter(is_padded_dash, set(column.cells).difference(texts)):
-            texts[cell] = "0"
-        amounts = list(map(amount, texts.values()))
-        if not self.reading.unit and is_symbol(usual := usual_unit(amounts)):
+        if not self.reading.unit and is_symbol(usual := usual_unit(spread([*texts.values()]))):
             self.reading = self.reading._replace(unit=usual)
+        amounts = {cell: numeral_and_unit(text) for cell, text in texts.items()}
         allowed = {self.reading.unit}
-        if is_currency(self.reading.unit) or all(unit != self.reading.unit for _, unit in amounts):
+        if is_currency(self.reading.unit):
             allowed.add("")  # 500 beside $900 is clear, but not beside 1.2k
+            for cell in set(column.cells):
+                if cell.endswith(" ") and cell.strip() in DASHES:  # how accounts show a zero
+                    amounts[cell] = "0", ""
+        elif all(unit != self.reading.unit for _, unit in amounts.values()):
+            allowed.add("")
         return {
             cell: numeral if unit in allowed or numeral == "0" else ""
-            for cell, (numeral, unit) in zip(texts, amounts)
+            for cell, (numeral, unit) in amounts.items()
         }
 
-    def reads(self, spelling: str) -> Callable[[str], bool]:
-        """Return a test of whether a spelling reads a text."""
-        return lambda text: self.readers[spelling](text) is not None
+    def values(self, spelling: str, texts: Texts) -> Values:
+        """Return the value of each cell that a spelling reads."""
+        read = self.spellings[spelling]
+        return {cell: value for cell, text in texts.items() if (value := read(text)) is not None}
 
-    def readings(self, texts: Texts) -> dict[str, Values]:
-        """Return each cell's value in each of the possible spellings that reads them all."""
-        readings = {}
-        for spelling in self.possible:
-            read = self.readers[spelling]
-            values = {}
-            for cell, text in texts.items():
-                if (value := read(text)) is None:
-                    break
-                values[cell] = value
-            else:
-                readings[spelling] = values
-        if "day first" in readings and "year first" in readings:
-            firsts = {text[:2] for text in texts.values()}
-            if len(firsts) >= DAYS_IN_ANY_MONTH:
-                del readings["year first"]
-        return readings
-
-    def suggests_comma(self) -> bool:
-        """Tell whether the rest of the file suggests that a comma is the decimal mark."""
-        if self.layout.decimal:
-            return self.layout.decimal == ","
-        return self.layout.separator == ";"
+    def best_readings(self, texts: Texts) -> dict[str, Values]:
+        """Return the values in each spelling that reads the most cells, and rule out the others."""
+        readings = {spelling: self.values(spelling, texts) for spelling in self.possible}
+        if len({cell[:2] for cell in readings.get("day first", ())}) >= DAYS_IN_ANY_MONTH:
+            readings["year first"] = {}
+        best = max(readings.values(), key=len)
+        self.possible = [name for name in self.possible if readings[name].keys() == best.keys()]
+        return {spelling: readings[spelling] for spelling in self.possible}
 
     def likely(self, text: str) -> str:
         """Return the spelling to trust where the cells, a line each, could be read in several.
@@ -186,21 +271,20 @@ class ValueReader:
         """
         if self.asked_for:
             return self.asked_for
-        if self.readers is not NUMBERS:
-            return self.spelling
+        if self.spellings is not NUMBERS:
+            return self.spelling or ("h:mm" if re.match(TIMES_OF_DAY, text) else "")
         remembered = self.spelling or GROUPED.get(self.reading.decimal)
         if remembered and remembered != PLAIN:
-            is_contradicted = self.layout.decimal not in ("", decimal_of(remembered))
+            is_contradicted = self.decimal not in ("", remembered[-2:-1])
             return "" if is_contradicted and not self.reading.decimal else remembered
-        if self.suggests_comma():
+        if self.decimal == ",":
             return ""
-        has_whole = re.search(WHOLE_NUMBER, f"\n{text}\n")
-        has_points = self.layout.decimal == "."
+        has_whole = re.search(WHOLE_NUMBER, text)
         if "," in text:  # 1,050 is over a thousand as $1,050, or beside both 950 and 0.5
-            parts_thousands = self.reading.unit in ("$", "£") or (has_points and has_whole)
+            parts_thousands = self.reading.unit in ("$", "£") or (self.decimal and has_whole)
             return GROUPED["."] if parts_thousands else ""
         # 1.050 is a decimal, but perhaps not beside 950, or as 1.050 kr.
-        in_doubt = has_whole or (self.reading.unit not in ("", "%") and not has_points)
+        in_doubt = has_whole or (self.reading.unit not in ("", "%") and not self.decimal)
         return "" if in_doubt and not remembered else PLAIN
 
     def chosen(self, column: Column, readings: dict[str, Values], likely: str) -> Values:
@@ -211,67 +295,60 @@ class ValueReader:
         # A slip such as 31/04/24 leaves only the year first, so the cells alone never settle that.
         if spelling != likely and (len(agreeing) < len(readings) or spelling == "year first"):
             self.refuse_doubt(column, readings)
-        shows_a_mark = self.readers is NUMBERS and len(agreeing) < len(NUMBERS)
+        shows_a_mark = self.spellings is NUMBERS and len(agreeing) < len(NUMBERS)
         if len(agreeing) == 1 or shows_a_mark:
             self.spelling = spelling
         self.possible = agreeing
         return values
+
+    def option_for(self, spelling: str) -> str:
+        """Return the option that asks for a spelling."""
+        if self.is_date:
+            return self.form.option("date_format", DATE_FORMATS.get(spelling, spelling))
+        if spelling in DURATIONS:
+            return self.form.option("time_format", spelling)
+        return self.form.option("decimal", spelling[-2])
 
     def refuse_doubt(self, column: Column, readings: dict[str, Values]) -> NoReturn:
         """Show the cell that spellings disagree on most, and the option for each meaning."""
         cells = next(iter(readings.values()))
         cell = max(cells, key=lambda cell: len({values[cell] for values in readings.values()}))
         meanings = {values[cell]: spelling for spelling, values in readings.items()}
-        advice = [
-            f"{option_for(spelling, self.form)} reads it as {value}"
+        choices = "; ".join(
+            f"{self.option_for(spelling)} reads it as {value}".removesuffix(" 00:00:00")
             for value, spelling in meanings.items()
-        ]
-        choices = "; ".join(advice).replace(" 00:00:00", "")
+        )
         column.refuse(cell, f"is in doubt. Say what it means: {choices}.")
 
-    def check_century(self, column: Column, values: Values) -> None:
+    def check_century(self, column: Column, dates: Values) -> None:
         """Refuse a year of two digits that programs put in different centuries."""
-        read = date_readers(self.possible, SPREADSHEET_FIRST_YEAR)[self.possible[0]]
-        for cell, value in values.items():
-            if isinstance(value, datetime) and value.year >= SPREADSHEET_FIRST_YEAR + 100:
-                if read(cell.strip()) != value:
-                    early = self.form.option("first_year", SPREADSHEET_FIRST_YEAR)
-                    late = self.form.option("first_year", POSIX_FIRST_YEAR)
-                    column.refuse(
-                        cell,
-                        "has no century. Name the earliest year that two digits may mean: "
-                        f"{early} reads it as {value.year - 100}; {late} reads it as {value.year}.",
-                    )
+        for cell, date in dates.items():
+            if date.year >= SPREADSHEET_FIRST_YEAR + 100 and str(date.year) not in cell:
+                early = self.form.option("first_year", SPREADSHEET_FIRST_YEAR)
+                late = self.form.option("first_year", POSIX_FIRST_YEAR)
+                column.refuse(
+                    cell,
+                    "has no century. Name the earliest year that two digits may mean: "
+                    f"{early} reads it as {date.year - 100}; {late} reads it as {date.year}.",
+                )
 
-    def without_strays(self, column: Column, texts: Texts) -> Texts:
-        """Return the cells that the best spelling reads. The rest are refused, unless coerced."""
-        sample = list(texts.values())[:SAMPLE_SIZE]
-        best = max(self.possible, key=lambda name: len(list(filter(self.reads(name), sample))))
-        good = {cell: text for cell, text in texts.items() if self.reads(best)(text)}
-        strays = [cell for cell in column.cells if cell in texts and cell not in good]
-        if not self.reading.coerce:
-            self.refuse_strays(column, strays, good)
-        self.coerced += len(strays)
-        return good
-
-    def refuse_strays(self, column: Column, strays: list[str], good: Collection[str]) -> NoReturn:
+    def refuse_strays(self, column: Column, strays: list[str], good: Values) -> NoReturn:
         """Say how many cells cannot be read, and all that can be done about them."""
         form = self.form
         cell = strays[0]
         what = "date" if self.is_date else "finite number"
         like = f" written like {next(iter(good)).strip()!r:.60}" if good else ""
         count = "1 cell" if len(strays) == 1 else f"{len(strays):,} cells"
-        advice = [f"Correct such cells, or use {form.option('coerce', True)} to make them missing."]
-        for name in self.readers:
-            if name not in self.possible and self.reads(name)(cell.strip()):
-                option = option_for(name, form)
-                advice.append(f"If the whole column is like it, use {option} instead.")
-                break
-        if len(strays) > len(good) and (self.is_date or self.advice):
-            advice.append(f"For dates in another format, use {form.option('date_format')} instead.")
+        if len(strays) <= sum(cell in good for cell in column.cells):
+            advice = (
+                f"Correct such cells, or use {form.option('coerce', True)} to make them missing."
+            )
+        else:
+            advice = f"Correct them, or use {form.option('date_format')} if they are dates."
+        others = [name for name, read in self.spellings.items() if read(cell.strip())]
+        if others and others[0] not in self.possible:
+            advice += f" If the whole column is like it, use {self.option_for(others[0])} instead."
         if len(strays) == 1:
             skip = form.skipping(column.line_of(cell))
-            advice.append(f"If this is a row of units or totals, use {skip} to leave it out.")
-        column.refuse(
-            cell, f"is not a {what}{like} ({count} in all). {' '.join(advice)}{self.advice}"
-        )
+            advice += f" If this is a row of units or totals, {skip} to leave it out."
+        column.refuse(cell, f"is not a {what}{like} ({count} in all). {advice}{self.advice}")
