@@ -46,7 +46,7 @@ MEASURE = rf"""(?x) (?=.{{,30}}$)
     (?! .*\d \S{{,3}} \s* (?:[-_:x]|{MINUS}|to) \s* \W? \d )  # not a range, a ratio or a size
     (?! [\d\s.,+()\[\]]*$ )                    # nor a bin, a version or a telephone number
     (?! \d+(?:st|nd|rd|th)\b )                 # nor a rank
-    (?! \d+[- ]?[A-Z]\d )                      # nor a part of a year, such as 2020-W01
+    (?! \d+[- ]?[A-Z]\d | \d{{3,}}/\d )        # nor a period, such as 2020-W01 or 2020/21
     [-(<>~≤≥≈=\s]*
     (?: {CURRENCY}
       | [A-Z]{{3}}[ ](?=-?\d+[.,]\d)           # ZMW 5.50 is an amount; SKU 550 is a name
@@ -126,6 +126,9 @@ def kind_of(sample: Counter[str]) -> Kind:
     A column of numbers may have one word many times, or many words once. So it is enough that
     numbers are most of the different cells, or fill half of the rows.
     """
+    are_classes = 0 < len(sample) <= min(MOST_CLASSES, sample.total() / 2)
+    if are_classes and all(cell.startswith("(") for cell in sample):
+        return "category"  # brackets are a minus only beside numbers that have none
     ways = {cell: written_as(cell) for cell in sample}
     values = [cell for cell in sample if ways[cell] in ("number", "date")]
     if 2 * len(values) > len(sample) or 2 * sum(sample[cell] for cell in values) >= sample.total():
@@ -133,7 +136,7 @@ def kind_of(sample: Counter[str]) -> Kind:
     units = {ways[cell] for cell in sample if cell != "0"}  # zero needs no unit
     if "" not in units and (len(units) == 1 or SECONDS in units):
         return "number"
-    if len(sample) <= min(MOST_CLASSES, sample.total() / 2):
+    if are_classes:
         return "category"
     measures = [cell for cell in sample if ways[cell] or re.match(MEASURE, cell)]
     measures = [cell for cell in measures if not re.fullmatch(LETTERED, cell)]

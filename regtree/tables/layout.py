@@ -7,7 +7,7 @@ or durations. A row of data has values in those columns too, and a header has wo
 import re
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
-from itertools import chain, islice, pairwise, zip_longest
+from itertools import chain, islice, zip_longest
 from typing import NamedTuple
 
 from ..errors import RegtreeError
@@ -133,18 +133,23 @@ def table_start(records: list[Record]) -> int:
         return used / 2 < filled <= widths[-1] and len(cells) >= widths[0] - 1
 
     def is_data(cells: list[str]) -> bool:
-        """Tell whether a row has values in most of the columns of values."""
-        if is_remark(cells) and not is_remark(body[0]):
+        """Tell whether a row has values in most of the columns of values that it fills."""
+        if len(cells) < widths[0] or (is_remark(cells) and not is_remark(body[0])):
             return False
-        return mostly(lambda place: place < len(cells) and written_as(cells[place]), columns)
+        filled = [cell for place, cell in enumerate(cells) if place in columns and not is_gap(cell)]
+        return mostly(written_as, filled)
 
-    places = [place for place, cells in enumerate(rows) if fits(cells) or is_data(cells)]
-    for upper, lower in pairwise(places):
-        is_marked = rows[upper][0].startswith("#" if columns else "# ")  # #ff0000 may be a label
-        is_set_apart = columns and records[upper + 1][1] > records[upper][1] + 1
-        if not (is_marked or is_set_apart) or is_data(rows[upper]) or is_data(rows[lower]):
-            return upper
-    return max(places, default=0)
+    places = [place for place, cells in enumerate(rows) if fits(cells)] or [0]
+    start = places[0]
+    for lower in places[1:]:
+        is_marked = rows[start][0].startswith("#" if columns else "# ")  # #ff0000 may be a label
+        is_set_apart = columns and records[start + 1][1] > records[start][1] + 1
+        if not (is_marked or is_set_apart) or is_data(rows[start]) or is_data(rows[lower]):
+            break
+        start = lower
+    if is_data(rows[start]):  # there is no header, and rows above may be data with many gaps
+        return next(place for place, cells in enumerate(rows) if is_data(cells))
+    return start
 
 
 def is_header(

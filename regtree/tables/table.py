@@ -119,6 +119,9 @@ class TableReader:
         reader = ValueReader(feature, self.text.layout, advice)
         values = reader.read(column)
         self.notes += coercion_notes({column.name: reader})
+        if reader.spelling == "h:mm" and not self.form.time_format:
+            other = self.form.option("time_format", "m:ss")
+            self.notes.append(f"Read {column.name!r} as hours and minutes. If not, use {other}.")
         return values, reader.reading._replace(spelling=reader.spelling)
 
     def quantities(self, role: str, place: int) -> Cells:

@@ -14,6 +14,7 @@ from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from functools import partial
+from itertools import takewhile
 from math import isfinite
 from typing import Any, NoReturn
 
@@ -23,6 +24,7 @@ from ..inputs.dates import (
     ORDERS,
     POSIX_FIRST_YEAR,
     SPREADSHEET_FIRST_YEAR,
+    from_iso,
     read_date,
 )
 from ..inputs.kinds import DASHES, MISSING_VALUES, kind_of, mostly, sample_of, spread, written_as
@@ -85,7 +87,7 @@ def described(column: Column, form: Format, reading: Reading) -> Feature:
     """Return the kind of feature that a training column is, and the unit of its numbers."""
     column = column.without(reading.missing)
     some = spread(column.cells)
-    is_plain = any(floats(some) or ()) and not re.search(DATE_IN_DIGITS, "\n".join(some))
+    is_plain = any(floats(some) or ()) and not re.search(DATE_IN_DIGITS + "|_", "\n".join(some))
     if is_plain and not form.date_format:  # the usual case, found quickly
         return Feature(column.name, reading=reading)
     sample = sample_of(column.cells)
@@ -94,7 +96,7 @@ def described(column: Column, form: Format, reading: Reading) -> Feature:
         form.date_format and mostly(partial(read_date, spelling=form.date_format), sample)
     ):
         kind = "date"
-    elif kind == "date":
+    elif kind == "date" and re.search(MONTH_AND_NUMBER, "\n".join(sample)):
         check_years(column, form)
     elif kind == "number":
         reading = reading._replace(unit=usual_unit(sample))
@@ -103,8 +105,6 @@ def described(column: Column, form: Format, reading: Reading) -> Feature:
 
 def floats(cells: Sequence[str]) -> Sequence[float | None] | None:
     """Return the cells as numbers if `float` reads them, which is the usual, quick case."""
-    if "_" in "".join(cells):  # float("1_0") is 10.0
-        return None
     with suppress(ValueError):
         complete = list(map(float, cells))
         if isfinite(sum(complete)):
@@ -180,7 +180,7 @@ class ValueReader:
     def read(self, column: Column) -> Cells:
         """Return the values of the column's next rows."""
         column = column.without(self.reading.missing)
-        values = self.plain_numbers(column) or self.spelt_values(column)
+        values = self.plain_numbers(column) or self.iso_dates(column) or self.spelt_values(column)
         # A missing code goes by its value, so -999 also matches -9.99e2 or $-999.
         readers = NUMBERS[PLAIN], self.spellings.get(self.spelling, NUMBERS[PLAIN])
         codes = {read(word) for read in readers for word in self.reading.missing}
@@ -190,8 +190,8 @@ class ValueReader:
         """Return the numbers that `float` reads, unless their points may part thousands."""
         if PLAIN not in self.possible or self.asked_for == GROUPED[","]:
             return None
-        numbers = floats(column.cells)
         text = "\n".join(column.cells)
+        numbers = None if "_" in text else floats(column.cells)  # float("1_0") is 10.0
         if numbers and "." in text:
             if not re.search(SURE_POINT, text) and self.likely(text) != PLAIN:
                 return None
@@ -201,6 +201,13 @@ class ValueReader:
         elif numbers and not self.spelling and self.decimal == ",":
             self.spelling = self.asked_for or PLAIN_COMMA  # then a later 1.500 is in doubt
         return numbers
+
+    def iso_dates(self, column: Column) -> Cells | None:
+        """Return the dates if all are ISO 8601, which every order of day and month reads alike."""
+        if self.possible[0] not in ORDERS:
+            return None
+        dates = list(takewhile(bool, map(from_iso, column.cells)))
+        return dates if len(dates) == len(column.cells) else None
 
     def spelt_values(self, column: Column) -> Cells:
         """Return the values in the one spelling that reads the column."""
