@@ -15,7 +15,7 @@ from ..inputs.constraints import (
     with_orders,
 )
 from ..inputs.dataset import Dataset
-from ..inputs.roles import as_rates, check_sizes, group_numbers
+from ..inputs.roles import as_rates, check_sizes, group_numbers, surveyed
 from ..learning.held_out_pruning import merge, reduced_error
 from ..learning.leaf_model import LeafModel
 from ..learning.leaves import LEAF_MODELS, leaf_class, named_leaf
@@ -155,6 +155,7 @@ def training_data_for(
     categorical = [*column_keys(parameters["categorical"]), *orders]
     data = with_orders(training_data(frame, y, sample_weight, categorical), orders)
     check_sizes(data)
+    data = replace(data, features=tuple(map(surveyed, data.features, data.columns)))
     if groups is not None:
         kept = checked_weights(sample_weight, len(frame)) or repeat(1.0)  # 0 drops a row
         data = replace(data, groups=list(compress(group_numbers(groups, len(frame)), kept)))

@@ -1,9 +1,12 @@
 """From the arguments of `fit` and of the tools to datasets, with their weights and groups."""
 
+from collections import Counter
 from dataclasses import replace
+from itertools import filterfalse
+from math import isnan
 from typing import Any
 
-from ..arithmetic.stats import weighted
+from ..arithmetic.stats import Floats, weighted
 from ..errors import RegtreeError
 from ..inputs.cells import label, plain
 from ..inputs.checks import (
@@ -15,6 +18,7 @@ from ..inputs.checks import (
 from ..inputs.dataset import Dataset
 from ..inputs.frame import as_list
 from ..model.losses import Loss
+from ..model.schema import Feature
 from ..model.tree import Tree
 
 SMALLEST, LARGEST = 1e-70, 1e70
@@ -104,3 +108,12 @@ def given_rows(tree: Tree, rows: Any, name: str) -> Dataset:
             "added, or a table from read_table."
         )
     return scoring_data(tree, *rows)
+
+
+def surveyed(feature: Feature, column: Floats) -> Feature:
+    """Return a feature with what diagrams need to know of its training values."""
+    if feature.levels:
+        rows_of = Counter(column)
+        return replace(feature, counts=tuple(rows_of[code] for code in feature.codes.values()))
+    is_whole = all(map(float.is_integer, filterfalse(isnan, column)))
+    return replace(feature, is_whole=is_whole and feature.kind == "number")

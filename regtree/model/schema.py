@@ -60,7 +60,8 @@ class Feature:
 
     `coded` marks a category whose labels are all numbers, like months 1 to 12, and `ordered`
     one whose levels go from lowest to highest. The `reading` is left out of comparisons, because
-    the same values make the same tree however they were written.
+    the same values make the same tree however they were written. So are two facts that only serve
+    diagrams: the training rows of each level, and whether every training number was whole.
     """
 
     name: str
@@ -69,6 +70,8 @@ class Feature:
     coded: bool = False
     reading: Reading = field(default=Reading(), compare=False)
     ordered: bool = False
+    counts: tuple[int, ...] = field(default=(), compare=False)
+    is_whole: bool = field(default=False, compare=False)
 
     @cached_property
     def codes(self) -> dict[str, float]:

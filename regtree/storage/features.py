@@ -7,7 +7,7 @@ from typing import cast
 from ..errors import MAX_LEVELS
 from ..inputs.dates import POSIX_FIRST_YEAR
 from ..model.schema import Feature, Kind, Reading
-from .fields import Field
+from .fields import MOST_ROWS, Field
 
 
 def feature_record(feature: Feature) -> dict[str, object]:
@@ -20,8 +20,8 @@ def feature_record(feature: Feature) -> dict[str, object]:
         "spelling": feature.reading.spelling,
     }
     record |= {key: value for key, value in feature.reading._asdict().items() if value}
-    if feature.ordered:
-        record["ordered"] = True
+    facts = {"ordered": feature.ordered, "counts": feature.counts, "whole": feature.is_whole}
+    record |= {key: value for key, value in facts.items() if value}
     if feature.kind == "date":
         record["first_year"] = feature.reading.first_year  # null is not the same as absent
     return record
@@ -41,7 +41,12 @@ def read_feature(field: Field) -> Feature:
         field["levels"].refuse("numbers")
     name = field["name"].of(str)
     ordered = bool(field["ordered"].optional(bool))
-    return Feature(name, cast(Kind, kind), levels, coded, read_reading(field), ordered)
+    listed = field["counts"].items(len(levels), least=len(levels)) if field["counts"].value else []
+    counts = tuple(count.index(MOST_ROWS) for count in listed)
+    is_whole = bool(field["whole"].optional(bool))
+    return Feature(
+        name, cast(Kind, kind), levels, coded, read_reading(field), ordered, counts, is_whole
+    )
 
 
 def are_numbers(levels: tuple[str, ...]) -> bool:
