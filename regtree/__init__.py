@@ -26,10 +26,10 @@ if TYPE_CHECKING:
     from .api.trees import from_sklearn as from_sklearn
     from .api.trees import load as load
     from .errors import RegtreeError as RegtreeError
-    from .learning.leaf_model import LeafModel as LeafModel
+    from .learning.cart.leaf import LeafModel as LeafModel
+    from .learning.cart.leaf import MeanLeaf as MeanLeaf
+    from .learning.cart.sample import Sample as Sample
     from .learning.leaves.linear import LinearLeaf as LinearLeaf
-    from .learning.mean import MeanLeaf as MeanLeaf
-    from .learning.sample import Sample as Sample
     from .model.nodes import Branch as Branch
     from .model.nodes import Fit as Fit
     from .model.nodes import Leaf as Leaf
@@ -51,10 +51,9 @@ _PUBLIC = {
     "api.plots": "plot_fit plot_importances plot_partition plot_predictions plot_pruning",
     "api.read_table": "read_table",
     "api.selection": "compare tune",
-    "learning.leaf_model": "LeafModel",
+    "learning.cart.leaf": "LeafModel MeanLeaf",
     "learning.leaves.linear": "LinearLeaf",
-    "learning.mean": "MeanLeaf",
-    "learning.sample": "Sample",
+    "learning.cart.sample": "Sample",
     "model.nodes": "Branch Fit Leaf",
     "model.predictions": "Constant Equation",
     "model.schema": "Feature",

@@ -16,11 +16,11 @@ from ..inputs.checks import (
     training_frame,
 )
 from ..inputs.roles import check_sizes, scoring_data
-from ..learning.calibration import held_out_errors
-from ..learning.growth import Watcher
-from ..learning.leaf_model import LeafModel
-from ..learning.pruning_to_size import with_leaves
+from ..learning.cart.growth import Watcher
+from ..learning.cart.leaf import LeafModel
+from ..learning.size.leaf_count import with_leaves
 from ..learning.training import train
+from ..learning.validation.errors import held_out_errors
 from ..model.nodes import Node
 from ..model.routing import follow
 from ..model.schema import Schema

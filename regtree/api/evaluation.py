@@ -10,11 +10,11 @@ from ..inputs.checks import Targets, numbers, training_frame
 from ..inputs.dataset import Dataset
 from ..inputs.frame import Frame
 from ..inputs.roles import group_numbers, scoring_data
-from ..learning.calibration import held_out_errors
-from ..learning.growth import Watcher
+from ..learning.cart.growth import Watcher
 from ..learning.settings import Settings
 from ..learning.training import train
-from ..learning.validation import Validation, by_key, copies_together
+from ..learning.validation.errors import held_out_errors
+from ..learning.validation.folds import Validation, by_key, copies_together
 from ..model.tree import Tree
 from ..outputs.text.evaluation import Evaluation, evaluation, leaf_scores
 from .estimator import RegressionTree, checked_tree

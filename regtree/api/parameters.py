@@ -16,11 +16,11 @@ from ..inputs.constraints import (
 )
 from ..inputs.dataset import Dataset
 from ..inputs.roles import as_rates, check_sizes, group_numbers, surveyed
-from ..learning.held_out_pruning import merge, reduced_error
-from ..learning.leaf_model import LeafModel
-from ..learning.leaves import LEAF_MODELS, leaf_class, named_leaf
-from ..learning.pruning import Pruned
+from ..learning.cart.leaf import LeafModel
+from ..learning.cart.pruning import Pruned
+from ..learning.leaves import LEAVES, named_leaf
 from ..learning.settings import LIMITS, Settings
+from ..learning.size.other_rows import merge, reduced_error
 from ..model.tree import Tree
 
 DEFAULTS: dict[str, object] = {
@@ -51,8 +51,8 @@ def leaf_model(leaf: object, quantile: object) -> LeafModel:
         raise RegtreeError('A quantile needs leaf="quantile" (--leaf quantile).')
     if isinstance(leaf, LeafModel):
         return leaf
-    if not isinstance(leaf, str) or leaf not in LEAF_MODELS:
-        hint = suggestion(str(leaf), LEAF_MODELS)
+    if not isinstance(leaf, str) or leaf not in LEAVES:
+        hint = suggestion(str(leaf), LEAVES)
         raise RegtreeError(f"leaf must be a name or a LeafModel object, not {leaf!r:.60}. {hint}")
     return named_leaf(leaf, share)
 
@@ -93,7 +93,7 @@ def saved_leaf(leaf: Any) -> object:
     if isinstance(leaf, str):
         return leaf
     kind = type(leaf)
-    name = next((name for name in LEAF_MODELS if leaf_class(name) is kind), kind.__name__)
+    name = next((name for name in LEAVES if type(named_leaf(name)) is kind), kind.__name__)
     return {"name": name, "clamp": bool(leaf.clamp)} if name == "linear" else name
 
 
@@ -116,7 +116,9 @@ def loaded(record: Mapping[str, object]) -> dict[str, object]:
     leaf = record.get("leaf")
     parameters = saved({**DEFAULTS, **record, "leaf": "mean"})
     if isinstance(leaf, dict) and leaf.get("name") == "linear":
-        return parameters | {"leaf": leaf_class("linear")(clamp=bool(leaf.get("clamp")))}
+        from ..learning.leaves.linear import LinearLeaf
+
+        return parameters | {"leaf": LinearLeaf(clamp=bool(leaf.get("clamp")))}
     if not isinstance(leaf, str):
         raise RegtreeError("leaf must be text.")
     return parameters | {"leaf": leaf}

@@ -11,10 +11,10 @@ from ..errors import RegtreeError
 from ..inputs.arguments import whole
 from ..inputs.checks import training_frame
 from ..inputs.roles import given_rows
-from ..learning.growth import Watcher
+from ..learning.cart.growth import Watcher
 from ..learning.settings import Settings
 from ..learning.training import Trainer
-from ..learning.validation import FOLDS, Validation
+from ..learning.validation.folds import FOLDS, Validation
 from ..model.held_out import Scores
 from ..model.nodes import Fit, Leaf
 from ..model.schema import Schema

@@ -3,12 +3,11 @@
 from heapq import nlargest
 from math import inf
 
-from ..arithmetic.stats import ROUNDING
 from ..inputs.roles import given_rows
-from ..learning.growth import GrowingNode, Limits
-from ..learning.pruning import Pruned, with_penalty
-from ..learning.search import Candidate, Search
-from ..learning.splitters.multiway import MultiwaySearch, sized_variance
+from ..learning.cart.growth import GrowingNode, Limits
+from ..learning.cart.pruning import Pruned, with_penalty
+from ..learning.cart.search import Candidate, Search
+from ..learning.leaves.sweep import GeneralSweep
 from ..learning.training import train
 from ..model.nodes import Node, T, walk
 from ..model.paths import Path, Place
@@ -100,9 +99,13 @@ class Narrator:
         """Return a node's candidates, or the best few, and how many there are."""
         if self.limits.before_search(node.fit, node.depth):
             return [], 0
-        sweep = self.search.sweep(node.sample, node.fit)
+        sweep = self.search.sweep_for(self.search.leaf_model, node.sample, node.fit)
         splitters = [self.search.splitters[feature] for feature in node.sample.orderings]
-        tried = [each for splitter in splitters for each in splitter.candidates(sweep)]
+        tried = [
+            each
+            for splitter in splitters
+            for each in splitter.candidates(sweep, self.limits.min_samples_leaf)
+        ]
         shown = tried
         if len(tried) > MOST_LISTED:
             shown = nlargest(BEST_LISTED, tried, key=lambda candidate: candidate.gain)
@@ -110,11 +113,8 @@ class Narrator:
 
     def alternative(self, candidate: Candidate, node: GrowingNode) -> Alternative:
         """Describe one candidate."""
-        split, error, divisor = candidate.split(), node.fit.error, 1.0
-        if isinstance(self.search, MultiwaySearch):
-            error, divisor = sized_variance(error, node.fit.rows), node.fit.weight
-        left_over = error - candidate.gain
-        score = left_over / divisor if left_over > ROUNDING * error else 0.0
+        assert isinstance(candidate.sweep, GeneralSweep)
+        split, score = candidate.split(), candidate.sweep.score(candidate.gain)
         values = tuple(fit.value for _, fit in candidate.children())
         return Alternative(self.named(split), values, score, split == node.split)
 

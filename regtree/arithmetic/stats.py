@@ -1,9 +1,9 @@
 """Statistics of lists of floats. Weights of `None` mean that every value counts once."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import accumulate
-from math import frexp, fsum, hypot, isfinite, ldexp, nan, sqrt, ulp
+from math import frexp, fsum, hypot, isfinite, isqrt, ldexp, nan, sqrt, ulp
 from operator import itemgetter, mul
 from typing import TypeVar
 
@@ -18,7 +18,7 @@ NEGLIGIBLE = ROUNDING / 1000
 """An error of this share in each term of a sum stays well within `ROUNDING`."""
 
 
-def picker(positions: Sequence[int]) -> Callable[[Sequence[T]], Sequence[T]]:
+def picker(positions: Sequence[int]) -> Callable[[Sequence[T] | Mapping[int, T]], Sequence[T]]:
     """Return a function that picks these positions from any list, at the speed of C.
 
     >>> picker([2, 0])("abc")
@@ -181,3 +181,26 @@ def standard_error(values: Floats, weights: Weights = None) -> float:
     centre, total = mean(values, weights), sum(weights)
     parts = weighted([value - centre for value in values], [weight / total for weight in weights])
     return sqrt(dot(parts, parts) * n / (n - 1))
+
+
+HEAVY = 5
+"""How many times as much as the other heavy rows one row may weigh, in `steady`."""
+
+
+def steady(weights: Floats) -> list[float]:
+    """Return the weights, with a cap that keeps one row's luck from deciding for all.
+
+    The cap is `HEAVY` times the weight of the row that is sqrt(n) places from the heaviest.
+    """
+    cap = HEAVY * sorted(weights)[-isqrt(len(weights))]
+    return [min(weight, cap) for weight in weights]
+
+
+def rows_worth(weights: Floats) -> float:
+    """Return how many equal rows would tell as much: (sum w)**2 / sum(w**2), of steady weights.
+
+    >>> rows_worth([3, 3, 3, 3]), round(rows_worth([1, 1, 4, 4]), 1)
+    (4.0, 2.9)
+    """
+    weights = steady(weights)
+    return (sum(weights) / hypot(*weights)) ** 2

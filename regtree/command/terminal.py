@@ -3,7 +3,7 @@
 import sys
 from time import monotonic
 
-from ..learning.growth import GrowingNode
+from ..learning.cart.growth import GrowingNode
 
 PATIENCE = 1.0
 """How many seconds pass before progress is shown."""

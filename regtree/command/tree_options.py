@@ -6,7 +6,7 @@ from argparse import SUPPRESS, ArgumentParser, Namespace
 from ..api.estimator import RegressionTree
 from ..api.parameters import DEFAULTS, checked
 from ..errors import RegtreeError
-from ..learning.leaves import LEAF_MODELS
+from ..learning.leaves import LEAVES
 from .file_options import column_options, data_options
 
 
@@ -19,7 +19,7 @@ def tree_options(parser: ArgumentParser) -> None:
     ).add_argument
     add(
         "--leaf",
-        choices=list(LEAF_MODELS),
+        choices=list(LEAVES),
         help="what a leaf predicts; linear is the most accurate (default: mean)",
     )
     add("--max-depth", type=int, metavar="N", help="the most splits on a path")

@@ -1,8 +1,7 @@
 """Checked training data, as the learning code sees it."""
 
-from array import array
 from bisect import bisect_left
-from collections.abc import MutableSequence, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from math import inf, isnan
@@ -13,14 +12,6 @@ from ..model.schema import Features, Row
 
 Rows = Sequence[int]
 """Positions in a dataset, such as [0, 4, 5]."""
-
-CACHED_ROWS = 30_000
-"""Past this many rows, floats no longer fit the processor's cache unless they are packed."""
-
-
-def packed(values: Floats) -> MutableSequence[float]:
-    """Return a copy of the values, in the form that is quickest to read in no order."""
-    return array("d", values) if len(values) > CACHED_ROWS else list(values)
 
 
 @dataclass(frozen=True)
@@ -71,16 +62,12 @@ class Dataset:
     def subset(self, rows: Rows) -> "Dataset":
         """Return these rows, in this order."""
         pick = picker(rows)
-
-        def picked(values: Floats) -> Floats:
-            return packed(pick(packed(values)))  # packed values are also quicker to pick from
-
         return Dataset(
             self.features,
-            [picked(column) for column in self.columns],
-            picked(self.targets),
-            picked(self.weights) if self.weights else None,
-            picked(self.groups) if self.groups else None,
+            [pick(column) for column in self.columns],
+            pick(self.targets),
+            pick(self.weights) if self.weights else None,
+            pick(self.groups) if self.groups else None,
         )
 
     def in_order(self) -> "Dataset":

@@ -4,17 +4,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from math import exp, inf
 
-from ..inputs.constraints import Constraints
+from ..inputs.constraints import Constraints, directions_of
 from ..inputs.dataset import Dataset
 from ..model.nodes import Fit, Node
 from ..model.schema import Schema
 from ..model.tree import Tree
-from .best_first import grow_best_first
-from .growth import Limits, Watcher, grow
-from .leaf_model import LeafModel
-from .monotone import MonotoneSearch
-from .search import Search
-from .splitters import search_for
+from .cart.growth import Limits, Watcher, grow
+from .cart.leaf import LeafModel
+from .cart.search import Search
+from .size.leaf_count import grow_best_first
+from .splits import search_for
 
 LIMITS = (
     "max_depth",
@@ -96,13 +95,8 @@ class Settings:
 
     def search(self, data: Dataset, limits: Limits) -> Search:
         """Return the search for a tree on this data."""
-        leaf = self.leaf.prepared(data)
-        search = search_for(
-            data, leaf, limits.min_samples_leaf, self.multiway, self.cross_validates
-        )
-        if any(direction for _, direction in self.constraints):
-            return MonotoneSearch(search, self.constraints)
-        return search
+        directions = directions_of(self.constraints, [feature.name for feature in data.features])
+        return search_for(data, self.leaf, directions, self.multiway, self.cross_validates)
 
     def grown(self, data: Dataset, limits: Limits, watcher: Watcher | None) -> Node:
         """Return the tree before any pruning."""

@@ -9,11 +9,11 @@ from ..inputs.dataset import Dataset
 from ..model.nodes import Node
 from ..model.paths import Place, trimmed
 from ..model.tree import Tree
-from .growth import Limits, Watcher
-from .pruning import with_penalty
-from .self_sizing import self_sized
+from .cart.growth import Limits, Watcher
+from .cart.pruning import with_penalty
 from .settings import Settings
-from .validation import FOLDS, Validation
+from .size.choice import self_sized
+from .validation.folds import FOLDS, Validation
 
 
 class Training(NamedTuple):

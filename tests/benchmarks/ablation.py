@@ -12,9 +12,9 @@ from statistics import geometric_mean
 from unittest.mock import patch
 
 from regtree import read_table
+from regtree.learning.cart.sample import Sample
 from regtree.learning.leaves import linear
 from regtree.learning.leaves.linear import cuts, ridge
-from regtree.learning.sample import Sample
 from regtree.outputs.text.notation import aligned
 
 from .accuracy import data_sets, fitted_folds, outside

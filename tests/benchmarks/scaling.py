@@ -12,7 +12,7 @@ from sklearn.tree import DecisionTreeRegressor
 
 import regtree
 from regtree import RegressionTree, read_table
-from regtree.learning.pruning_path import pruning_path
+from regtree.learning.size.path import pruning_path
 from tests.benchmarks.measuring import csv_file, python, seconds, table
 
 DIALECTS = "sqlite", "duckdb", "postgresql", "mysql", "spark"

@@ -6,10 +6,9 @@ import pytest
 from regtree import RegressionTree, compare, cross_validate, evaluate, tune
 from regtree.api.parameters import training_data_for
 from regtree.arithmetic.stats import deviations
-from regtree.learning.leaves.linear.design import Design
-from regtree.learning.leaves.linear.elimination import Elimination
-from regtree.learning.leaves.linear.moments import moments, root_weights
-from regtree.learning.sample import Sample
+from regtree.learning.cart.sample import Sample
+from regtree.learning.leaves.linear.design import Design, moments, root_weights
+from regtree.learning.leaves.linear.terms import Elimination
 from tests.support import column, rule_lines
 
 

@@ -19,10 +19,10 @@ from regtree import (
     steps,
     tune,
 )
+from regtree.learning.cart.cut import Sweep
 from regtree.learning.leaves.poisson import PoissonSweep
 from regtree.learning.leaves.quantile import QuantileSweep
-from regtree.learning.monotone.bounds import MonotoneSweep
-from regtree.learning.sweep import Sweep
+from regtree.learning.splits.monotone import MonotoneSweep
 from tests.learning import brute_force
 from tests.support import column, grown, outside
 

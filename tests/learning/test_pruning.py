@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from regtree import RegressionTree, RegtreeError, evaluate, read_table
 from regtree.api.parameters import training_data_for
-from regtree.learning.pruning_path import pruning_path
-from regtree.learning.validation import Validation
+from regtree.learning.size.path import pruning_path
+from regtree.learning.validation.folds import Validation
 from tests.benchmarks.accuracy import data_sets, five_folds, peers_in
 from tests.learning.brute_force import subtrees
 from tests.support import TEN_X, TEN_Y, column, grown, mixed_table, outside, random_tree, rss

@@ -7,9 +7,9 @@ import pytest
 
 from regtree import Constant, LinearLeaf, MeanLeaf, RegressionTree, from_json
 from regtree.api.parameters import training_data_for
-from regtree.learning.growth import Limits, grow
-from regtree.learning.sample import Sample
-from regtree.learning.search import Search, Splitter
+from regtree.learning.cart.growth import Limits, grow
+from regtree.learning.cart.sample import Sample
+from regtree.learning.cart.search import Search, Splitter
 from regtree.model.losses import AbsoluteError
 from tests.support import ROOT, TEN_X, TEN_Y, column, grown
 

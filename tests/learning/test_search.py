@@ -1,5 +1,5 @@
 import random
-from math import inf, nextafter
+from math import nextafter
 
 import numpy as np
 import pytest
@@ -8,10 +8,6 @@ from hypothesis import strategies as st
 from sklearn.tree import DecisionTreeRegressor
 
 from regtree import RegressionTree, RegtreeError, from_json
-from regtree.inputs.dataset import Dataset
-from regtree.learning.mean import MeanLeaf
-from regtree.learning.sample import Sample
-from regtree.learning.screening import ScreeningSearch
 from tests.learning import brute_force
 from tests.support import KINDS, NAN, column, grown, mixed_table, random_tree, rss, rule_lines
 
@@ -285,18 +281,3 @@ def test_the_lowest_threshold_wins_whichever_side_missing_values_take():
 
 def test_a_multiway_split_obeys_the_least_leaf_size():
     assert grown("aaabccc", [0, 0, 0, 5, 9, 9, 9], multiway=True, min_samples_leaf=2).n_leaves_ == 1
-
-
-@pytest.mark.parametrize("seed", range(60))
-def test_screening_never_passes_over_a_cut_that_would_win(seed):
-    rng = random.Random(seed)
-    start, length = rng.randrange(900), rng.randrange(1, 99)
-    y = [float(start <= x < start + length or (seed % 2 and x >= start)) for x in range(1000)]
-    weights = [rng.lognormvariate(0, 2) for _ in y] if seed % 3 == 0 else None
-    rows, leaf = range(1000), MeanLeaf()
-    sample = Sample(Dataset((), [], y, weights), rows)
-    sweep = ScreeningSearch(sample.data, leaf, []).sweep(sample, leaf.fitted(sample))
-    best = sweep.best_cut(rows, rows, 1, -inf)
-    for block in 1, 16, 77, 400:
-        assert sweep.may_beat(rows, block, best.gain * 0.9999)
-    assert not sweep.may_beat(rows, 1, best.gain + 2 * max(weights or [1]))

@@ -14,7 +14,7 @@ from ...api.plots import leading
 from ...errors import RegtreeError
 from ...inputs.arguments import whole
 from ...inputs.dataset import Dataset
-from ...learning.growth import Watcher
+from ...learning.cart.growth import Watcher
 from ...learning.settings import LIMITS
 from ...model.tree import Tree
 from ...outputs.diagram.node_plots import NodePlots

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from ...api.parameters import DEFAULTS, checked, training_data_for
 from ...arithmetic.stats import mean
 from ...errors import RegtreeError
-from ...learning.leaves import LEAF_MODELS
+from ...learning.leaves import LEAVES
 from ...tables.table import Table
 from ..ranges import value
 from .sizes import DEEPEST
@@ -41,7 +41,7 @@ GAIN_SHARES = [10 ** (step / 5) for step in range(-30, 1)]
 
 def controls(table: Table, parameters: Mapping[str, object]) -> list[dict[str, object]]:
     """Return each control, with its `choices` if it is a list and its `stops` if it is a slider."""
-    leaves = ["poisson"] if table.exposure else list(LEAF_MODELS)  # no other takes an exposure
+    leaves = ["poisson"] if table.exposure else list(LEAVES)  # no other takes an exposure
     choices = {
         "leaf": [(name, name) for name in leaves],
         "pruning": list(PRUNINGS.items()),

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from ...api.evaluation import fold_trees
 from ...inputs.dataset import Dataset
-from ...learning.growth import Watcher
+from ...learning.cart.growth import Watcher
 from ...learning.settings import Settings
 from ...learning.training import train
-from ...learning.validation import Validation
+from ...learning.validation.folds import Validation
 from ...model.paths import trimmed
 from ...model.tree import Tree
 from ...outputs.canvas.colours import INK

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from threading import Lock
 
-from ...learning.growth import Watcher
+from ...learning.cart.growth import Watcher
 
 
 class SupersededError(Exception):

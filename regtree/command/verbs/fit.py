@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from ...api.estimator import RegressionTree, holding
 from ...api.parameters import checked, training_data_for
 from ...api.rendering import extension_of
-from ...learning.growth import Watcher
+from ...learning.cart.growth import Watcher
 from ...tables.table import Table
 from ..outputs import check_requests, output_options, write_and_print
 from ..summary import summary

@@ -1,30 +1,45 @@
-"""The kinds of leaf. A new one is a file in this folder and a line in `LEAF_MODELS`."""
+"""The kinds of leaf. A new one is a file in this folder, a name in `LEAVES` and a case below."""
 
-from functools import cache
-from importlib import import_module
-from typing import Any
+from ..cart.leaf import LeafModel, MeanLeaf
+from .mean import MeanSweep
+from .sweep import GeneralSweep
 
-from ..leaf_model import LeafModel
-
-LEAF_MODELS = {
-    "mean": ("..mean", "MeanLeaf"),
-    "median": (".quantile", "MedianLeaf"),
-    "quantile": (".quantile", "QuantileLeaf"),
-    "poisson": (".poisson", "PoissonLeaf"),
-    "ols": (".ols", "OlsLeaf"),
-    "linear": (".linear", "LinearLeaf"),
-}
-"""The module and the class of each. A program starts sooner if it imports only the one it uses."""
+LEAVES = ("mean", "median", "quantile", "poisson", "ols", "linear")
 
 
-def leaf_class(name: str) -> Any:
-    """Return the class of the leaf model with this name."""
-    module, class_name = LEAF_MODELS[name]
-    return getattr(import_module(module, __name__), class_name)
+def named_leaf(name: str, quantile: float = 0.5) -> LeafModel:
+    """Return the leaf model with this name. A program starts sooner if it imports only that one."""
+    match name:
+        case "median":
+            from .quantile import MedianLeaf
+
+            return MedianLeaf()
+        case "quantile":
+            from .quantile import QuantileLeaf
+
+            return QuantileLeaf(quantile)
+        case "poisson":
+            from .poisson import PoissonLeaf
+
+            return PoissonLeaf()
+        case "ols":
+            from .ols import OlsLeaf
+
+            return OlsLeaf()
+        case "linear":
+            from .linear import LinearLeaf
+
+            return LinearLeaf()
+    return MeanLeaf()
 
 
-@cache
-def named_leaf(name: str, quantile: float) -> LeafModel:
-    """Return the leaf model with this name. It is made once, so settings that name it are equal."""
-    leaf: LeafModel = leaf_class(name)(quantile) if name == "quantile" else leaf_class(name)()
-    return leaf
+def sweep_class_of(leaf: LeafModel) -> type[GeneralSweep]:
+    """Return what scores the cuts of a leaf model: the `sweep_class` that its own class declares.
+
+    A quick sweep is right only for the `fit` and the `loss` that it was written for, so a subclass
+    does not inherit one.
+    """
+    if type(leaf) is MeanLeaf:
+        return MeanSweep
+    declared: type[GeneralSweep] = vars(type(leaf)).get("sweep_class", GeneralSweep)
+    return declared

@@ -13,10 +13,11 @@ from ...errors import MAX_REGRESSORS, RegtreeError
 from ...inputs.dataset import Dataset, Rows
 from ...model.nodes import Fit
 from ...model.predictions import Equation
-from ..leaf_model import LeafModel
-from ..sample import Sample
-from ..sweep import BestCut, Cuts, Scratch, Sweep
+from ..cart.cut import ByRow, Cuts, ScoredCut
+from ..cart.leaf import LeafModel
+from ..cart.sample import Sample
 from .regressors import Regressor, equation, number_regressors
+from .sweep import GeneralSweep
 
 
 class RunningFit:
@@ -26,7 +27,7 @@ class RunningFit:
     measured from the first row's, which keeps the sums small; the column of ones makes up for that.
     """
 
-    def __init__(self, columns: list[Floats], weights: Weights, rows: Rows) -> None:
+    def __init__(self, columns: list[ByRow], weights: Weights, rows: Rows) -> None:
         pick = picker(rows)
         shifted = [[1.0] * len(rows)]
         for column in columns:
@@ -43,13 +44,16 @@ class RunningFit:
         return leftover(factor([[running[count] for running in row] for row in self.sums]))
 
 
-class OlsSweep(Sweep):
+class OlsSweep(GeneralSweep):
     """Scores a cut by the errors of the two regressions."""
 
-    def __init__(self, leaf: "OlsLeaf", sample: Sample, fit: Fit, scratch: Scratch) -> None:
-        super().__init__(leaf, sample, fit, scratch)
+    def __init__(self, leaf: "OlsLeaf", sample: Sample, fit: Fit) -> None:
+        super().__init__(leaf, sample, fit)
         # A line through the node's residuals leaves the same error as one through its targets.
-        self.columns = [*(regressor.values for regressor in leaf.regressors), self.residuals]
+        self.columns: list[ByRow] = [
+            *(regressor.values for regressor in leaf.regressors),
+            self.residuals,
+        ]
 
     def running_fit(self, rows: Rows) -> RunningFit:
         """Return the fits to the first so many of these rows."""
@@ -58,7 +62,7 @@ class OlsSweep(Sweep):
     def errors(self, rows: Rows, ends: Cuts) -> Floats:
         return list(map(self.running_fit(rows).error, ends))
 
-    def best_among(self, rows: Rows, cuts: Cuts, to_beat: float) -> BestCut | None:
+    def best_among(self, rows: Rows, cuts: Cuts, to_beat: float) -> ScoredCut | None:
         """Halve each stretch of cuts, unless none of them can win."""
         left, right = cache(self.running_fit(rows).error), cache(self.running_fit(rows[::-1]).error)
 
@@ -82,6 +86,7 @@ class OlsSweep(Sweep):
 class OlsLeaf(LeafModel):
     """Predicts by ordinary least squares on the number columns. Dates and categories only split."""
 
+    has_equations = True
     sweep_class = OlsSweep
     regressors: list[Regressor]
 

@@ -8,7 +8,7 @@ the deviance by
     gain = 2 E ln(E / M) for the left side + the same for the right.
 
 Logarithms are slow, and most cuts can be ruled out without one. Since ln x <= x - 1, the gain is at
-most 2 S**2 (1 / M_left + 1 / M_right), where S = E - M. That is the running sum of `mean.best_cut`.
+most 2 S**2 (1 / M_left + 1 / M_right), where S = E - M. That is the running sum of `cart.cut`.
 """
 
 from copy import copy
@@ -23,10 +23,10 @@ from ...inputs.dataset import Dataset, Rows
 from ...model.losses import PoissonDeviance
 from ...model.nodes import Fit
 from ...model.predictions import Constant
-from ..leaf_model import LeafModel, Sizing
-from ..mean import RunningSumSweep
-from ..sample import Sample
-from ..sweep import BestCut, Cuts, run_sums
+from ..cart.cut import ByRow, Cuts, ScoredCut
+from ..cart.leaf import LeafModel, Sizing
+from ..cart.sample import Sample
+from .sweep import GeneralSweep, run_sums
 
 
 def side_gain(events: float, expected: float) -> float:
@@ -38,7 +38,7 @@ def side_gain(events: float, expected: float) -> float:
     return 2 * events * log(events / expected) if events > 0 and expected > 0 else 0.0
 
 
-class PoissonSweep(RunningSumSweep):
+class PoissonSweep(GeneralSweep):
     """Scores every cut from running sums of events and exposure."""
 
     exhaustive_levels = 0  # the best subset is always a cut of the levels in order of their rates
@@ -55,34 +55,34 @@ class PoissonSweep(RunningSumSweep):
         return (self.fit.events or 0.0) / self.fit.weight
 
     @cached_property
-    def residuals(self) -> Floats:
+    def residuals(self) -> ByRow:
         """How many more events each row has than expected."""
         rate, sample = self.own_rate, self.sample
         excess = weighted([target - rate for target in sample.targets], sample.weights)
-        for row, residual in zip(sample.rows, excess):
-            self.scratch[row] = residual
-        return self.scratch
+        return dict(zip(sample.rows, excess))
 
-    def best_cut(self, values: Floats, rows: Rows, min_rows: int, to_beat: float) -> BestCut | None:
+    def best_cut(
+        self, values: Floats, rows: Rows, min_rows: int, to_beat: float
+    ) -> ScoredCut | None:
         if not self.fit.events:  # a rate is never 0, so there is an error, but no cut removes it
             return None
-        rate, residuals, factors = self.own_rate, self.residuals, self.factors(rows)
-        exposures = self.running_sizes(rows)
+        rate, residuals, exposures = self.own_rate, self.residuals, self.sizes(rows)
+        whole = exposures[-1]
         best_gain, best_k = 0.0, 0
-        needed = to_beat * rate / 2  # under squared error, for a cut to have a chance
+        needed = to_beat * rate / (2 * whole)  # for a cut to have a chance
         left_sum = 0.0
         for k, row in enumerate(rows[: len(rows) - min_rows], start=1):
             left_sum += residuals[row]
-            has_chance = left_sum * left_sum * factors[k] > needed
+            exposure = exposures[k]
+            has_chance = left_sum * left_sum > needed * exposure * (whole - exposure)
             if has_chance and k >= min_rows and values[row] != values[rows[k]]:
-                left = rate * exposures[k]
-                right = rate * (exposures[-1] - exposures[k])
+                left, right = rate * exposure, rate * (whole - exposure)
                 gain = side_gain(left + left_sum, left) + side_gain(right - left_sum, right)
                 if gain > to_beat:
                     best_gain, best_k = gain, k
                     to_beat = gain + self.tolerance
-                    needed = to_beat * rate / 2
-        return BestCut(best_gain, best_k) if best_k else None
+                    needed = to_beat * rate / (2 * whole)
+        return ScoredCut(best_gain, best_k) if best_k else None
 
     # The methods below serve the other kinds of split, constraints, and `steps`.
 
@@ -100,7 +100,7 @@ class PoissonSweep(RunningSumSweep):
             for left, size in zip(events, exposures)
         ]
 
-    def best_among(self, rows: Rows, cuts: Cuts, to_beat: float) -> BestCut | None:
+    def best_among(self, rows: Rows, cuts: Cuts, to_beat: float) -> ScoredCut | None:
         return super().best_among(rows, cuts, to_beat) if self.fit.events else None
 
     def errors(self, rows: Rows, ends: Cuts) -> Floats:

@@ -2,31 +2,26 @@
 
 from functools import cached_property
 from heapq import heappop, heappush
-from itertools import pairwise
 
 from ...arithmetic.stats import Floats, picker, quantile
 from ...inputs.dataset import Dataset, Rows
 from ...model.losses import AbsoluteError, PinballLoss
 from ...model.predictions import Constant
-from ..leaf_model import LeafModel, Sizing
-from ..sample import Sample
-from ..sweep import BestCut, Cuts, Sweep
+from ..cart.cut import Cuts
+from ..cart.leaf import LeafModel, Sizing
+from ..cart.sample import Sample
+from .sweep import GeneralSweep
 
 FEW_ENDS = 3
 """For up to this many, fitting each side again is quicker than keeping a running quantile."""
 
-BLOCKS = 16
-"""Without weights, sorting again after each of this many blocks is still several times quicker."""
-
-MANY_CUTS = 100
-"""With fewer, ruling out blocks of them takes longer than it saves."""
 
 TAIL_ROWS = 4
 """How many rows a leaf should have beyond its quantile, if the tree sizes itself. With fewer, the
 quantile of a leaf's own rows is too near the middle for new ones."""
 
 
-class QuantileSweep(Sweep):
+class QuantileSweep(GeneralSweep):
     """Scores every cut in O(n log n), with a running quantile."""
 
     exhaustive_levels = 10
@@ -35,13 +30,6 @@ class QuantileSweep(Sweep):
     def slopes(self) -> Floats:
         """The error of a prediction that is one unit under its target, and of one that is over."""
         return self.leaf_model.loss.errors([1.0, 0.0], [0.0, 1.0])
-
-    @cached_property
-    def residuals(self) -> Floats:
-        """Each target less the node's value, so that sums of large targets lose no digits."""
-        for row, target in zip(self.sample.rows, self.sample.targets):
-            self.scratch[row] = target - self.fit.value
-        return self.scratch
 
     def running(self, rows: Rows) -> tuple[list[int], list[float]]:
         """Return, after each row, a row whose target is the quantile so far, and the error.
@@ -87,50 +75,11 @@ class QuantileSweep(Sweep):
             errors.append(error)
         return middles, errors
 
-    def errors_by_sorting(self, rows: Rows, ends: Cuts) -> list[float]:
-        """Return the `errors` of rows without weights. Python soon sorts a list that nearly is."""
-        under, over = self.slopes
-        residuals = picker(rows)(self.residuals)
-        ascending: list[float] = []
-        errors = []
-        for start, end in pairwise([0, *ends]):
-            ascending += residuals[start:end]
-            ascending.sort()
-            middle = min(int(end * under / (under + over)), end - 1)
-            value = ascending[middle]
-            above = sum(ascending[middle:]) - (end - middle) * value
-            below = middle * value - sum(ascending[:middle])
-            errors.append(under * above + over * below)
-        return errors
-
     def errors(self, rows: Rows, ends: Cuts) -> Floats:
-        if len(ends) <= BLOCKS and not self.sample.weights:
-            return self.errors_by_sorting(rows, ends)
         if len(ends) <= FEW_ENDS:
             return super().errors(rows, ends)
         _, errors = self.running(rows[: ends[-1]])
         return picker(ends)([0.0, *errors])
-
-    def best_among(self, rows: Rows, cuts: Cuts, to_beat: float) -> BestCut | None:
-        if len(cuts) >= MANY_CUTS and not self.sample.weights:
-            cuts = self.hopeful(rows, cuts, to_beat)
-        return super().best_among(rows, cuts, to_beat) if cuts else None
-
-    def hopeful(self, rows: Rows, cuts: Cuts, to_beat: float) -> Cuts:
-        """Return the cuts, without the blocks of them in which none can be the best.
-
-        More rows never lower an error. So no cut in a block leaves less than the error of the rows
-        before the block plus that of the rows after it.
-        """
-        edges = [(len(cuts) - 1) * block // (BLOCKS - 1) for block in range(BLOCKS)]
-        before, after = self.both_sides(self.errors_by_sorting, rows, picker(edges)(cuts))
-        least_at_an_edge = min(left + right for left, right in zip(before, after))
-        allowed = min(self.fit.error - to_beat, least_at_an_edge) + self.tolerance
-        kept: set[int] = set()
-        for block, (first, last) in enumerate(pairwise(edges)):
-            if before[block] + after[block + 1] <= allowed:
-                kept.update(cuts[first : last + 1])
-        return sorted(kept)
 
     def values(self, rows: Rows, ends: Cuts) -> Floats:
         if len(ends) <= FEW_ENDS:
@@ -163,6 +112,8 @@ class QuantileLeaf(LeafModel):
 
 class MedianLeaf(QuantileLeaf):
     """Predicts the median, which shrugs off wild targets. Its error is twice the pinball loss."""
+
+    sweep_class = QuantileSweep
 
     def __init__(self) -> None:
         self.share = 0.5

@@ -20,7 +20,7 @@ from ...errors import RegtreeError
 from ...inputs.dataset import Dataset
 from ...model.predictions import Equation, Offset, Slope, Term
 from ...model.splits import Levels
-from ..sample import Sample
+from ..cart.sample import Sample
 
 FAR = 100
 """A term measures from a centre if its column is this many standard deviations from zero."""

@@ -1,8 +1,7 @@
 """Linear leaves: a model tree that needs no tuning. docs/linear-leaves.md has the method.
 
 `design` makes the regressors, `ridge` fits a node as a correction to its parent, `cuts` finds where
-two equations do better than one, and `terms` shortens the equations that users see. They all
-get their sums of products from `moments`.
+two equations do better than one, and `terms` shortens the equations that users see.
 """
 
 from copy import copy
@@ -10,15 +9,14 @@ from dataclasses import replace
 from fractions import Fraction
 from math import ceil, floor, log, log10
 
-from ....arithmetic.stats import mean
-from ....arithmetic.weights import rows_worth
+from ....arithmetic.stats import mean, rows_worth
 from ....inputs.dataset import Dataset
 from ....model.nodes import Node, assembled, walk
 from ....model.paths import Path, Place
 from ....model.predictions import Equation
 from ....model.routing import Traffic
-from ...leaf_model import LeafModel, Sizing
-from ...sample import Sample
+from ...cart.leaf import LeafModel, Sizing
+from ...cart.sample import Sample
 from .cuts import LinearSweep
 from .design import Design
 from .ridge import node_slopes
@@ -45,6 +43,7 @@ below such a split would take most of the time, only to be pruned."""
 class LinearLeaf(LeafModel):
     """Predicts by a ridge regression, within the range of the targets unless `clamp` is false."""
 
+    has_equations = True
     sweep_class = LinearSweep
     design: Design
 

@@ -16,10 +16,10 @@ from ....arithmetic.solver import Triangle, factor, leftover, quick_gram
 from ....arithmetic.stats import Floats, deviations, picker, weighted
 from ....inputs.dataset import Rows
 from ....model.nodes import Fit
-from ...sample import Sample
-from ...sweep import BestCut, Cuts, Scratch, Sweep
-from .design import Design, Slopes
-from .moments import root_weights, unit_sized
+from ...cart.cut import ByRow, Cuts, ScoredCut
+from ...cart.sample import Sample
+from ..sweep import GeneralSweep
+from .design import Design, Slopes, root_weights, unit_sized
 
 if TYPE_CHECKING:
     from . import LinearLeaf
@@ -37,11 +37,8 @@ BLUR = 0.25
 """Noise blurs a bend. So the search ends at a stride of this many rows, times the error that is
 left over the gain. For an exact fit, it goes on to the very row."""
 
-ByRow = dict[int, float]
-"""A value for each of a node's rows, by its position in the dataset."""
 
-
-class LinearSweep(Sweep):
+class LinearSweep(GeneralSweep):
     """Scores the quartiles, and the best steps in the targets and residuals. Then it looks around.
 
     The `columns` of a side's fit are ones, regressors and residuals, each times the rows' root
@@ -49,9 +46,10 @@ class LinearSweep(Sweep):
     """
 
     exhaustive_levels = 0
+    scores_every_cut = False
 
-    def __init__(self, leaf: "LinearLeaf", sample: Sample, fit: Fit, scratch: Scratch) -> None:
-        super().__init__(leaf, sample, fit, scratch)
+    def __init__(self, leaf: "LinearLeaf", sample: Sample, fit: Fit) -> None:
+        super().__init__(leaf, sample, fit)
         design, pick, roots = leaf.design, picker(sample.rows), root_weights(sample)
         slopes = design.slopes(fit.prediction)
         residuals, size = unit_sized(design.residuals(slopes, sample), sample)
@@ -82,7 +80,7 @@ class LinearSweep(Sweep):
         return sorted(merits, key=merits.__getitem__, reverse=True)[:REGRESSORS]
 
     def rank(self, rows: Rows) -> float:
-        return running_sums(self.residual_of, rows)[-1] / self.sizes(rows, [len(rows)])[0]
+        return running_sums(self.residual_of, rows)[-1] / self.weights(rows, [len(rows)])[0]
 
     def gain(self, left: Triangle) -> float:
         """Return the gain of the cut whose left side has this Gram matrix.
@@ -98,14 +96,10 @@ class LinearSweep(Sweep):
         ordering = Ordering(self, rows)
         return [leftover(factor(ordering.gram(end))) * self.unit for end in ends]
 
-    def gains(self, rows: Rows, cuts: Cuts) -> Floats:
-        ordering = Ordering(self, rows)
-        return [self.gain(ordering.gram(k)) for k in cuts]
+    def scored(self, rows: Rows, cuts: Cuts) -> list[ScoredCut]:
+        return [ScoredCut(gain, k) for k, gain in sorted(self.searched(rows, cuts, -inf).items())]
 
-    def worth_scoring(self, rows: Rows, cuts: Cuts) -> Cuts:
-        return sorted(self.searched(rows, cuts, -inf))
-
-    def best_among(self, rows: Rows, cuts: Cuts, to_beat: float) -> BestCut | None:
+    def best_among(self, rows: Rows, cuts: Cuts, to_beat: float) -> ScoredCut | None:
         scored, gains = zip(*sorted(self.searched(rows, cuts, to_beat).items()))
         return self.best_of(scored, gains, to_beat)
 

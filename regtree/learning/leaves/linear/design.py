@@ -1,4 +1,7 @@
-"""The regressors of one tree: each number, and an indicator for each level but the commonest."""
+"""The regressors of one tree, and their sums of products over a node's rows.
+
+Each number is one, and so is an indicator for each level but the commonest.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
@@ -6,13 +9,13 @@ from itertools import groupby
 from math import hypot, inf, sqrt
 from typing import NamedTuple
 
-from ....arithmetic.stats import Floats, deviations, mean, picker, weighted
+from ....arithmetic.solver import Triangle, quick_gram, without_first
+from ....arithmetic.stats import Floats, deviations, mean, picker, rows_worth, weighted
 from ....inputs.dataset import Dataset
 from ....model.predictions import Equation, Offset, Prediction, Slope, Term
-from ...sample import Sample
-from ...splitters.categories import level_rows
+from ...cart.sample import Sample
+from ...splits.categories import level_rows
 from ..regressors import Regressor, coefficient_of, indicator, number_regressors
-from .moments import moments, root_weights
 
 MOST_LEVELS = 50
 """Only so many of a category's commonest levels get an indicator. Splits can part the others."""
@@ -161,3 +164,28 @@ class Design:
     def feature_at(self, j: int) -> int:
         """Return the feature that a column comes from."""
         return self.columns[j].regressor.feature
+
+
+def root_weights(sample: Sample) -> Floats | None:
+    """Return the square roots of the weights, scaled to the number of rows that they are worth.
+
+    With each row times its root, plain sums of products are weighted ones.
+    """
+    if not sample.weights:
+        return None
+    worth = rows_worth(sample.weights)
+    return [sqrt(weight / sample.weight * worth) for weight in sample.weights]
+
+
+def moments(columns: list[Floats], roots: Floats | None) -> tuple[float, Triangle]:
+    """Return what the rows are worth, and the Gram matrix of the columns less their means."""
+    ones = tuple(roots or [1.0] * len(columns[0]))
+    products = quick_gram([ones, *(tuple(weighted(column, roots)) for column in columns)])
+    return products[0][0], without_first(products)
+
+
+def unit_sized(values: Floats, sample: Sample) -> tuple[Floats, float]:
+    """Return values less their mean and scaled to a variance of 1, with the divisor."""
+    centred = deviations(values, sample.weights)
+    size = hypot(*centred) / sqrt(len(centred))
+    return [value / size for value in centred] if size else centred, size

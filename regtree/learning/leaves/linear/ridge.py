@@ -8,9 +8,8 @@ from math import exp, log
 
 from ....arithmetic.solver import Triangle, coefficients, factor, leftover, with_ridge
 from ....arithmetic.stats import Floats, dot, picker
-from ...sample import Sample
-from .design import Design, Slopes
-from .moments import moments, root_weights, unit_sized
+from ...cart.sample import Sample
+from .design import Design, Slopes, moments, root_weights, unit_sized
 
 STRENGTHS = (256, 64, 16, 4, 1, 1 / 16, 1e-3, 1e-6, 1e-10)
 """The penalties to choose among. Strength k counts like k rows that agree with the parent."""

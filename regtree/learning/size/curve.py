@@ -5,19 +5,19 @@ from collections.abc import Sequence
 from itertools import accumulate, pairwise
 from math import inf, sqrt
 
-from ..arithmetic.stats import ROUNDING, dot, mean, picker, weighted
-from ..inputs.dataset import Dataset, Rows
-from ..model.losses import Loss
-from ..model.nodes import Leaf, Node, fold
-from ..model.paths import Place
-from ..model.routing import Traffic
-from ..model.tree import Size
-from .calibration import steady_weights
-from .held_out_pruning import row_errors
-from .leaf_model import Sizing
-from .pruning import with_penalty
-from .pruning_path import collapse_penalties, pruning_path
-from .validation import Fold
+from ...arithmetic.stats import ROUNDING, dot, mean, picker, weighted
+from ...inputs.dataset import Dataset, Rows
+from ...model.losses import Loss
+from ...model.nodes import Leaf, Node, fold
+from ...model.paths import Place
+from ...model.routing import Traffic
+from ...model.tree import Size
+from ..cart.leaf import Sizing
+from ..cart.pruning import with_penalty
+from ..validation.errors import steady_weights
+from ..validation.folds import Fold
+from .other_rows import row_errors
+from .path import collapse_penalties, pruning_path
 
 Sums = tuple[float, float]
 """Some rows' errors, and the squares of those, each summed with the rows' shares of the weight."""

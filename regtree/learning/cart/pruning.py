@@ -7,8 +7,8 @@ Errors here are sums over rows, so a leaf's price is the penalty times the weigh
 
 from typing import NamedTuple
 
-from ..arithmetic.stats import ROUNDING
-from ..model.nodes import Node, fold, node_of
+from ...arithmetic.stats import ROUNDING
+from ...model.nodes import Node, fold, node_of
 
 
 class Pruned(NamedTuple):

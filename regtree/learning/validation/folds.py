@@ -8,12 +8,12 @@ from math import ceil
 from random import Random
 from typing import NamedTuple, TypeVar
 
-from ..arithmetic.stats import mean, picker
-from ..errors import RegtreeError
-from ..inputs.dataset import Dataset, Rows
-from ..model.held_out import Scores, scores
-from ..model.losses import Loss
-from ..model.tree import Tree
+from ...arithmetic.stats import mean, picker
+from ...errors import RegtreeError
+from ...inputs.dataset import Dataset, Rows
+from ...model.held_out import Scores, scores
+from ...model.losses import Loss
+from ...model.tree import Tree
 
 T = TypeVar("T")
 

@@ -4,9 +4,9 @@ from heapq import heappop, heappush
 from math import inf
 from typing import NamedTuple
 
-from ..arithmetic.stats import ROUNDING
-from ..model.nodes import Node, fold, walk
-from ..model.paths import Place
+from ...arithmetic.stats import ROUNDING
+from ...model.nodes import Node, fold, walk
+from ...model.paths import Place
 
 Link = tuple[float, float, int]
 """Splits that collapse together: (-gain / extra leaves, their gain, their extra leaves)."""

@@ -3,16 +3,16 @@
 from dataclasses import replace
 from functools import partial
 
-from ..arithmetic.stats import picker
-from ..model.nodes import Node
-from ..model.schema import Schema
-from ..model.tree import Tree
-from .calibration import held_out_errors
-from .growth import Limits, Watcher
-from .pruning import with_penalty
-from .settings import SelfSizedLimits, Settings
-from .sizing import Curve, chosen_step, smoothed
-from .validation import Validation
+from ...arithmetic.stats import picker
+from ...model.nodes import Node
+from ...model.schema import Schema
+from ...model.tree import Tree
+from ..cart.growth import Limits, Watcher
+from ..cart.pruning import with_penalty
+from ..settings import SelfSizedLimits, Settings
+from ..validation.errors import held_out_errors
+from ..validation.folds import Validation
+from .curve import Curve, chosen_step, smoothed
 
 ENOUGH_ROWS = 600
 """A small table's size hangs on the luck of the folds. So they are dealt again, a few times at

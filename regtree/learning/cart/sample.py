@@ -3,27 +3,28 @@
 from collections.abc import Sequence
 from math import fsum
 
-from ..arithmetic.stats import Floats, Weights, picker
-from ..inputs.dataset import Dataset, Rows
-from ..model.nodes import Fit
-from ..model.predictions import Constant, Equation, Prediction
-from ..model.schema import Row
+from ...arithmetic.stats import Floats, Weights, picker
+from ...inputs.dataset import Dataset, Rows
+from ...model.nodes import Fit
+from ...model.predictions import Constant, Equation, Prediction
+from ...model.schema import Row
 
 
 class Sample:
     """Some `rows` of a dataset, with their `targets`, their `weights` (or None) and their `X`.
 
-    `parent` is the fit of the node above. While the node is searched, `orderings` has the rows
-    once for each feature that varies, sorted by its values.
+    The node is `depth` splits below the root, and `parent` is the fit of the node above. While it
+    is searched, `orderings` has the rows once for each feature that varies, sorted by its values.
     """
 
-    __slots__ = ("data", "orderings", "parent", "rows", "targets", "weight", "weights")
-
-    def __init__(self, data: Dataset, rows: Rows, parent: Fit | None = None) -> None:
+    def __init__(
+        self, data: Dataset, rows: Rows, parent: Fit | None = None, depth: int = 0
+    ) -> None:
         pick = picker(rows)
         self.data = data
         self.rows = rows
         self.parent = parent
+        self.depth = depth
         self.targets: Floats = pick(data.targets)
         self.weights: Weights = pick(data.weights) if data.weights else None
         self.weight = fsum(self.weights) if self.weights else float(len(rows))
@@ -35,6 +36,10 @@ class Sample:
         sample = cls(data, data.positions)
         sample.orderings = dict(enumerate(data.orderings))
         return sample
+
+    def part(self, rows: Rows, parent: Fit) -> "Sample":
+        """Return the sample of a child, which has these of the rows."""
+        return Sample(self.data, rows, parent, self.depth + 1)
 
     def __len__(self) -> int:
         return len(self.rows)

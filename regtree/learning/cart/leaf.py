@@ -4,13 +4,13 @@ from abc import ABC, abstractmethod
 from math import ulp
 from typing import NamedTuple
 
-from ..arithmetic.stats import ROUNDING, Floats, mean
-from ..inputs.dataset import Dataset
-from ..model.losses import Loss, SquaredError
-from ..model.nodes import Fit, Node
-from ..model.predictions import Constant, Prediction
+from ...arithmetic.stats import ROUNDING, Floats, mean
+from ...errors import RegtreeError
+from ...inputs.dataset import Dataset
+from ...model.losses import Loss, SquaredError
+from ...model.nodes import Fit, Node
+from ...model.predictions import Constant, Prediction
 from .sample import Sample
-from .sweep import Sweep
 
 
 class Sizing(NamedTuple):
@@ -38,8 +38,8 @@ class LeafModel(ABC):
     loss: Loss = SquaredError()
     """What the predictions are judged by."""
 
-    sweep_class: type[Sweep] = Sweep
-    """What scores a node's cuts. The general one fits both sides of each cut again."""
+    has_equations = False
+    """Whether a leaf's prediction varies from row to row."""
 
     @abstractmethod
     def fit(self, sample: Sample) -> Prediction:
@@ -71,6 +71,11 @@ class LeafModel(ABC):
         if isinstance(prediction, Constant):
             value = prediction.value
             error = self.loss.total(sample.targets, [value] * rows, sample.weights)
+        elif not hasattr(prediction, "predict"):
+            raise RegtreeError(
+                f"{type(self).__name__}.fit returned {prediction!r:.60}. Return Constant(value), "
+                "or any other object that has a method predict(row)."
+            )
         else:
             predicted = sample.predicted(prediction)
             value = mean(predicted, sample.weights)
@@ -79,11 +84,12 @@ class LeafModel(ABC):
                 error = 0.0
         return Fit(prediction, value, rows, sample.weight, error)
 
-    def __init_subclass__(cls) -> None:
-        """A quick sweep is right only for the `fit` and the `loss` that it was written for."""
-        author = next(base for base in cls.__mro__ if "sweep_class" in vars(base))
-        if issubclass(author, LeafModel) and (cls.fit, cls.loss) != (author.fit, author.loss):
-            cls.sweep_class = Sweep
+
+class MeanLeaf(LeafModel):
+    """Predicts the mean of its targets: the classic regression tree (CART)."""
+
+    def fit(self, sample: Sample) -> Constant:
+        return Constant(mean(sample.targets, sample.weights))
 
 
 def is_exact(targets: Floats, predicted: Floats) -> bool:

@@ -8,14 +8,13 @@ from bisect import bisect_left
 from itertools import accumulate
 from operator import sub
 
-from ..arithmetic.stats import Floats, dot, magnitude, picker
-from ..arithmetic.weights import steady
-from ..inputs.dataset import Dataset
-from ..model.held_out import HeldOut, scores
-from ..model.nodes import Node, walk
-from ..model.paths import Place
-from ..model.routing import Traffic, follow
-from ..model.tree import Tree
+from ...arithmetic.stats import Floats, dot, magnitude, picker, steady
+from ...inputs.dataset import Dataset
+from ...model.held_out import HeldOut, scores
+from ...model.nodes import Node, walk
+from ...model.paths import Place
+from ...model.routing import Traffic, follow
+from ...model.tree import Tree
 
 BORROWED_ROWS = 30
 """A few rows say little about their node's errors, so the parent's count as this many more rows."""

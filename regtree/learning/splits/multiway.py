@@ -9,11 +9,10 @@ from dataclasses import replace
 
 from ...arithmetic.stats import Floats
 from ...inputs.dataset import Rows
-from ...model.nodes import Fit
 from ...model.splits import Groups
-from ..sample import Sample
-from ..search import Candidate, Search
-from ..sweep import Cuts, Sweep
+from ..cart.cut import Cuts
+from ..cart.search import Candidate
+from ..leaves.sweep import GeneralSweep
 from .categories import CategorySplitter, joined, level_rows
 
 
@@ -22,13 +21,18 @@ def sized_variance(error: float, rows: int) -> float:
     return error * rows / (rows - 1) if rows > 1 else 0.0
 
 
-class VarianceSweep(Sweep):
+class VarianceSweep(GeneralSweep):
     """Scores cuts by the drop in `sized_variance`, from the errors that the `inner` sweep gives."""
 
-    def __init__(self, inner: Sweep) -> None:
-        super().__init__(inner.leaf_model, inner.sample, inner.fit, inner.scratch)
+    def __init__(self, inner: GeneralSweep) -> None:
+        super().__init__(inner.leaf_model, inner.sample, inner.fit)
         self.inner = inner
-        self.gain_ceiling = sized_variance(inner.fit.error, inner.fit.rows)
+        self.before = sized_variance(inner.fit.error, inner.fit.rows)
+
+    def score(self, gain: float) -> float:
+        return (
+            (self.before - gain) / self.fit.weight if self.before - gain > self.tolerance else 0.0
+        )
 
     def errors(self, rows: Rows, ends: Cuts) -> Floats:
         return self.inner.errors(rows, ends)
@@ -37,26 +41,18 @@ class VarianceSweep(Sweep):
         return self.inner.values(rows, ends)
 
     def gains(self, rows: Rows, cuts: Cuts) -> Floats:
-        before = sized_variance(self.fit.error, len(rows))
         return [
-            before - sized_variance(left, k) - sized_variance(right, len(rows) - k)
+            self.before - sized_variance(left, k) - sized_variance(right, len(rows) - k)
             for k, left, right in zip(cuts, *self.both_sides(self.errors, rows, cuts))
         ]
-
-
-class MultiwaySearch(Search):
-    """Searches with that score."""
-
-    def sweep(self, sample: Sample, fit: Fit) -> Sweep:
-        return VarianceSweep(super().sweep(sample, fit))
 
 
 class MultiwaySplitter(CategorySplitter):
     """Has one candidate, with a child for each level, unless some level has too few rows."""
 
-    def candidates(self, sweep: Sweep) -> Iterator[Candidate]:
+    def candidates(self, sweep: GeneralSweep, min_rows: int) -> Iterator[Candidate]:  # type: ignore[override]
         levels = level_rows(self.values, sweep.sample.orderings[self.feature])
-        if len(levels) < 2 or min(map(len, levels)) < self.min_rows:
+        if len(levels) < 2 or min(map(len, levels)) < min_rows:
             return
         before = sized_variance(sweep.fit.error, len(sweep.sample))
         after = sum(
@@ -66,8 +62,10 @@ class MultiwaySplitter(CategorySplitter):
         if not luck or before - after > luck:
             yield Candidate(before - after - luck, *joined(levels, 1), self, sweep)
 
-    def best(self, sweep: Sweep, to_beat: float) -> Candidate | None:
-        return next((each for each in self.candidates(sweep) if each.gain > to_beat), None)
+    def best(self, sweep: GeneralSweep, min_rows: int, to_beat: float) -> Candidate | None:  # type: ignore[override]
+        return next(
+            (each for each in self.candidates(sweep, min_rows) if each.gain > to_beat), None
+        )
 
     def split(self, groups: list[Rows]) -> Groups:
         return replace(super().split(groups), other=None)

@@ -1,18 +1,23 @@
 """The search for a node's best split: the best of each feature's best."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from math import inf
 from typing import NamedTuple
 
-from ..arithmetic.stats import ROUNDING, picker
-from ..inputs.dataset import Dataset, Rows, packed
-from ..model.nodes import Fit
-from ..model.splits import Cut, Split
-from .leaf_model import LeafModel
+from ...arithmetic.stats import ROUNDING, picker
+from ...inputs.dataset import Dataset, Rows
+from ...model.nodes import Fit
+from ...model.splits import Cut, Split
+from .cut import Cuts, Sweep, cuts_between, threshold_between
+from .leaf import LeafModel
 from .sample import Sample
-from .sweep import Cuts, Sweep, cuts_between, runs
-from .thresholds import threshold_between
+
+
+def runs(rows: Rows, ends: Cuts) -> list[Rows]:
+    """Return the rows from each end to the next."""
+    return [rows[start:end] for start, end in pairwise([0, *ends])]
 
 
 class Candidate(NamedTuple):
@@ -43,16 +48,15 @@ class Splitter:
 
     data: Dataset
     feature: int
-    min_rows: int
 
     def __post_init__(self) -> None:
         self.values = self.data.sortable[self.feature]
 
-    def best(self, sweep: Sweep, to_beat: float) -> Candidate | None:
+    def best(self, sweep: Sweep, min_rows: int, to_beat: float) -> Candidate | None:
         """Return this feature's best candidate, if it gains more than `to_beat`."""
         rows = sweep.sample.orderings[self.feature]
-        cut = sweep.best_cut(self.values, rows, self.min_rows, to_beat)
-        return Candidate(cut.gain, rows, [cut.k], self, sweep) if cut else None
+        cut = sweep.best_cut(self.values, rows, min_rows, to_beat)
+        return Candidate(cut.gain, rows, [cut.left], self, sweep) if cut else None
 
     def split(self, groups: list[Rows]) -> Split:
         """Return the question that sends each of these groups of rows to its own child."""
@@ -70,47 +74,37 @@ class Splitter:
         enough = max(totals) * (1 - ROUNDING)
         return next(group for group, total in enumerate(totals) if total >= enough)
 
-    def candidates(self, sweep: Sweep) -> Iterator[Candidate]:
+    def candidates(self, sweep: Sweep, min_rows: int) -> Iterator[Candidate]:
         """Yield every candidate, for `steps` to show. Growth needs only the best."""
         rows = sweep.sample.orderings[self.feature]
-        yield from self.scored(sweep, rows, cuts_between(self.values, rows, self.min_rows))
+        yield from self.scored(sweep, rows, cuts_between(self.values, rows, min_rows))
 
     def scored(self, sweep: Sweep, rows: Rows, cuts: Cuts) -> list[Candidate]:
         """Return a candidate for each of these cuts."""
-        if not cuts:
-            return []
-        cuts = sweep.worth_scoring(rows, cuts)
-        gains = sweep.gains(rows, cuts)
-        return [Candidate(gain, rows, [k], self, sweep) for k, gain in zip(cuts, gains)]
+        scored = sweep.scored(rows, cuts) if cuts else []
+        return [Candidate(cut.gain, rows, [cut.left], self, sweep) for cut in scored]
 
 
+@dataclass
 class Search:
-    """Finds the splits of one tree, with a splitter for each feature.
+    """Finds the splits of one tree, with a splitter for each feature and a sweep for each node."""
 
-    Nodes are searched one at a time, so all share two lists with a place for each row of the data.
-    """
+    data: Dataset
+    leaf_model: LeafModel
+    splitters: Sequence[Splitter]
+    sweep_for: Callable[[LeafModel, Sample, Fit], Sweep] = Sweep
 
-    def __init__(self, data: Dataset, leaf_model: LeafModel, splitters: Sequence[Splitter]) -> None:
-        self.data = data
-        self.leaf_model = leaf_model
-        self.splitters = splitters
-        self.scratch = packed([0.0] * len(data.targets))
-        self.list_of_row: list[list[int]] = [[]] * len(data.targets)  # `hand_down` fills it
+    def __post_init__(self) -> None:
+        self.list_of_row: list[list[int]] = [[]] * len(self.data.targets)  # for `hand_down`
 
-    def sweep(self, sample: Sample, fit: Fit) -> Sweep:
-        """Return what scores the cuts of a node: for mean leaves, a `MeanSweep`."""
-        return self.leaf_model.sweep_class(self.leaf_model, sample, fit, self.scratch)
-
-    def best_split(self, sample: Sample, fit: Fit) -> Candidate | None:
+    def best_split(self, sample: Sample, fit: Fit, min_rows: int) -> Candidate | None:
         """Return the candidate with the greatest gain, if there is any. Ties go to the first."""
-        sweep = self.sweep(sample, fit)
+        sweep = self.sweep_for(self.leaf_model, sample, fit)
         best, to_beat = None, -inf
         for feature in sample.orderings:
-            if candidate := self.splitters[feature].best(sweep, to_beat):
+            if candidate := self.splitters[feature].best(sweep, min_rows, to_beat):
                 best = candidate
                 to_beat = best.gain + sweep.tolerance
-                if to_beat > sweep.gain_ceiling:  # no later feature can do better
-                    break
         return best
 
     def hand_down(self, parent: Sample, children: Sequence[Sample]) -> None:

@@ -4,6 +4,7 @@ Under squared error the best grouping is a cut of the levels in order of their m
 so L levels need L - 1 cuts and not 2**(L - 1) - 1.
 """
 
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, chain, combinations
@@ -11,13 +12,27 @@ from math import inf
 
 from ...arithmetic.stats import Floats, picker
 from ...inputs.dataset import Rows
-from ...model.splits import Groups
-from ..search import Candidate, Splitter
-from ..sweep import Cuts, Sweep, runs
-from .few_values import run_ends
+from ...model.splits import Cut, Groups
+from ..cart.cut import Cuts
+from ..cart.search import Candidate, Splitter, runs
+from ..leaves.sweep import GeneralSweep
+from .missing import MissingSplitter
 
 MOST_SUBSET_LEVELS = 10
 """Up to this many levels, it is quick enough to try all 511 groupings when there is a need to."""
+
+
+def run_ends(values: Floats, rows: Rows) -> list[int]:
+    """Return where each run of equal values ends among sorted rows.
+
+    >>> run_ends([5.0, 7.0, 7.0, 9.0], [0, 1, 2, 3])
+    [1, 3, 4]
+    """
+    ends, end, value_of = [], 0, values.__getitem__
+    while end < len(rows):
+        end = bisect_right(rows, values[rows[end]], end, key=value_of)
+        ends.append(end)
+    return ends
 
 
 def level_rows(values: Floats, ordering: Rows) -> list[Rows]:
@@ -48,7 +63,7 @@ class CategorySplitter(Splitter):
 
     discounts_luck: bool
 
-    def luck(self, sweep: Sweep, levels: int) -> float:
+    def luck(self, sweep: GeneralSweep, levels: int) -> float:
         """Return how much more so many levels can gain by luck than two can.
 
         If the targets are dealt out at random, the means of L levels explain (L - 1) / (n - 1) of
@@ -59,25 +74,25 @@ class CategorySplitter(Splitter):
         return (levels - 2) * sweep.fit.error / (len(sweep.sample) - 1)
 
     def arrangements(
-        self, sweep: Sweep, levels: list[Rows], to_beat: float
+        self, sweep: GeneralSweep, levels: list[Rows], min_rows: int, to_beat: float
     ) -> Iterator[tuple[Rows, Cuts]]:
         """Yield the orderings of the rows that are worth trying, each with its cuts.
 
         The levels must be `ranked`.
         """
         if len(levels) <= sweep.exhaustive_levels:
-            yield from groupings(levels, self.min_rows)
+            yield from groupings(levels, min_rows)
             return
-        rows, allowed = joined(levels, self.min_rows)
+        rows, allowed = joined(levels, min_rows)
         yield rows, allowed
         # Fisher's rule holds only if the best cut is allowed. If that one leaves too few rows, any
         # grouping may be the next best. A tree that is wary of luck does without such a find.
         if len(allowed) + 1 < len(levels) <= MOST_SUBSET_LEVELS and not self.discounts_luck:
             best = sweep.best_among(*joined(levels, 1), to_beat)
-            if best and best.k not in allowed:
-                yield from groupings(levels, self.min_rows)
+            if best and best.left not in allowed:
+                yield from groupings(levels, min_rows)
 
-    def best(self, sweep: Sweep, to_beat: float) -> Candidate | None:
+    def best(self, sweep: GeneralSweep, min_rows: int, to_beat: float) -> Candidate | None:  # type: ignore[override]
         ordering = sweep.sample.orderings[self.feature]
         ends = run_ends(self.values, ordering)
         if len(ends) < 2:
@@ -88,16 +103,16 @@ class CategorySplitter(Splitter):
         levels = sweep.ranked(ordering, ends, to_beat)
         if not levels:
             return None
-        for rows, cuts in self.arrangements(sweep, levels, to_beat):
+        for rows, cuts in self.arrangements(sweep, levels, min_rows, to_beat):
             if cuts and (cut := sweep.best_among(rows, cuts, to_beat)):
-                best = Candidate(cut.gain - luck, rows, [cut.k], self, sweep)
+                best = Candidate(cut.gain - luck, rows, [cut.left], self, sweep)
                 to_beat = cut.gain + sweep.tolerance
         return best
 
-    def candidates(self, sweep: Sweep) -> Iterator[Candidate]:
+    def candidates(self, sweep: GeneralSweep, min_rows: int) -> Iterator[Candidate]:  # type: ignore[override]
         ordering = sweep.sample.orderings[self.feature]
         levels = sweep.ranked(ordering, run_ends(self.values, ordering), -inf)
-        for rows, cuts in self.arrangements(sweep, levels, -inf):
+        for rows, cuts in self.arrangements(sweep, levels, min_rows, -inf):
             for candidate in self.scored(sweep, rows, cuts):
                 yield candidate._replace(gain=candidate.gain - self.luck(sweep, len(levels)))
 
@@ -112,3 +127,18 @@ class CategorySplitter(Splitter):
             missing=with_missing[0] if with_missing else other,
             learnt=bool(with_missing),
         )
+
+
+class OrderedSplitter(MissingSplitter):
+    """An ordered category, such as S, M, L, is cut like a number along its levels' codes.
+
+    Each level gets its side by the order, even if no row of the node has it.
+    """
+
+    def split(self, groups: list[Rows]) -> Groups:
+        cut = super().split(groups)
+        assert isinstance(cut, Cut)
+        codes = frozenset(self.data.features[self.feature].codes.values())
+        lower = frozenset(code for code in codes if code < cut.threshold)
+        other = 0 if cut.threshold == inf else self.heaviest(groups)
+        return Groups(self.feature, (lower, codes - lower), other, cut.missing, cut.learnt)

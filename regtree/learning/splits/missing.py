@@ -5,9 +5,8 @@ from math import inf
 
 from ...inputs.dataset import Rows
 from ...model.splits import Cut, Split
-from ..search import Candidate, Splitter
-from ..sweep import Sweep, cuts_between
-from ..thresholds import threshold_between
+from ..cart.cut import Sweep, cuts_between, threshold_between
+from ..cart.search import Candidate, Splitter
 
 
 class MissingSplitter(Splitter):
@@ -19,17 +18,17 @@ class MissingSplitter(Splitter):
         present = self.data.present(self.feature, rows)
         return [*rows[len(present) :], *present], len(rows) - len(present)
 
-    def best(self, sweep: Sweep, to_beat: float) -> Candidate | None:
-        on_right = super().best(sweep, to_beat)
+    def best(self, sweep: Sweep, min_rows: int, to_beat: float) -> Candidate | None:
+        on_right = super().best(sweep, min_rows, to_beat)
         rows, missing = self.missing_first(sweep)
         if missing in (0, len(rows)):
             return on_right
         if on_right:
             to_beat = on_right.gain - sweep.tolerance
-        cut = sweep.best_cut(self.values, rows, self.min_rows, to_beat)
-        if not cut or cut.k == missing:  # missing against present was tried on the right
+        cut = sweep.best_cut(self.values, rows, min_rows, to_beat)
+        if not cut or cut.left == missing:  # missing against present was tried on the right
             return on_right
-        on_left = Candidate(cut.gain, rows, [cut.k], self, sweep)
+        on_left = Candidate(cut.gain, rows, [cut.left], self, sweep)
         if not on_right or on_left.gain > on_right.gain + sweep.tolerance:
             return on_left
         return min(on_right, on_left, key=self.last_on_left)  # of equals, the lower threshold
@@ -48,9 +47,9 @@ class MissingSplitter(Splitter):
         threshold = inf if upper == inf else threshold_between(lower, upper, kind)
         return Cut(self.feature, threshold, missing=side, learnt=True)
 
-    def candidates(self, sweep: Sweep) -> Iterator[Candidate]:
-        yield from super().candidates(sweep)
+    def candidates(self, sweep: Sweep, min_rows: int) -> Iterator[Candidate]:
+        yield from super().candidates(sweep, min_rows)
         rows, missing = self.missing_first(sweep)
         if missing:
-            cuts = cuts_between(self.values, rows, self.min_rows)
+            cuts = cuts_between(self.values, rows, min_rows)
             yield from self.scored(sweep, rows, [k for k in cuts if k > missing])

@@ -1,14 +1,18 @@
-"""Pruning to a number of leaves.
+"""Trees with a given number of leaves: by growth, best first, or by pruning a larger one.
 
-The pruning path skips some sizes, so this is a knapsack problem: for each node, find the most that
-can be gained below it with 0, 1, 2... more leaves.
+The pruning path skips some sizes, so pruning is a knapsack problem: for each node, find the most
+that can be gained below it with 0, 1, 2... more leaves.
 """
 
+from heapq import heappop, heappush
+from itertools import count
 from math import inf
 
-from ..model.nodes import Node, fold, walk
-from ..model.paths import Place, trimmed
-from .pruning_path import split_gain, strongest_first
+from ...model.nodes import Node, fold, walk
+from ...model.paths import Place, trimmed
+from ..cart.growth import GrowingNode, Limits, Watcher, divide, frozen, planted
+from ..cart.search import Search
+from .path import split_gain, strongest_first
 
 FREE_LEAVES = 200
 """To keep the time linear, all but the last so many leaves are taken from the pruning path."""
@@ -60,3 +64,37 @@ def combined(first: list[float], second: list[float], most: int) -> tuple[list[f
             if value + extra > totals[budget]:
                 totals[budget], shares[budget] = value + extra, share
     return totals, shares
+
+
+GAIN_DIGITS = 10
+"""Gains are compared to this many digits, so that rounding does not decide a tie."""
+
+
+def grow_best_first(
+    search: Search, limits: Limits, max_leaf_nodes: int, watcher: Watcher | None = None
+) -> Node:
+    """Return the tree that comes of making the best split on offer while there is room for it."""
+    waiting: list[tuple[float, int, GrowingNode]] = []  # a heap
+    arrivals = count()
+
+    def offer(node: GrowingNode) -> None:
+        if not node.reason:
+            divide(node, search, limits)
+        heappush(waiting, (-float(f"{node.gain:.{GAIN_DIGITS}g}"), next(arrivals), node))
+
+    root = planted(search, limits)
+    offer(root)
+    leaves = 1
+    while waiting:
+        _, _, node = heappop(waiting)
+        if leaves + len(node.children) - 1 > max_leaf_nodes:
+            node.reason = f"its best split found no room in max_leaf_nodes={max_leaf_nodes}"
+            node.children = []
+        if node.children:
+            leaves += len(node.children) - 1
+        if watcher:
+            watcher(node)
+        del node.sample
+        for child in node.children:
+            offer(child)
+    return frozen(root)

@@ -3,16 +3,16 @@
 from dataclasses import replace
 from math import inf
 
-from ..arithmetic.stats import ROUNDING, picker, weighted
-from ..inputs.dataset import Dataset, Rows
-from ..model.losses import Loss
-from ..model.nodes import Fit, Leaf, Node, fold, node_of
-from ..model.paths import Place
-from ..model.predictions import Constant
-from ..model.routing import Traffic
-from ..model.tree import Tree
-from .pruning import Pruned
-from .sample import Sample
+from ...arithmetic.stats import ROUNDING, picker, weighted
+from ...inputs.dataset import Dataset, Rows
+from ...model.losses import Loss
+from ...model.nodes import Fit, Leaf, Node, fold, node_of
+from ...model.paths import Place
+from ...model.predictions import Constant
+from ...model.routing import Traffic
+from ...model.tree import Tree
+from ..cart.pruning import Pruned
+from ..cart.sample import Sample
 
 LARGEST_ERROR = 1e150
 """An equation can miss a far-off row by any amount. Up to this error, a square stays finite."""

@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from math import inf
 
-from ..arithmetic.stats import ROUNDING
-from ..model.nodes import Fit, Node, fold, node_of, walk
-from ..model.splits import Split
+from ...arithmetic.stats import ROUNDING
+from ...model.nodes import Fit, Node, fold, node_of, walk
+from ...model.splits import Split
 from .sample import Sample
 from .search import Search
 
@@ -45,11 +45,11 @@ class Limits:
 class GrowingNode:
     """A node that may yet be split. In the end it has children, or a `reason` to have none."""
 
-    def __init__(self, sample: Sample, fit: Fit, depth: int, limits: Limits) -> None:
+    def __init__(self, sample: Sample, fit: Fit, limits: Limits) -> None:
         self.sample = sample
         self.fit = fit
-        self.depth = depth
-        self.reason = limits.before_search(fit, depth)
+        self.depth = sample.depth
+        self.reason = limits.before_search(fit, sample.depth)
         self.split: Split | None = None
         self.children: list[GrowingNode] = []
 
@@ -78,16 +78,16 @@ def grow(search: Search, limits: Limits, watcher: Watcher | None = None) -> Node
 def planted(search: Search, limits: Limits) -> GrowingNode:
     """Return a root with all the rows."""
     sample = Sample.whole(search.data)
-    return GrowingNode(sample, search.leaf_model.fitted(sample), 0, limits)
+    return GrowingNode(sample, search.leaf_model.fitted(sample), limits)
 
 
 def divide(node: GrowingNode, search: Search, limits: Limits) -> None:
     """Give the node its best split and its children, or else a reason to stay a leaf."""
-    best = search.best_split(node.sample, node.fit)
+    best = search.best_split(node.sample, node.fit, limits.min_samples_leaf)
     if best is None:
         node.reason = "no feature has a cut that is allowed"
         return
-    children = [GrowingNode(sample, fit, node.depth + 1, limits) for sample, fit in best.children()]
+    children = [GrowingNode(sample, fit, limits) for sample, fit in best.children()]
     node.reason = limits.after_search(node.fit, [child.fit for child in children])
     if node.reason:
         return
