@@ -1,6 +1,6 @@
 """`RegressionTree`: a thin facade over the layers, in scikit-learn's manner."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable
 from copy import copy, deepcopy
 from dataclasses import replace
 from math import isfinite
@@ -15,24 +15,22 @@ from ..inputs.checks import (
     prediction_rows,
     training_frame,
 )
-from ..inputs.roles import check_sizes, scoring_data
+from ..inputs.roles import check_sizes, checked_exposures, scoring_data
 from ..learning.cart.growth import Watcher
-from ..learning.cart.leaf import LeafModel
 from ..learning.size.leaf_count import with_leaves
+from ..learning.size.other_rows import pruning_method
 from ..learning.training import train
 from ..learning.validation.errors import held_out_errors
+from ..model.held_out import Interval
 from ..model.nodes import Node
 from ..model.routing import follow
-from ..model.schema import Schema
 from ..model.tree import Size, Tree
 from .outputs import Outputs
 from .parameters import (
-    DEFAULTS,
-    check_names,
+    Parameters,
     checked,
     given,
     loaded,
-    pruning_method,
     saved,
     seed,
     training_data_for,
@@ -56,7 +54,7 @@ class HasNdim(Protocol):
         """The number of axes."""
 
 
-class RegressionTree(Outputs):
+class RegressionTree(Parameters, Outputs):
     """A regression tree. With no parameters, it chooses its own size by cross-validation.
 
     leaf: "mean", "median", "quantile", "poisson", "ols", "linear", or a `LeafModel`.
@@ -71,6 +69,8 @@ class RegressionTree(Outputs):
     quantile: the share of targets that a "quantile" leaf has below its prediction.
     monotonic_cst: 1 for each column that may only raise the prediction, and -1 for only lower.
     ordered: the levels, from lowest to highest, of each category that has an order.
+    time: the column that orders the rows, so that errors are for later ones. "auto" takes the first
+        date column, and None takes none.
 
     >>> tree = RegressionTree(max_depth=1).fit({"size": [1, 2, 3, 4]}, [5, 5, 9, 9])
     >>> tree
@@ -85,39 +85,6 @@ class RegressionTree(Outputs):
     feature_names_in_: list[str]
     _is_clone = False  # whether scikit-learn made this copy, for its own tools to use
 
-    def __init__(
-        self,
-        *,
-        leaf: str | LeafModel = "mean",
-        max_depth: int | None = None,
-        max_leaf_nodes: int | None = None,
-        min_samples_split: int | None = None,
-        min_samples_leaf: int | None = None,
-        min_gain: float | None = None,
-        ccp_alpha: float | None = None,
-        pruning: str | None = "auto",
-        categorical: Iterable[str | int] = (),
-        multiway: bool = False,
-        random_state: int = 0,
-        quantile: float = 0.5,
-        monotonic_cst: Mapping[str, int] | Sequence[int] | None = None,
-        ordered: Mapping[str, Sequence[object]] | None = None,
-    ) -> None:
-        self.leaf = leaf
-        self.max_depth = max_depth
-        self.max_leaf_nodes = max_leaf_nodes
-        self.min_samples_split = min_samples_split
-        self.min_samples_leaf = min_samples_leaf
-        self.min_gain = min_gain
-        self.ccp_alpha = ccp_alpha
-        self.pruning = pruning
-        self.categorical = categorical
-        self.multiway = multiway
-        self.random_state = random_state
-        self.quantile = quantile
-        self.monotonic_cst = monotonic_cst
-        self.ordered = ordered
-
     # Learning
 
     def fit(
@@ -128,6 +95,7 @@ class RegressionTree(Outputs):
         *,
         groups: object = None,
         exposure: object = None,
+        time: object = None,
         feature_names: Iterable[str] | None = None,
         watcher: Watcher | None = None,
     ) -> "RegressionTree":
@@ -136,20 +104,16 @@ class RegressionTree(Outputs):
         X is rows (lists, tuples or dicts), a dict of columns, an array or a data frame. None and
         NaN are missing. Rows with the same label among `groups`, such as one patient's visits, are
         held out together. `exposure` is what each count of a "poisson" tree was counted over.
+        `time` has each row's time, where that is no column of X.
         A `watcher` is called with each node as it is settled.
         """
         parameters = self.get_params() | {"random_state": seed(self.random_state)}
         settings = checked(parameters)
         frame = training_frame(X, feature_names)
-        data = training_data_for(parameters, frame, y, sample_weight, groups, exposure)
-        schema = Schema(
-            data.features,
-            target=name_of(y) or "y",
-            named=frame.named,
-            weights=name_of(sample_weight),
-            exposure=None if exposure is None else name_of(exposure) or "exposure",
+        data = training_data_for(
+            parameters, frame, y, sample_weight, groups=groups, exposure=exposure, time=time
         )
-        model = replace(train(data, settings, watcher).tree, schema=schema)
+        model = train(data, settings, watcher).tree
         return self._holding(model, loaded(saved(parameters)))
 
     def pruned(
@@ -182,7 +146,8 @@ class RegressionTree(Outputs):
         tree = self.model_
         data = scoring_data(tree, X, y, sample_weight, exposure)
         check_sizes(data)
-        held_out = held_out_errors(tree, data, tree.predictions(data.rows))
+        rows, guessed = len(data.targets), [tree.root.fit.value] * len(data.targets)
+        held_out = held_out_errors(tree, data, tree.predictions(data.rows), guessed, rows, "given")
         return copy(self)._holding(replace(tree, held_out=held_out), self.parameters_)
 
     def _holding(self, model: Tree, parameters: dict[str, object]) -> "RegressionTree":
@@ -220,10 +185,17 @@ class RegressionTree(Outputs):
             pass
         return tree.predict(prediction_row(tree.schema, row))
 
-    def predict_interval(self, X: object, coverage: float = 0.9) -> list[tuple[float, float]]:
-        """Return a (low, high) pair for each row. This share of targets lie between their pairs."""
-        rows = prediction_rows(self.model_.schema, X)
-        return self.model_.intervals(rows, amount("coverage", coverage))
+    def predict_interval(
+        self, X: object, coverage: float = 0.9, *, exposure: object = None
+    ) -> list[Interval]:
+        """Return a (low, high) pair for each row. This share of targets lie between their pairs.
+
+        The rates of a "poisson" tree get narrower intervals where their `exposure` is longer.
+        """
+        tree = self.model_
+        rows = prediction_rows(tree.schema, X)
+        exposures = None if exposure is None else checked_exposures(tree.loss, exposure, len(rows))
+        return tree.intervals(rows, amount("coverage", coverage), exposures)
 
     def apply(self, X: object) -> list[int]:
         """Return the number of the node at which each row ends. The root is 0."""
@@ -301,12 +273,9 @@ class RegressionTree(Outputs):
     @property
     def held_out_(self) -> "Evaluation | None":
         """The errors on held-out rows, if the tree was cross-validated or calibrated."""
-        from ..outputs.text.evaluation import Evaluation
+        from ..outputs.text.evaluation import held_out_evaluation
 
-        tree = self.model_
-        if tree.held_out is None:
-            return None
-        return Evaluation(**vars(tree.held_out.scores), measure=tree.loss.measure)
+        return held_out_evaluation(self.model_) if self.model_.held_out else None
 
     if not TYPE_CHECKING:  # hidden from type checkers, which would otherwise accept any name
 
@@ -316,19 +285,7 @@ class RegressionTree(Outputs):
                 raise not_fitted()
             raise AttributeError(f"{type(self).__name__!r} object has no attribute {name!r}")
 
-    # The parameters
-
-    def get_params(self, deep: bool = True) -> dict[str, object]:
-        """Return the parameters, as they were given."""
-        if isinstance(self.categorical, Iterator):  # a generator can be read only once
-            self.categorical = tuple(self.categorical)
-        return {name: getattr(self, name) for name in DEFAULTS}
-
-    def set_params(self, **parameters: object) -> "RegressionTree":
-        """Change parameters for the next `fit`, and return this estimator."""
-        check_names(parameters)
-        vars(self).update(parameters)
-        return self
+    # scikit-learn and Python
 
     def __sklearn_tags__(self) -> object:
         return tags()
@@ -364,12 +321,6 @@ def holding(model: Tree, parameters: dict[str, object]) -> RegressionTree:
     """Return an estimator that is as if these parameters had fitted this model."""
     tree = RegressionTree().set_params(**parameters)
     return tree._holding(model, tree.get_params())
-
-
-def name_of(column: object) -> str | None:
-    """Return the name of a column that has one, such as a pandas series."""
-    name = getattr(column, "name", None)
-    return name if isinstance(name, str) and name else None
 
 
 def checked_tree(tree: object) -> RegressionTree:

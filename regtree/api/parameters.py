@@ -1,39 +1,109 @@
 """The estimator's parameters: their defaults, and the checks that turn them into settings."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import replace
-from itertools import compress, repeat
-from typing import Any
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, fields
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from ..errors import RegtreeError, suggestion
 from ..inputs.arguments import amount, column_keys, whole
-from ..inputs.checks import checked_weights, column_named, training_data, training_frame
-from ..inputs.constraints import (
-    checked_directions,
-    checked_orders,
-    constraints,
-    with_orders,
-)
+from ..inputs.checks import training_frame
+from ..inputs.constraints import checked_directions, checked_orders, constraints
 from ..inputs.dataset import Dataset
-from ..inputs.roles import as_rates, check_sizes, group_numbers, surveyed
+from ..inputs.roles import Roles, training_data
 from ..learning.cart.leaf import LeafModel
-from ..learning.cart.pruning import Pruned
 from ..learning.leaves import LEAVES, named_leaf
-from ..learning.settings import LIMITS, Settings
-from ..learning.size.other_rows import merge, reduced_error
-from ..model.tree import Tree
+from ..learning.settings import Settings
 
-DEFAULTS: dict[str, object] = {
-    "leaf": "mean",
-    **dict.fromkeys(LIMITS),
-    "pruning": "auto",
-    "categorical": (),
-    "multiway": False,
-    "random_state": 0,
-    "quantile": 0.5,
-    "monotonic_cst": None,
-    "ordered": None,
-}
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+Self = TypeVar("Self", bound="Parameters")
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class Parameters:
+    """The part of `RegressionTree` that holds its parameters. Its docstring explains them."""
+
+    leaf: str | LeafModel = "mean"
+    max_depth: int | None = None
+    max_leaf_nodes: int | None = None
+    min_samples_split: int | None = None
+    min_samples_leaf: int | None = None
+    min_gain: float | None = None
+    ccp_alpha: float | None = None
+    pruning: str | None = "auto"
+    categorical: Iterable[str | int] = ()
+    multiway: bool = False
+    random_state: int = 0
+    quantile: float = 0.5
+    monotonic_cst: Mapping[str, int] | Sequence[int] | None = None
+    ordered: Mapping[str, Sequence[object]] | None = None
+    time: str | int | None = "auto"
+
+    def get_params(self, deep: bool = True) -> dict[str, object]:
+        """Return the parameters, as they were given."""
+        if isinstance(self.categorical, Iterator):  # a generator can be read only once
+            self.categorical = tuple(self.categorical)
+        return {name: getattr(self, name) for name in DEFAULTS}
+
+    def set_params(self: Self, **parameters: object) -> Self:
+        """Change parameters for the next `fit`, and return this estimator."""
+        check_names(parameters)
+        vars(self).update(parameters)
+        return self
+
+
+DEFAULTS: dict[str, object] = {each.name: each.default for each in fields(Parameters)}
+
+
+def check_names(names: Mapping[str, object]) -> None:
+    """Refuse a name that is no parameter."""
+    for name in names:
+        if name not in DEFAULTS:
+            raise RegtreeError(f"There is no parameter {name!r:.60}. {suggestion(name, DEFAULTS)}")
+
+
+def given(parameters: Mapping[str, object]) -> dict[str, object]:
+    """Return the parameters that differ from their defaults."""
+    return {
+        name: value for name, value in parameters.items() if repr(value) != repr(DEFAULTS[name])
+    }
+
+
+def plain(name: str, value: Any) -> Any:
+    """Return a parameter's value, checked and in plain Python."""
+    match name:
+        case "pruning" if value is not None and str(value) not in ("auto", "cv", "1se"):
+            raise RegtreeError(f'pruning must be "auto", "cv", "1se" or None, not {value!r:.60}.')
+        case "multiway":
+            if value not in (True, False):
+                raise RegtreeError(f"multiway must be True or False, not {value!r:.60}.")
+            return bool(value)
+        case "quantile":
+            if not 0 < amount(name, value) < 1:
+                raise RegtreeError(f"quantile must be a share between 0 and 1, not {value!r}.")
+            return float(value)
+        case "random_state":
+            return seed(value)
+        case "categorical":
+            return tuple(column_keys(value))
+        case "monotonic_cst":
+            return checked_directions(value)
+        case "ordered":
+            return checked_orders(value) or None
+        case _ if value is None:
+            return None
+        case "max_depth":
+            return whole(name, value, 0)
+        case "max_leaf_nodes" | "min_samples_leaf":
+            return whole(name, value, 1)
+        case "min_samples_split":
+            return whole(name, value, 2)
+        case "min_gain" | "ccp_alpha":
+            return amount(name, value)
+        case "time" if not isinstance(value, str):
+            return whole("time, if it is not a column's name or None,", value, 0)
+    return value
 
 
 def seed(random_state: Any) -> int:
@@ -43,71 +113,52 @@ def seed(random_state: Any) -> int:
     return 0 if random_state is None else whole("random_state", random_state, 0)
 
 
-def leaf_model(leaf: object, quantile: object) -> LeafModel:
+def leaf_model(leaf: object, quantile: float) -> LeafModel:
     """Return the leaf model with this name, or the one that was given."""
-    if not 0 < (share := amount("quantile", quantile)) < 1:
-        raise RegtreeError(f"quantile must be a share between 0 and 1, not {quantile!r}.")
-    if leaf != "quantile" and share != DEFAULTS["quantile"]:
+    if leaf != "quantile" and quantile != DEFAULTS["quantile"]:
         raise RegtreeError('A quantile needs leaf="quantile" (--leaf quantile).')
     if isinstance(leaf, LeafModel):
         return leaf
+    if isinstance(leaf, type):
+        raise RegtreeError(f"leaf must be an object, not a class. Write leaf={leaf.__name__}().")
     if not isinstance(leaf, str) or leaf not in LEAVES:
         hint = suggestion(str(leaf), LEAVES)
         raise RegtreeError(f"leaf must be a name or a LeafModel object, not {leaf!r:.60}. {hint}")
-    return named_leaf(leaf, share)
+    return named_leaf(leaf, quantile)
 
 
 def checked(parameters: Mapping[str, object]) -> Settings:
     """Return the settings that the parameters ask for."""
-
-    def count(name: str, least: int) -> int | None:
-        return None if parameters[name] is None else whole(name, parameters[name], least)
-
-    def size(name: str) -> float | None:
-        return None if parameters[name] is None else amount(name, parameters[name])
-
-    pruning, multiway = parameters["pruning"], parameters["multiway"]
-    if pruning is not None and (
-        not isinstance(pruning, str) or pruning not in ("auto", "cv", "1se")
-    ):
-        raise RegtreeError(f'pruning must be "auto", "cv", "1se" or None, not {pruning!r:.60}.')
-    if multiway not in (True, False):
-        raise RegtreeError(f"multiway must be True or False, not {multiway!r:.60}.")
-    return Settings(
-        leaf_model(parameters["leaf"], parameters["quantile"]),
-        count("max_depth", 0),
-        count("max_leaf_nodes", 1),
-        count("min_samples_split", 2),
-        count("min_samples_leaf", 1),
-        size("min_gain"),
-        size("ccp_alpha"),
-        pruning,
-        bool(multiway),
-        seed(parameters["random_state"]),
-        constraints(parameters["monotonic_cst"]),
-    )
+    values = {name: plain(name, value) for name, value in parameters.items()}
+    values["leaf"] = leaf_model(values["leaf"], values["quantile"])
+    values["monotonic_cst"] = constraints(values["monotonic_cst"])
+    return Settings(**{each.name: values[each.name] for each in fields(Settings)})
 
 
-def saved_leaf(leaf: Any) -> object:
-    """Return a leaf model as JSON can hold it. A user's own leaves only the name of its class."""
-    if isinstance(leaf, str):
-        return leaf
-    kind = type(leaf)
-    name = next((name for name in LEAVES if type(named_leaf(name)) is kind), kind.__name__)
-    return {"name": name, "clamp": bool(leaf.clamp)} if name == "linear" else name
+def training_data_for(
+    parameters: Mapping[str, object],
+    X: object,
+    y: object,
+    sample_weight: object = None,
+    **roles: "Unpack[Roles]",
+) -> Dataset:
+    """Return the data as an estimator with these parameters learns from it."""
+    if roles.get("time") is None:
+        roles["time"] = plain("time", parameters["time"])
+    categorical, ordered = (plain(name, parameters[name]) for name in ("categorical", "ordered"))
+    loss = checked(parameters).leaf.loss
+    return training_data(training_frame(X), y, sample_weight, loss, categorical, ordered, **roles)
 
 
 def saved(parameters: Mapping[str, object]) -> dict[str, object]:
-    """Return the parameters as JSON can hold them."""
-    settings = checked({**parameters, "leaf": "mean", "quantile": DEFAULTS["quantile"]})
-    own = {
-        "leaf": saved_leaf(parameters["leaf"]),
-        "categorical": tuple(column_keys(parameters["categorical"])),
-        "quantile": amount("quantile", parameters["quantile"]),
-        "monotonic_cst": checked_directions(parameters["monotonic_cst"]),
-        "ordered": checked_orders(parameters["ordered"]) or None,
-    }
-    return {name: own[name] if name in own else getattr(settings, name) for name in DEFAULTS}
+    """Return the parameters as JSON can hold them. A user's own leaf leaves only its class's name."""
+    record = {name: plain(name, value) for name, value in parameters.items()}
+    leaf = record["leaf"]
+    if not isinstance(leaf, str):
+        kind = type(leaf)
+        name = next((name for name in LEAVES if type(named_leaf(name)) is kind), kind.__name__)
+        record["leaf"] = {"name": name, "clamp": bool(leaf.clamp)} if name == "linear" else name
+    return record
 
 
 def loaded(record: Mapping[str, object]) -> dict[str, object]:
@@ -122,50 +173,3 @@ def loaded(record: Mapping[str, object]) -> dict[str, object]:
     if not isinstance(leaf, str):
         raise RegtreeError("leaf must be text.")
     return parameters | {"leaf": leaf}
-
-
-def pruning_method(method: str, tree: Tree) -> Callable[[Tree, Dataset], Pruned]:
-    """Return the way of pruning on held-out rows that has this name."""
-    if method not in ("reduced_error", "merge"):
-        raise RegtreeError(f'method must be "reduced_error" or "merge", not {method!r}.')
-    if method == "merge" and not tree.constants:
-        raise RegtreeError('"merge" averages constant leaves. For these, use "reduced_error".')
-    return merge if method == "merge" else reduced_error
-
-
-def check_names(names: Mapping[str, object]) -> None:
-    """Refuse a name that is no parameter."""
-    for name in names:
-        if name not in DEFAULTS:
-            raise RegtreeError(f"There is no parameter {name!r:.60}. {suggestion(name, DEFAULTS)}")
-
-
-def training_data_for(
-    parameters: Mapping[str, object],
-    X: object,
-    y: object,
-    sample_weight: object = None,
-    groups: object = None,
-    exposure: object = None,
-) -> Dataset:
-    """Return the data as an estimator with these parameters learns from it."""
-    frame = training_frame(X)
-    loss = checked(parameters).leaf.loss
-    y, sample_weight = as_rates(loss, len(frame), y, sample_weight, exposure)
-    given = checked_orders(frame.orders) | checked_orders(parameters["ordered"])
-    orders = {column_named(key, frame.names): labels for key, labels in given.items()}
-    categorical = [*column_keys(parameters["categorical"]), *orders]
-    data = with_orders(training_data(frame, y, sample_weight, categorical), orders)
-    check_sizes(data)
-    data = replace(data, features=tuple(map(surveyed, data.features, data.columns)))
-    if groups is not None:
-        kept = checked_weights(sample_weight, len(frame)) or repeat(1.0)  # 0 drops a row
-        data = replace(data, groups=list(compress(group_numbers(groups, len(frame)), kept)))
-    return data.in_order()
-
-
-def given(parameters: Mapping[str, object]) -> dict[str, object]:
-    """Return the parameters that differ from their defaults."""
-    return {
-        name: value for name, value in parameters.items() if repr(value) != repr(DEFAULTS[name])
-    }

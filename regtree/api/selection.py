@@ -2,31 +2,28 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import partial
 from itertools import islice, product
 from math import prod
 from typing import TYPE_CHECKING, NamedTuple
 
-from ..errors import RegtreeError
+from ..errors import MAX_REGRESSORS, RegtreeError
 from ..inputs.arguments import whole
-from ..inputs.checks import training_frame
-from ..inputs.roles import given_rows
+from ..inputs.dataset import Dataset
+from ..inputs.roles import Roles, given_data, given_rows, parts_of
 from ..learning.cart.growth import Watcher
-from ..learning.settings import Settings
-from ..learning.training import Trainer
-from ..learning.validation.folds import FOLDS, Validation
-from ..model.held_out import Scores
-from ..model.nodes import Fit, Leaf
-from ..model.schema import Schema
-from ..model.tree import Tree
-from ..outputs.text.evaluation import Evaluation, evaluation
+from ..learning.training import Trainer, train
+from ..learning.validation.folds import FOLDS
+from ..model.held_out import Scores, scores
+from ..outputs.text.evaluation import Evaluation, evaluation, held_out_evaluation
 from ..outputs.text.notation import figure
 from ..outputs.text.tabular import Grid, Section, Tabular
-from .estimator import RegressionTree, checked_tree
-from .evaluation import cross_validate
-from .parameters import check_names, checked, training_data_for
+from .estimator import RegressionTree, checked_tree, holding
+from .evaluation import measured
+from .parameters import DEFAULTS, check_names, checked, training_data_for
 
 if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
     from ..outputs.canvas.svg import Svg
 
 MAX_TRIALS = 10_000
@@ -105,10 +102,9 @@ def tune(
     *,
     test: object = None,
     sample_weight: object = None,
-    groups: object = None,
-    exposure: object = None,
-    folds: int = 5,
+    folds: int = FOLDS,
     watcher: Watcher | None = None,
+    **roles: "Unpack[Roles]",
 ) -> Tuning:
     """Try every combination of the grid's values, by cross-validation or on `test`.
 
@@ -120,37 +116,22 @@ def tune(
     parameters = checked_tree(tree).get_params()
     choices = combinations(grid)
     settings = [checked(parameters | choice) for choice in choices]
+    by_counts = {each.leaf.loss.is_for_counts: choice for each, choice in zip(settings, choices)}
+    for choice in by_counts.values():  # counts have checks of their own
+        data = training_data_for(parameters | choice, X, y, sample_weight, **roles)
     loss = settings[0].leaf.loss
     is_one_loss = all(each.leaf.loss == loss for each in settings)
-    frame = training_frame(X)
-    data = training_data_for(parameters | choices[0], frame, y, sample_weight, groups, exposure)
-    trainer_on = partial(Trainer, choices=settings, folds=whole("folds", folds, 2), watcher=watcher)
-    if test is None:
-        validation = Validation(data, settings[0].random_state, folds)
-        fold_trainers = list(validation.learnt(trainer_on))
-    else:
-        # The test rows are read once, by a stand-in that has the columns of every trial's tree.
-        stand_in = Tree(
-            Leaf(Fit.of(0.0)),
-            Schema(
-                data.features, named=frame.named, exposure=None if exposure is None else "exposure"
-            ),
-            loss,
-        )
-        testing = given_rows(stand_in, test, "test")
-
-    def held_out(model: Tree, chosen: Settings) -> Scores:
-        if test is not None:
-            return evaluation(model, testing)
-        if model.held_out:  # choosing its size measured it
-            return model.held_out.scores
-        return validation.scores((each.tree(chosen) for each in fold_trainers), model.loss)
-
-    trainer = trainer_on(data)
+    testing = None if test is None else given_data(data.schema, loss, *parts_of(test, "test"))
+    trainer = Trainer(data, watcher, whole("folds", folds, 2), settings)
     trials = []
     for choice, chosen in zip(choices, settings):
-        model = trainer.tree(chosen)
-        seen, unseen = evaluation(model, data), held_out(model, chosen)
+        if testing:
+            model = trainer.tree(chosen)
+            unseen: Scores = evaluation(model, testing)
+        else:
+            validated = trainer.validated(chosen)
+            model, unseen = validated.tree, validated.scores()
+        seen = scores(model.loss, data.targets, model.predictions(data.rows), data.weights)
         rmses = seen.rmse, unseen.rmse
         errors = (seen.error, unseen.error) if is_one_loss else rmses
         trials.append(Trial(choice, len(model.leaves), *rmses, *errors))
@@ -163,12 +144,11 @@ def combinations(grid: Mapping[str, Iterable[object]]) -> list[dict[str, object]
     check_names(grid)
     if (
         not grid
-        or "categorical" in grid
-        or "ordered" in grid
+        or grid.keys() & {"categorical", "ordered", "time"}
         or not all(isinstance(v, Iterable) and not isinstance(v, str) for v in grid.values())
     ):
         raise RegtreeError(
-            "The grid must give values for parameters other than categorical and ordered, "
+            "The grid must give values for parameters other than categorical, ordered and time, "
             'such as {"max_depth": [2, 4]}.'
         )
     ranges = [list(islice(values, MAX_TRIALS + 1)) for values in grid.values()]
@@ -194,19 +174,20 @@ class Comparison(Tabular):
         yield Grid(rows)
 
 
-def rivals(tree: RegressionTree) -> dict[str, dict[str, object]]:
-    """Return the parameters of each model that `compare` sets beside this tree."""
-    given = tree.get_params()
-    if tree.leaf in ("poisson", "quantile"):  # the equations minimise another loss
+def rivals(given: dict[str, object], data: Dataset) -> dict[str, dict[str, object]]:
+    """Return the parameters of each model that `compare` sets beside a tree with these."""
+    leaf = checked(given).leaf
+    if not leaf.loss.aims_at_the_middle:  # as the equations do
         return {"constant": given | {"max_depth": 0, "pruning": None}, "regression tree": given}
-    shared = {name: given[name] for name in ("categorical", "ordered", "random_state")}
-    shared["max_depth"] = 0
-    is_constant = tree.leaf in ("mean", "median")
+    shared = {name: given[name] for name in ("categorical", "ordered", "random_state", "time")}
+    stump = DEFAULTS | shared | {"max_depth": 0}
+    numbers = sum(feature.kind != "category" for feature in data.features)
+    mean, linear = (given | {"leaf": name, "monotonic_cst": None} for name in ("mean", "linear"))
     return {
-        "mean": shared,
-        "straight line": shared | {"leaf": "ols"},
-        "regression tree": given if is_constant else given | {"leaf": "mean"},
-        "model tree": given | {"leaf": "linear", "monotonic_cst": None} if is_constant else given,
+        "mean": stump,
+        "straight line": stump | {"leaf": "ols" if numbers <= MAX_REGRESSORS else "linear"},
+        "regression tree": mean if leaf.has_equations else given,
+        "model tree": given if leaf.has_equations else linear,
     }
 
 
@@ -217,10 +198,9 @@ def compare(
     *,
     test: object = None,
     sample_weight: object = None,
-    groups: object = None,
-    exposure: object = None,
-    folds: int = 5,
+    folds: int = FOLDS,
     watcher: Watcher | None = None,
+    **roles: "Unpack[Roles]",
 ) -> Comparison:
     """Compare the mean, a straight line, a regression tree and a model tree, on held-out rows.
 
@@ -233,25 +213,15 @@ def compare(
     """
     if isinstance(X, RegressionTree) or not isinstance(tree, RegressionTree | None):
         raise RegtreeError("compare takes the data first: compare(X, y, tree).")
+    parameters = (tree or RegressionTree()).get_params()
+    data = training_data_for(parameters, X, y, sample_weight, **roles)
     trees, errors = {}, {}
-    for name, kind in rivals(tree or RegressionTree()).items():
-        each = RegressionTree().set_params(**kind)
-        trees[name] = each.fit(
-            X, y, sample_weight, groups=groups, exposure=exposure, watcher=watcher
-        )
-        if test is not None:
-            errors[name] = evaluation(each.model_, given_rows(each.model_, test, "test"))
-        elif each.held_out_ and each.held_out_.rows == each.model_.root.fit.rows and folds == FOLDS:
-            errors[name] = each.held_out_  # choosing its size measured it on every row
+    for name, kind in rivals(parameters, data).items():
+        if test is None:
+            trees[name] = measured(kind, data, watcher, folds)
+            errors[name] = held_out_evaluation(trees[name].model_)
         else:
-            errors[name] = cross_validate(
-                each,
-                X,
-                y,
-                sample_weight,
-                groups=groups,
-                exposure=exposure,
-                folds=folds,
-                watcher=watcher,
-            )
+            model = train(data, checked(kind), watcher).tree
+            trees[name] = holding(model, kind)
+            errors[name] = evaluation(model, given_rows(model, test, "test"))
     return Comparison(trees, errors)

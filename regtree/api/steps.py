@@ -3,11 +3,13 @@
 from heapq import nlargest
 from math import inf
 
-from ..inputs.roles import given_rows
+from .. import TYPE_CHECKING
+from ..inputs.roles import Roles, given_rows
 from ..learning.cart.growth import GrowingNode, Limits
 from ..learning.cart.pruning import Pruned, with_penalty
 from ..learning.cart.search import Candidate, Search
 from ..learning.leaves.sweep import GeneralSweep
+from ..learning.size.other_rows import pruning_method
 from ..learning.training import train
 from ..model.nodes import Node, T, walk
 from ..model.paths import Path, Place
@@ -16,7 +18,10 @@ from ..model.tree import Tree
 from ..outputs.text.notation import Notation, counted, figure
 from ..outputs.text.story import Alternative, Decision, NodeStory, Pruning, Story, story
 from .estimator import RegressionTree, checked_tree
-from .parameters import checked, pruning_method, training_data_for
+from .parameters import checked, training_data_for
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
 
 MOST_LISTED = 12
 """A node's targets, and its candidates, are all listed if they are no more than this."""
@@ -138,10 +143,9 @@ def steps(
     y: object,
     sample_weight: object = None,
     *,
-    groups: object = None,
-    exposure: object = None,
     prune_on: object = None,
     method: str = "reduced_error",
+    **roles: "Unpack[Roles]",
 ) -> Story:
     """Return the story of fitting a tree with these parameters, and of pruning it on a pair (X, y).
 
@@ -153,8 +157,8 @@ def steps(
     """
     parameters = checked_tree(tree).get_params()
     settings = checked(parameters)
-    data = training_data_for(parameters, X, y, sample_weight, groups, exposure)
-    model, limits, grown, penalty = train(data, settings)
+    data = training_data_for(parameters, X, y, sample_weight, **roles)
+    model, data, limits, grown, penalty = train(data, settings)
     rounds = []
     if penalty is not None:
         rule = RULES["penalty"].format(price=figure(penalty * grown.fit.weight))
@@ -164,8 +168,10 @@ def steps(
         rounds.append((RULES[method], pruned))
         model = model.with_root(pruned.node)
 
-    narrator = Narrator(grown, model, settings.search(data, limits), limits)
-    settings.grown(data, limits, narrator.watch)  # again, now that the nodes' numbers are known
+    narrator = Narrator(grown, model, settings.search(data), limits)
+    settings.grow(
+        narrator.search, limits, narrator.watch
+    )  # again, now that the nodes' numbers are known
     prunings = [Pruning(rule, narrator.decisions(each)) for rule, each in rounds if each.children]
     notes = ""
     if settings.cross_validates:

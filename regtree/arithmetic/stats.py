@@ -203,4 +203,4 @@ def rows_worth(weights: Floats) -> float:
     (4.0, 2.9)
     """
     weights = steady(weights)
-    return (sum(weights) / hypot(*weights)) ** 2
+    return (sum(weights) / hypot(*weights)) ** 2 if any(weights) else 1.0

@@ -3,13 +3,13 @@
 from argparse import Namespace
 from dataclasses import replace
 
-from ..api.estimator import RegressionTree, name_of
+from ..api.parameters import training_data_for
 from ..errors import RegtreeError
 from ..outputs.text.notation import visible
 from ..tables.table import ROLES, Table, table_for, training_table
 from .file_options import file_format
 from .terminal import Progress, note
-from .tree_options import orders
+from .tree_options import estimator, orders
 
 
 def noted(table: Table) -> Table:
@@ -39,12 +39,12 @@ def second_file(path: str | None, options: Namespace, table: Table) -> Table | N
     """Return a file of rows to score, prune or calibrate on, read as the training file was."""
     if path is None:
         return None
-    # Any tree remembers how its columns were read, and one with a single leaf costs least.
-    one_leaf = RegressionTree(max_depth=0).fit(table.X, table.y, table.weights).model_.schema
-    one_leaf = replace(one_leaf, exposure=name_of(table.exposure))
+    schema = training_data_for(
+        estimator(options).get_params(), table.X, table.y, **table.roles
+    ).schema
     form = replace(file_format(options), skip_lines=())
     try:
-        return noted(table_for(path, form, one_leaf))
+        return noted(table_for(path, form, schema))
     except RegtreeError as error:
         only_data = " --skip-lines is only for DATA, so delete such lines from this file."
         advice = only_data if "--skip-lines" in str(error) else ""

@@ -5,16 +5,14 @@ A few messages have scikit-learn's own words, because its checks of an estimator
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from itertools import compress
 from math import isfinite
 from operator import index
 from typing import Any, TypeVar
 
 from ..arithmetic.stats import Floats, Weights
 from ..errors import RegtreeError, suggestion
-from ..model.schema import Reading, Row, Schema
-from .cells import encoded, encoded_column, finite_column, learnt_category, learnt_column
-from .dataset import Dataset
+from ..model.schema import Row, Schema
+from .cells import encoded, encoded_column, finite_column
 from .frame import Frame, as_frame, as_list, check_unique, has, named_cells
 
 T = TypeVar("T")
@@ -127,33 +125,6 @@ def renamed(frame: Frame, names: list[str]) -> Frame:
     return Frame(names, frame.cells, True, categories, readings, orders)
 
 
-def training_data(
-    frame: Frame, y: Any, sample_weight: Any, categorical: Iterable[str | int]
-) -> Dataset:
-    """Return the dataset to learn from. Nothing is learnt from a row of weight 0."""
-    targets = numbers(y, "y", len(frame))
-    weights = checked_weights(sample_weight, len(frame))
-    categories = {frame.names[column_named(key, frame.names)] for key in categorical}
-    categories |= frame.categories
-    is_kept = [weight > 0 for weight in weights] if weights and min(weights) == 0 else None
-    features = []
-    columns = []
-    for name, cells in zip(frame.names, frame.cells):
-        if is_kept:  # blanked now and dropped later, so that errors count rows right
-            cells = [cell if kept else None for cell, kept in zip(cells, is_kept)]
-        learnt = learnt_category if name in categories else learnt_column
-        feature, column = learnt(name, cells, frame.readings.get(name, Reading()))
-        features.append(feature)
-        columns.append(column)
-    if weights and is_kept:
-        columns = [list(compress(column, is_kept)) for column in columns]
-        targets = list(compress(targets, is_kept))
-        weights = list(compress(weights, is_kept))
-    if weights and min(weights) == max(weights) == 1:
-        weights = None
-    return Dataset(tuple(features), columns, targets, weights)
-
-
 def matched(schema: Schema, names: Sequence[str], named: bool) -> list[int]:
     """Return where each of the tree's features is among these columns, by name or else in order."""
     if named:
@@ -226,11 +197,3 @@ def prediction_row(schema: Schema, row: Any) -> Row:
     else:
         return prediction_rows(schema, [record])[0]
     return [encoded(feature, cell, 0) for feature, cell in zip(schema.features, cells)]
-
-
-def held_out_data(schema: Schema, X: Any, y: Any) -> Dataset:
-    """Return rows with known targets, read as the tree reads them."""
-    rows = prediction_rows(schema, X)
-    if not rows:
-        raise RegtreeError("X has no rows. Give at least one.")
-    return Dataset(schema.features, list(zip(*rows)), numbers(y, "y", len(rows)))

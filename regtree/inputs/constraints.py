@@ -48,7 +48,7 @@ def with_orders(data: Dataset, orders: Mapping[int, Sequence[str]]) -> Dataset:
                     "Add it to `ordered` (--ordered), or correct it."
                 )
         columns[place] = [codes.get(code, MISSING) for code in columns[place]]
-    return replace(data, features=tuple(features), columns=columns)
+    return replace(data, schema=replace(data.schema, features=tuple(features)), columns=columns)
 
 
 def is_number(text: str) -> bool:

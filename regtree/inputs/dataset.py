@@ -1,14 +1,15 @@
 """Checked training data, as the learning code sees it."""
 
+from array import array
 from bisect import bisect_left
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from math import inf, isnan
 from operator import eq
 
 from ..arithmetic.stats import Floats, Weights, all_finite, picker
-from ..model.schema import Features, Row
+from ..model.schema import Features, Row, Schema
 
 Rows = Sequence[int]
 """Positions in a dataset, such as [0, 4, 5]."""
@@ -18,14 +19,27 @@ Rows = Sequence[int]
 class Dataset:
     """A column of floats for each feature, finite targets, and positive weights or none.
 
-    `groups`, if there are any, has a number for each row. Rows with the same number are related.
+    Rows with the same number among `groups` are related. `times` says when each row happened. With
+    `exposures`, a target is a rate, and its weight has been multiplied by its exposure.
     """
 
-    features: Features
+    schema: Schema
     columns: Sequence[Floats]
     targets: Floats
     weights: Weights = None
     groups: Floats | None = None
+    exposures: Floats | None = None
+    times: Floats | None = None
+
+    @property
+    def features(self) -> Features:
+        """What each column is."""
+        return self.schema.features
+
+    @property
+    def roles(self) -> list[Floats | None]:
+        """The columns that are neither features nor the target."""
+        return [self.weights, self.groups, self.exposures, self.times]
 
     @cached_property
     def rows(self) -> list[Row]:
@@ -62,13 +76,18 @@ class Dataset:
     def subset(self, rows: Rows) -> "Dataset":
         """Return these rows, in this order."""
         pick = picker(rows)
-        return Dataset(
-            self.features,
-            [pick(column) for column in self.columns],
-            pick(self.targets),
-            pick(self.weights) if self.weights else None,
-            pick(self.groups) if self.groups else None,
-        )
+
+        def picked(values: Floats) -> Floats:
+            return array("d", pick(values))  # a quarter of the memory of a list of floats
+
+        roles = (column and picked(column) for column in self.roles)
+        return Dataset(self.schema, list(map(picked, self.columns)), picked(self.targets), *roles)
+
+    def without(self, feature: int) -> "Dataset":
+        """Return the data with one feature blanked, so that nothing is learnt from it."""
+        columns = list(self.columns)
+        columns[feature] = [0.0] * len(self.targets)
+        return replace(self, columns=columns)
 
     def in_order(self) -> "Dataset":
         """Return the rows by ascending target, with ties settled by the other columns.
@@ -78,7 +97,7 @@ class Dataset:
         rows = sorted(range(len(self.targets)), key=self.targets.__getitem__)
         ascending = picker(rows)(self.targets)
         if any(map(eq, ascending, ascending[1:])):
-            others = [column for column in (self.weights, self.groups) if column]
+            others = filter(None, self.roles)
             keys = list(zip(self.targets, *self.sortable, *others))
             rows.sort(key=keys.__getitem__)
         return self.subset(rows)

@@ -1,17 +1,18 @@
-"""What the parameters ask for, and the growth of one tree under them."""
+"""What the parameters ask for: the limits, the search and the growth of one tree."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from math import exp, inf
 
 from ..inputs.constraints import Constraints, directions_of
 from ..inputs.dataset import Dataset
 from ..model.nodes import Fit, Node
-from ..model.schema import Schema
 from ..model.tree import Tree
 from .cart.growth import Limits, Watcher, grow
 from .cart.leaf import LeafModel
 from .cart.search import Search
+from .size.choice import BalancedSearch
 from .size.leaf_count import grow_best_first
 from .splits import search_for
 
@@ -24,25 +25,12 @@ LIMITS = (
     "ccp_alpha",
 )
 
-SELF_SIZED_DEPTH = 50
-"""The depth limit of a tree that sizes itself. On data such as a long wave, each split only peels a
-few rows off one end, and without a limit the time would grow with the square of the rows."""
-
 
 @dataclass(frozen=True)
-class SelfSizedLimits(Limits):
-    """Two more stopping rules, which spare the work of splits that pruning would only undo.
+class WaryLimits(Limits):
+    """One more stopping rule, which spares the work of splits that pruning would only undo."""
 
-    One is for when a leaf will cost `least_price` or more. `Sizing` explains `least_evidence`.
-    """
-
-    least_price: float = 0.0
     least_evidence: float = 0.0
-
-    def before_search(self, fit: Fit, depth: int) -> str | None:
-        if 0 < fit.error <= self.least_price:
-            return "it has less error than another leaf would cost"
-        return super().before_search(fit, depth)
 
     def after_search(self, fit: Fit, children: Sequence[Fit]) -> str | None:
         error_after = fit.error - fit.gain(children)
@@ -53,19 +41,19 @@ class SelfSizedLimits(Limits):
 
 @dataclass(frozen=True)
 class Settings:
-    """The estimator's parameters, once they are checked."""
+    """The estimator's parameters that say how to learn, once they are checked."""
 
     leaf: LeafModel
-    max_depth: int | None = None
-    max_leaf_nodes: int | None = None
-    min_samples_split: int | None = None
-    min_samples_leaf: int | None = None
-    min_gain: float | None = None
-    ccp_alpha: float | None = None
-    pruning: str | None = "auto"
-    multiway: bool = False
-    random_state: int = 0
-    constraints: Constraints = ()
+    max_depth: int | None
+    max_leaf_nodes: int | None
+    min_samples_split: int | None
+    min_samples_leaf: int | None
+    min_gain: float | None
+    ccp_alpha: float | None
+    pruning: str | None
+    multiway: bool
+    random_state: int
+    monotonic_cst: Constraints
 
     @property
     def cross_validates(self) -> bool:
@@ -76,35 +64,27 @@ class Settings:
 
     def limits(self, data: Dataset) -> Limits:
         """Return the stopping rules for a tree on this data."""
-        limits = Limits(
+        is_automatic = self.cross_validates and self.pruning == "auto"
+        fewest = self.leaf.floor if self.cross_validates else self.leaf.min_rows
+        return WaryLimits(
             max_depth=inf if self.max_depth is None else self.max_depth,
             min_samples_split=self.min_samples_split or 2,
-            min_samples_leaf=self.min_samples_leaf or self.leaf.min_rows(data),
+            min_samples_leaf=self.min_samples_leaf or fewest(data),
             min_gain=self.min_gain or -inf,
-        )
-        if not self.cross_validates:
-            return limits
-        sizing = self.leaf.sizing(data)
-        return SelfSizedLimits(
-            max_depth=SELF_SIZED_DEPTH if self.max_depth is None else self.max_depth,
-            min_samples_split=limits.min_samples_split,
-            min_samples_leaf=self.min_samples_leaf or max(limits.min_samples_leaf, sizing.min_rows),
-            min_gain=limits.min_gain,
-            least_evidence=sizing.least_evidence if self.pruning == "auto" else 0.0,
+            least_evidence=self.leaf.least_evidence(data) if is_automatic else 0.0,
         )
 
-    def search(self, data: Dataset, limits: Limits) -> Search:
+    def search(self, data: Dataset) -> Search:
         """Return the search for a tree on this data."""
-        directions = directions_of(self.constraints, [feature.name for feature in data.features])
-        return search_for(data, self.leaf, directions, self.multiway, self.cross_validates)
+        directions = directions_of(self.monotonic_cst, data.schema.names)
+        kind = BalancedSearch if self.cross_validates and self.max_depth is None else Search
+        return search_for(kind, data, self.leaf, directions, self.multiway, self.cross_validates)
 
-    def grown(self, data: Dataset, limits: Limits, watcher: Watcher | None) -> Node:
-        """Return the tree before any pruning."""
-        search = self.search(data, limits)
-        if self.max_leaf_nodes:
-            return grow_best_first(search, limits, self.max_leaf_nodes, watcher)
-        return grow(search, limits, watcher)
+    @property
+    def grow(self) -> Callable[[Search, Limits, Watcher | None], Node]:
+        """The way to grow the tree, before any pruning."""
+        return partial(grow_best_first, self.max_leaf_nodes) if self.max_leaf_nodes else grow
 
     def finished(self, root: Node, data: Dataset) -> Tree:
         """Return the tree that has these nodes, once they are pruned."""
-        return Tree(self.leaf.finished(root, data), Schema(data.features), loss=self.leaf.loss)
+        return Tree(self.leaf.finished(root, data), data.schema, self.leaf.loss)

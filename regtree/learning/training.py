@@ -1,83 +1,239 @@
-"""From a dataset to a finished tree: grow it, choose its size, prune it and measure it."""
+"""From a dataset to a finished tree: grow it, choose its size, prune it and measure it.
 
-from collections.abc import Sequence
-from dataclasses import replace
-from functools import partial
+`Trainer.validated` is the one routine behind every held-out error. `fit`, `cross_validate`, `tune`,
+`compare` and the explorer all call it, so their figures agree.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
 from typing import NamedTuple
 
+from ..arithmetic.stats import picker
 from ..inputs.dataset import Dataset
+from ..model.held_out import Scores, scores
 from ..model.nodes import Node
 from ..model.paths import Place, trimmed
-from ..model.tree import Tree
+from ..model.tree import Size, Tree
 from .cart.growth import Limits, Watcher
 from .cart.pruning import with_penalty
 from .settings import Settings
-from .size.choice import self_sized
+from .size.choice import chosen_step, floors, is_held_back, least_error, sizes
+from .size.curve import Curve, middles
+from .size.path import Grown
+from .validation.errors import held_out_errors, tamed
 from .validation.folds import FOLDS, Validation
 
 
 class Training(NamedTuple):
-    """A finished `tree`, the `limits` that it grew under, and the tree as it was `grown`.
+    """A finished `tree`, with the `data`, `limits` and `penalty` that gave it, and as `grown`.
 
-    A `penalty` of None means that it was not pruned.
+    A penalty of None means that it was not pruned.
     """
 
     tree: Tree
+    data: Dataset
     limits: Limits
     grown: Node
     penalty: float | None
 
 
-def train(
-    data: Dataset, settings: Settings, watcher: Watcher | None = None, folds: int | None = None
-) -> Training:
-    """Return the tree that the settings ask for. The data must be `in_order`.
-
-    A tree that sizes itself may not need every fold. Given a number of `folds`, it is measured on
-    all of them even so, which lets it be compared with other trees.
-    """
+def train(data: Dataset, settings: Settings, watcher: Watcher | None = None) -> Training:
+    """Return the tree that the settings ask for. The data must be `in_order`."""
     if settings.cross_validates and len(data.targets) > 1:
-        validation = Validation(data, settings.random_state, folds or FOLDS)
-        attempt = self_sized(validation, settings, watcher)
-        if folds:
-            attempt.grow_other_folds()
-        return Training(attempt.finished(), attempt.limits, attempt.curve.root, attempt.penalty)
-    limits = settings.limits(data)
-    grown, penalty = settings.grown(data, limits, watcher), settings.ccp_alpha or None
+        return Trainer(data, watcher).validated(settings).training()
+    limits, penalty = settings.limits(data), settings.ccp_alpha or None
+    grown = settings.grow(settings.search(data), limits, watcher)
     root = with_penalty(grown, penalty).node if penalty else grown
-    return Training(settings.finished(root, data), limits, grown, penalty)
+    return Training(settings.finished(root, data), data, limits, grown, penalty)
 
 
 class Trainer:
-    """Trains trees on one dataset, for any of some `choices` of settings.
+    """Grows and measures trees on one dataset, with so many folds.
 
-    A stopping rule never changes a split; it only forbids it. So where settings differ only in
-    `min_samples_split` and `min_gain`, one tree is grown and the others are cut from it.
+    A stopping rule never changes a split; it only forbids it. So where some `choices` of settings
+    differ only in `max_depth`, `min_samples_split`, `min_gain` and `ccp_alpha`, one tree is grown
+    and the others are cut from it.
     """
 
     def __init__(
-        self, data: Dataset, choices: Sequence[Settings], folds: int, watcher: Watcher | None
+        self,
+        data: Dataset,
+        watcher: Watcher | None,
+        folds: int = FOLDS,
+        choices: Sequence[Settings] = (),
     ) -> None:
         self.data = data
         self.watcher = watcher
-        self.train = partial(train, data, watcher=watcher, folds=folds)
-        self.fewest = min(settings.min_samples_split or 2 for settings in choices)
-        self.grown: dict[Settings, Node] = {}
+        self.validation = cache(lambda seed: Validation(data, seed, folds))
+        self.fewest = min((each.min_samples_split or 2 for each in choices), default=2)
+        depths = [each.max_depth for each in choices]
+        self.deepest = None if None in depths else max(filter(None, depths), default=0)
+        self.shared: dict[Settings, Attempt] = {}
+        self.is_sharing = len(choices) > 1
+
+    def validated(self, settings: Settings) -> "Validated":
+        """Return the tree that the settings ask for, with its predictions for held-out rows."""
+        if settings.cross_validates:
+            attempt = min(self.attempts(settings), key=lambda each: least_error(each.curve))
+            return attempt.sized()
+        return self.limited(settings).pruned(settings.ccp_alpha or None)
 
     def tree(self, settings: Settings) -> Tree:
-        """Return the tree that the settings ask for."""
-        is_pruned = settings.cross_validates or settings.ccp_alpha or settings.max_leaf_nodes
-        if is_pruned:
-            return self.train(settings).tree
-        loosest = replace(settings, min_samples_split=self.fewest, min_gain=None)
-        if loosest not in self.grown:
-            self.grown[loosest] = loosest.grown(self.data, loosest.limits(self.data), self.watcher)
-        limits = settings.limits(self.data)
+        """Return just the tree."""
+        if settings.cross_validates:
+            return self.validated(settings).tree
+        return self.limited(settings).tree(settings.ccp_alpha or None)
 
-        def may_split(place: Place) -> bool:
-            fit, children = place.node.fit, [child.fit for child in place.node.children]
-            return not (
-                limits.before_search(fit, place.depth) or limits.after_search(fit, children)
-            )
+    def limited(self, settings: Settings) -> "Attempt":
+        """Return the trees that grow until the settings' limits stop them."""
+        validation, limits = self.validation(settings.random_state), settings.limits(self.data)
+        if not self.is_sharing or settings.max_leaf_nodes:
+            return Attempt(validation, self.data, settings, limits, self.watcher)
+        loosest = replace(
+            settings,
+            max_depth=self.deepest,
+            min_samples_split=self.fewest,
+            min_gain=None,
+            ccp_alpha=None,
+            pruning=None,
+        )
+        if loosest not in self.shared:
+            its_limits = loosest.limits(self.data)
+            self.shared[loosest] = Attempt(validation, self.data, loosest, its_limits, self.watcher)
+        return CutBack(self.shared[loosest], limits)
 
-        return settings.finished(trimmed(self.grown[loosest], may_split), self.data)
+    def attempts(self, settings: Settings) -> Iterator["Attempt"]:
+        """Yield what a tree that sizes itself chooses among: with its time, and without."""
+        yield from self.lowering_the_floor(self.data, settings)
+        names, time = self.data.schema.names, self.data.schema.time
+        if time in names and len(names) > 1:
+            yield from self.lowering_the_floor(self.data.without(names.index(time)), settings)
+
+    def lowering_the_floor(self, data: Dataset, settings: Settings) -> Iterator["Attempt"]:
+        """Yield an attempt with each floor on the rows in a leaf, while it holds the tree back."""
+        validation, limits = self.validation(settings.random_state), settings.limits(data)
+        distinct = len(validation.bunches) if not data.groups else len(data.targets)
+        is_free = settings.pruning == "auto" and not settings.multiway
+        for floor in floors(distinct) if is_free else [1]:
+            rows = round(floor * len(data.targets) / distinct) if floor > 1 else 1  # copies
+            floored = replace(limits, min_samples_leaf=max(rows, limits.min_samples_leaf))
+            yield (attempt := Attempt(validation, data, settings, floored, self.watcher))
+            if floored == limits or not is_held_back(attempt.curve):
+                return
+
+
+@dataclass
+class Attempt:
+    """The trees that grow within some limits: one for each fold, and one on all the data."""
+
+    validation: Validation
+    data: Dataset
+    settings: Settings
+    limits: Limits
+    watcher: Watcher | None
+
+    @cached_property
+    def parts(self) -> list[Dataset]:
+        """What each fold learns from."""
+        return [self.data.subset(fold.training) for fold in self.validation.folds]
+
+    def grown(self, data: Dataset) -> Grown:
+        """Return the tree on some of the data."""
+        return Grown(self.settings.grow(self.settings.search(data), self.limits, self.watcher))
+
+    @cached_property
+    def whole(self) -> Grown:
+        """The tree on all the data."""
+        return self.grown(self.data)
+
+    @cached_property
+    def folds(self) -> list[Grown]:
+        """The tree of each fold."""
+        return list(map(self.grown, self.parts))
+
+    @cached_property
+    def curve(self) -> Curve:
+        """The held-out error at every penalty."""
+        return Curve(self.validation, self.folds, self.settings.leaf.loss)
+
+    def tree(self, penalty: float | None) -> Tree:
+        """Return the finished tree on all the data, at a given penalty or unpruned."""
+        root = self.whole.root if penalty is None else self.whole.pruned(penalty)
+        return self.settings.finished(root, self.data)
+
+    def sized(self) -> "Validated":
+        """Return the tree at the size that the folds advise."""
+        settings, path = self.settings, self.whole.path()
+        table = sizes(path, self.curve, settings.pruning)
+        step = chosen_step(table, settings.pruning, settings.leaf.has_equations)
+        while step and table[step - 1].penalty <= (settings.ccp_alpha or 0.0):
+            step -= 1  # the user's own penalty is a floor
+        middle = middles([size.penalty for size in table])[step]
+        roots = [each.pruned(middle * rate) for each, rate in zip(self.folds, self.curve.rates)]
+        return Validated(self, table[step].penalty, roots, tuple(table))
+
+    def pruned(self, penalty: float | None) -> "Validated":
+        """Return the tree at a given penalty, or unpruned."""
+        roots = [each.pruned(penalty) if penalty else each.root for each in self.folds]
+        return Validated(self, penalty, roots)
+
+
+class CutBack(Attempt):
+    """The same trees, cut from those of an attempt with looser limits."""
+
+    def __init__(self, looser: Attempt, limits: Limits) -> None:
+        super().__init__(looser.validation, looser.data, looser.settings, limits, None)
+        self.parts = looser.parts
+        self.whole, *self.folds = (
+            Grown(trimmed(each.root, self.may_split)) for each in (looser.whole, *looser.folds)
+        )
+
+    def may_split(self, place: Place) -> bool:
+        """Tell whether the limits allow a branch."""
+        fit, children = place.node.fit, [child.fit for child in place.node.children]
+        return not (
+            self.limits.before_search(fit, place.depth) or self.limits.after_search(fit, children)
+        )
+
+
+class Validated:
+    """An attempt's `tree` at some penalty, and what the folds' trees `predicted` for `unseen` rows."""
+
+    def __init__(
+        self,
+        attempt: Attempt,
+        penalty: float | None,
+        fold_roots: Sequence[Node],
+        sizes: tuple[Size, ...] = (),
+    ) -> None:
+        self.attempt, self.penalty = attempt, penalty
+        validation, finished = attempt.validation, attempt.settings.finished
+        self.tree = replace(attempt.tree(penalty), sizes=sizes)
+        self.unseen = validation.data.subset(validation.held_out)
+        predicted: list[float] = []
+        for fold, part, root in zip(validation.folds, attempt.parts, fold_roots):
+            rows = picker(fold.held_out)(validation.data.rows)
+            predicted += finished(root, part).predictions(rows)
+        self.predicted = tamed(predicted, self.unseen.targets)
+
+    def scores(self) -> Scores:
+        """Return the errors of those predictions."""
+        return scores(self.tree.loss, self.unseen.targets, self.predicted, self.unseen.weights)
+
+    def training(self) -> Training:
+        """Return the tree with the held-out error and the intervals of each node."""
+        attempt, validation = self.attempt, self.attempt.validation
+        guessed: list[float] = []
+        for fold, each in zip(validation.folds, attempt.folds):
+            guessed += [each.root.fit.value] * len(fold.held_out)
+        held_out = held_out_errors(
+            self.tree,
+            self.unseen,
+            self.predicted,
+            guessed,
+            validation.independent,
+            validation.dealing,
+        )
+        tree = replace(self.tree, held_out=held_out)
+        return Training(tree, attempt.data, attempt.limits, attempt.whole.root, self.penalty)

@@ -20,6 +20,9 @@ class Loss(ABC):
     aim = "one value"
     """What the constant with the least error is called, such as "the mean"."""
 
+    aims_at_the_middle = True
+    """Whether its predictions can be set beside those of a least-squares line."""
+
     is_for_counts = False
     """Whether targets are counts. They are learnt as rates, each weighted by its exposure."""
 
@@ -97,6 +100,7 @@ class PinballLoss(Loss):
 
     quantile: float
     name = measure = "pinball loss"
+    aims_at_the_middle = False
 
     def errors(self, targets: Floats, predictions: Floats) -> list[float]:
         under, over = self.quantile, self.quantile - 1
@@ -132,6 +136,7 @@ class PoissonDeviance(Loss):
     name = "Poisson deviance"
     measure = "deviance"
     aim = "one rate"
+    aims_at_the_middle = False
     is_for_counts = True
 
     def errors(self, targets: Floats, predictions: Floats) -> list[float]:

@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, fields, replace
-from functools import cached_property
+from functools import cache, cached_property
+from itertools import repeat
 from math import exp
 from typing import NamedTuple
 
+from ..arithmetic.stats import Floats
 from ..errors import RegtreeError
-from .held_out import HeldOut
+from .held_out import HeldOut, Interval
 from .losses import Loss, SquaredError
 from .nodes import Fit, Node, fold, walk
 from .paths import Path
@@ -111,32 +113,35 @@ class Tree:
             paths.append(max(before_the_end, key=lambda path: path.number))
         return paths
 
-    def intervals(self, rows: Sequence[Row], coverage: float) -> list[tuple[float, float]]:
+    def intervals(
+        self, rows: Sequence[Row], coverage: float, exposures: Floats | None = None
+    ) -> list[Interval]:
         """Return, for each row, the bounds that this share of such rows' targets lie between."""
-        held_out = self.held_out
-        if held_out is None:
+        if self.held_out is None:
             raise RegtreeError(
                 "Intervals need errors on rows that the tree did not see. Fit it with "
-                'pruning="cv", or give it such rows with calibrated(X, y).'
+                'pruning="cv" (--pruning cv), or give it such rows with calibrated(X, y) '
+                "(--calibrate-on FILE)."
             )
-        ratios = held_out.bounding_ratios(coverage)
-        intervals = []
-        for row in rows:
+        self.held_out.check(coverage)
+        interval, intervals = cache(self.interval), []  # a constant leaf has one for all its rows
+        for row, exposure in zip(rows, exposures or repeat(0.0)):
             end = follow(self.start, row)
             prediction = self.nodes[end].fit.prediction.predict(row)
-            intervals.append(self.interval(end, prediction, ratios, coverage))
+            intervals.append(interval(end, prediction, coverage, exposure))
         return intervals
 
     def interval(
-        self, node: int, prediction: float, ratios: tuple[float, float], coverage: float
-    ) -> tuple[float, float]:
-        """Return the bounds around one prediction, given the `bounding_ratios` of its coverage."""
+        self, node: int, prediction: float, coverage: float, exposure: float = 0.0
+    ) -> Interval:
+        """Return the bounds around one prediction. An exposure of 0 is one that is not known."""
         assert self.held_out is not None
         fit = self.nodes[node].fit
-        low, high = self.held_out.interval(prediction, node, ratios)
-        # Many counts are exactly 0, and a bound a little over that would miss them all.
-        if fit.events is not None and chance_of_no_event(fit) > (1 - coverage) / 2:
-            low = 0.0
+        low, high = self.held_out.rate_interval(node, prediction, coverage, exposure)
+        if fit.events is not None:
+            expected = fit.value * (exposure or fit.weight / max(fit.rows, 1))
+            if exp(-expected) > (1 - coverage) / 2:  # the chance of no event
+                low = 0.0
         return low, high
 
     def with_root(self, root: Node) -> "Tree":
@@ -169,8 +174,3 @@ class Tree:
         values, weights = [fit.value for fit in fits], [fit.weight for fit in fits]
         step = self.loss.total(values, [branch.fit.value] * len(fits), weights)
         return max(branch.fit.gain(fits), step)
-
-
-def chance_of_no_event(fit: Fit) -> float:
-    """Return the chance that a typical row of a Poisson node has the count 0."""
-    return exp(-fit.value * fit.weight / max(fit.rows, 1))

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from ..arithmetic.stats import Floats
 from ..errors import MAX_NODES
 from ..model.losses import Loss
+from ..model.nodes import Node, walk
 from .fields import Field
 
 
@@ -42,3 +43,28 @@ def from_version_1(model: Field) -> Field:
             parameters = parameters | {"leaf": {"name": "linear", "clamp": False}}
     loss = {"name": name, "unit": model["unit"].value}
     return Field(model.of(dict) | {"loss": loss, "parameters": parameters})
+
+
+def held_out_of_version_2(model: Field, root: Node, loss: Loss) -> Field:
+    """Return the held-out errors as version 3 has them.
+
+    In version 2 each node held its error and its scale, and a branch had those of the leaves below
+    it. Its own prediction misses by its training error at least, so both are raised to that.
+    """
+    old, errors, scales = model["held_out"], [], []
+    for node, field in zip(walk(root), model["nodes"].items(MAX_NODES)):
+        error, scale = (each.number(0) for each in field["held_out"].items(2, least=2))
+        own = loss.typical(node.fit.error / node.fit.weight)
+        if node.children and own > error:
+            error, scale = own, scale * own / error if error else own
+        errors.append(error)
+        scales.append(scale)
+    record = {
+        "errors": errors,
+        "margins": {"scales": scales, "ratios": old["ratios"].value, "own": {}},
+        "independent": old["scores"]["rows"].value,
+        "dealing": "rows",
+        "common": [],
+        "dispersion": 0,
+    }
+    return Field(old.of(dict) | record, "held_out", model)

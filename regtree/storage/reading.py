@@ -5,16 +5,17 @@ A file may be a stranger's, so nothing in it is run and all of it is checked.
 
 import json
 from math import nan
+from typing import cast, get_args
 
 from ..errors import MAX_COLUMNS, MAX_MODEL_BYTES, MAX_NODES, RegtreeError
-from ..model.held_out import HeldOut, Scores
+from ..model.held_out import Dealing, HeldOut, Margins, Scores
 from ..model.losses import LOSSES, Loss, PinballLoss
 from ..model.nodes import assembled
 from ..model.schema import Schema
 from ..model.tree import Size, Tree
 from .features import read_feature
-from .fields import LARGEST_ERROR, MOST_ROWS, TINIEST, Field
-from .migration import InUnits, from_version_1
+from .fields import LARGEST_ERROR, LARGEST_VALUE, MOST_ROWS, TINIEST, Field
+from .migration import InUnits, from_version_1, held_out_of_version_2
 from .nodes import read_nodes
 from .writing import VERSION, JsonObject
 
@@ -41,7 +42,8 @@ def document(text: str | bytes) -> Field:
 
 def read_model(model: Field) -> tuple[Tree, JsonObject]:
     """Return the tree, and the parameters that it was fitted with."""
-    if model["version"].index(VERSION + 1, start=1) == 1:
+    version = model["version"].index(VERSION + 1, start=1)
+    if version == 1:
         model = from_version_1(model)
     features = tuple(map(read_feature, model["features"].items(MAX_COLUMNS, least=1)))
     if len({feature.name for feature in features}) < len(features):
@@ -53,13 +55,17 @@ def read_model(model: Field) -> tuple[Tree, JsonObject]:
         named=model["named"].of(bool),
         weights=model["weights"].optional(str),
         exposure=model["exposure"].optional(str),
+        time=model["time"].optional(str),
     )
+    root, held_out = assembled(read_nodes(model["nodes"], features, loss)), model["held_out"]
+    if version == 2 and held_out.value is not None:
+        held_out = held_out_of_version_2(model, root, loss)
     tree = Tree(
-        root=assembled(read_nodes(model["nodes"], features, loss)),
+        root=root,
         schema=schema,
         loss=loss,
         sizes=tuple(map(read_size, model["sizes"].items(MAX_NODES))),
-        held_out=None if model["held_out"].value is None else read_held_out(model),
+        held_out=None if held_out.value is None else read_held_out(held_out, root.size),
     )
     return tree, model["parameters"].of(dict)
 
@@ -74,9 +80,8 @@ def read_size(field: Field) -> Size:
     )
 
 
-def read_held_out(model: Field) -> HeldOut:
-    """Return what was measured on held-out rows, of the whole tree and of each node."""
-    field = model["held_out"]
+def read_held_out(field: Field, nodes: int) -> HeldOut:
+    """Return what was measured on held-out rows, of the whole tree and of each of its nodes."""
     figures = field["scores"]
     correlation = figures["correlation"]
     scores = Scores(
@@ -85,17 +90,42 @@ def read_held_out(model: Field) -> HeldOut:
         correlation=nan if correlation.value is None else correlation.number(-1, 1),
         **{key: figures[key].number(0) for key in ("rss", "rmse", "mae", "largest_error", "error")},
     )
-    pairs = [node["held_out"].items(2, least=2) for node in model["nodes"].items(MAX_NODES)]
-    ratios = [ratio.number() for ratio in field["ratios"].items(MOST_RATIOS, least=2)]
-    if ratios != sorted(ratios):
-        field["ratios"].refuse("in ascending order")
+    if field["dealing"].value not in get_args(Dealing):
+        field["dealing"].refuse(" or ".join(get_args(Dealing)))
     return HeldOut(
         scores,
-        tuple(error.number(0) for error, _ in pairs),
-        tuple(scale.number(0) for _, scale in pairs),
-        tuple(ratios),
+        tuple(error.number(0) for error in field["errors"].items(nodes, least=nodes)),
+        read_margins(field["margins"], nodes),
         field["never_negative"].of(bool),
+        field["independent"].index(MOST_ROWS, start=1),
+        cast(Dealing, field["dealing"].value),
+        None if field["baseline"].value is None else field["baseline"].number(0),
+        tuple(value.number() for value in field["common"].items(MOST_RATIOS)),
+        None if field["exposed"].value is None else read_margins(field["exposed"], nodes),
+        field["dispersion"].number(0, LARGEST_VALUE),
     )
+
+
+def read_margins(field: Field, nodes: int) -> Margins:
+    """Return the margins of so many nodes."""
+    listed = field["own"].of(dict)
+    return Margins(
+        tuple(scale.number(0) for scale in field["scales"].items(nodes, least=nodes)),
+        read_ratios(field["ratios"]),
+        {
+            node: read_ratios(field["own"][str(node)])
+            for node in range(nodes)
+            if str(node) in listed
+        },
+    )
+
+
+def read_ratios(field: Field) -> tuple[float, ...]:
+    """Return some quantiles."""
+    ratios = [ratio.number() for ratio in field.items(MOST_RATIOS, least=2)]
+    if ratios != sorted(ratios):
+        field.refuse("in ascending order")
+    return tuple(ratios)
 
 
 def read_loss(field: Field) -> Loss:

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping
+from dataclasses import asdict
 from math import inf, isnan
 
 from ..errors import MAX_MODEL_BYTES, MAX_NODES, RegtreeError
@@ -15,7 +16,7 @@ from ..model.tree import Tree
 from .features import feature_record
 from .migration import InUnits
 
-VERSION = 2
+VERSION = 3
 JsonObject = dict[str, object]
 
 
@@ -39,11 +40,10 @@ def loss_record(loss: Loss) -> JsonObject:
 
 
 def held_out_record(held_out: HeldOut) -> JsonObject:
-    """Return what was measured of the whole tree. JSON has no NaN, so that is null."""
-    scores = {
-        name: None if isnan(value) else value for name, value in vars(held_out.scores).items()
-    }
-    return {"scores": scores, "never_negative": held_out.never_negative, "ratios": held_out.ratios}
+    """Return what was measured on held-out rows. JSON has no NaN, so that is null."""
+    record = asdict(held_out)
+    record["scores"] = {k: None if isnan(value) else value for k, value in record["scores"].items()}
+    return record
 
 
 def term_record(term: Term) -> JsonObject:
@@ -81,7 +81,7 @@ def split_record(split: Split) -> JsonObject:
     return record | {"missing": split.missing, "learnt": split.learnt}
 
 
-def node_record(place: Place, held_out: HeldOut | None) -> JsonObject:
+def node_record(place: Place) -> JsonObject:
     """Return a node, which names its children by their places in the list."""
     node = place.node
     fit = node.fit
@@ -93,8 +93,6 @@ def node_record(place: Place, held_out: HeldOut | None) -> JsonObject:
     }
     if fit.events is not None:
         record["events"] = fit.events
-    if held_out:
-        record["held_out"] = [held_out.errors[place.number], held_out.scales[place.number]]
     prediction = representable(fit.prediction, "JSON")
     if isinstance(prediction, Equation):
         record["equation"] = equation_record(prediction)
@@ -115,13 +113,14 @@ def to_json(tree: Tree, parameters: Mapping[str, object]) -> str:
         "named": tree.schema.named,
         "weights": tree.schema.weights,
         "exposure": tree.schema.exposure,
+        "time": tree.schema.time,
         "loss": loss_record(tree.loss),
         "held_out": tree.held_out and held_out_record(tree.held_out),
     }
     lists: dict[str, list[object]] = {
         "features": [feature_record(feature) for feature in tree.features],
         "sizes": [*tree.sizes],
-        "nodes": [node_record(place, tree.held_out) for place in walk(Place(tree.root))],
+        "nodes": [node_record(place) for place in walk(Place(tree.root))],
     }
     members = [f'"{key}": {encode(value)}' for key, value in head.items()]
     for key, items in lists.items():

@@ -133,10 +133,9 @@ class Explorer:
 
 def fit(table: Table, parameters: Mapping[str, object], watcher: Watcher) -> Fitted:
     """Fit a tree, and measure it on held-out rows."""
-    estimator = RegressionTree().set_params(**parameters)
-    tree = estimator.fit(table.X, table.y, **table.roles, watcher=watcher).model_
     data = training_data_for(parameters, table.X, table.y, **table.roles)
-    return Fitted(estimator, data, measured(tree, data, checked(parameters), watcher))
+    estimator = measured(parameters, data, watcher)
+    return Fitted(estimator, data, estimator.model_)
 
 
 def output(fitted: Fitted, name: str, asked: Asked) -> str:

@@ -4,13 +4,10 @@ from dataclasses import replace
 from math import log10
 from typing import NamedTuple
 
-from ...api.evaluation import fold_trees
 from ...inputs.dataset import Dataset
 from ...learning.cart.growth import Watcher
 from ...learning.settings import Settings
-from ...learning.training import train
-from ...learning.validation.folds import Validation
-from ...model.paths import trimmed
+from ...learning.training import Trainer
 from ...model.tree import Tree
 from ...outputs.canvas.colours import INK
 from ...outputs.plots.figure import Figure
@@ -39,23 +36,18 @@ class Errors(NamedTuple):
 
 
 def errors_by_depth(data: Dataset, settings: Settings, watcher: Watcher) -> list[Errors]:
-    """Return the errors at each depth. Each fold grows one tree, and the others are cut from it."""
-    one_leaf = train(data, replace(settings, max_depth=0), watcher).tree
-    deepest = replace(settings, max_depth=DEEPEST if one_leaf.constants else DEEPEST_EQUATIONS)
-    whole = train(data, deepest, watcher).tree
-    validation = Validation(data, settings.random_state)
-    deep_trees = list(fold_trees(validation, deepest, watcher))
+    """Return the errors at each depth."""
+    deepest = DEEPEST_EQUATIONS if settings.leaf.has_equations else DEEPEST
+    choices = [replace(settings, max_depth=depth) for depth in range(deepest + 1)]
     found = []
-    for depth in range(whole.depth + 1):
-        tree = to_depth(whole, depth)
-        held_out = validation.scores((to_depth(each, depth) for each in deep_trees), tree.loss)
-        found.append(Errors(len(tree.leaves), training_error(tree), held_out.error))
+    for depth, validated in enumerate(
+        map(Trainer(data, watcher, choices=choices).validated, choices)
+    ):
+        tree = validated.tree
+        if tree.depth < depth:
+            break
+        found.append(Errors(len(tree.leaves), training_error(tree), validated.scores().error))
     return found
-
-
-def to_depth(tree: Tree, depth: int) -> Tree:
-    """Return the tree without what lies below this depth."""
-    return tree.with_root(trimmed(tree.root, lambda place: place.depth < depth))
 
 
 def sizes_plot(curve: list[Errors], tree: Tree) -> str:

@@ -2,11 +2,9 @@
 
 from argparse import ArgumentParser, Namespace
 
-from ...api.estimator import RegressionTree, holding
-from ...api.parameters import checked, training_data_for
+from ...api.evaluation import measured
+from ...api.parameters import training_data_for
 from ...api.rendering import extension_of
-from ...learning.cart.growth import Watcher
-from ...tables.table import Table
 from ..outputs import check_requests, output_options, write_and_print
 from ..summary import summary
 from ..tables import second_file, training
@@ -40,9 +38,12 @@ def run(options: Namespace) -> None:
     unseen = second_file(options.calibrate_on, options, table)
     has_report = "html" in map(extension_of, options.output)
     with Progress() as progress:
-        tree.fit(table.X, table.y, **table.roles, watcher=progress)
         if has_report and not pruning and not unseen and len(table.y) > 1:
-            tree = with_held_out_errors(tree, table, progress)
+            # Whoever gets a report must know what to expect, even of a tree with limits.
+            data = training_data_for(tree.get_params(), table.X, table.y, **table.roles)
+            tree = measured(tree.get_params(), data, progress)
+        else:
+            tree.fit(table.X, table.y, **table.roles, watcher=progress)
     if pruning:
         tree = tree.pruned(
             pruning.X,
@@ -55,12 +56,3 @@ def run(options: Namespace) -> None:
         tree = tree.calibrated(unseen.X, unseen.y, unseen.weights, exposure=unseen.exposure)
     note(summary(tree, table, options.prune_on))
     write_and_print(tree, options, lambda: table, table.row, "rules")
-
-
-def with_held_out_errors(tree: RegressionTree, table: Table, watcher: Watcher) -> RegressionTree:
-    """Return the same tree, cross-validated. Whoever gets a report must know what to expect."""
-    from ...api.evaluation import measured
-
-    parameters = tree.parameters_
-    data = training_data_for(parameters, table.X, table.y, **table.roles)
-    return holding(measured(tree.model_, data, checked(parameters), watcher), parameters)

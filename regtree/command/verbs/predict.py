@@ -10,7 +10,6 @@ from contextlib import nullcontext
 from typing import TextIO
 
 from ...api.trees import load
-from ...errors import RegtreeError
 from ...files import replacing
 from ...inputs.checks import columns_named, prediction_rows
 from ...model.routing import follow
@@ -55,11 +54,6 @@ def run(options: Namespace) -> None:
     tree = load(options.model).model_
     form = file_format(options)
     if options.interval is not None:
-        if tree.held_out is None:
-            raise RegtreeError(
-                "Intervals need errors on rows that the tree did not see. "
-                "Fit it with --pruning cv, or with --calibrate-on FILE."
-            )
         tree.intervals([], options.interval)  # refuse a coverage before anything is written
     output = replacing(options.output) if options.output else nullcontext(sys.stdout)
     with (

@@ -2,7 +2,6 @@
 
 from abc import ABC, abstractmethod
 from math import ulp
-from typing import NamedTuple
 
 from ...arithmetic.stats import ROUNDING, Floats, mean
 from ...errors import RegtreeError
@@ -11,25 +10,6 @@ from ...model.losses import Loss, SquaredError
 from ...model.nodes import Fit, Node
 from ...model.predictions import Constant, Prediction
 from .sample import Sample
-
-
-class Sizing(NamedTuple):
-    """What suits a kind of leaf, when a tree chooses its own size."""
-
-    min_rows: int = 1
-    """The fewest rows in a leaf."""
-
-    leeway: float = 0.0125
-    """An error within this share of the least is as good for any use, with far fewer leaves."""
-
-    standard_errors: float = 0.0
-    """So is one within this many standard errors. That allows more where a few errors are huge."""
-
-    most_deals: float = 4
-    """How many times the folds may be dealt. Half a deal means that half of the folds will do."""
-
-    least_evidence: float = 0.0
-    """What n ln(error before / error after) must reach for a split to be made at all."""
 
 
 class LeafModel(ABC):
@@ -49,9 +29,13 @@ class LeafModel(ABC):
         """Return the fewest rows that a leaf may have, unless the user says otherwise."""
         return 1
 
-    def sizing(self, data: Dataset) -> Sizing:
-        """Return how a tree with these leaves should choose its own size on this data."""
-        return Sizing()
+    def floor(self, data: Dataset) -> int:
+        """Return the same for a tree that sizes itself, and could not gain by smaller leaves."""
+        return self.min_rows(data)
+
+    def least_evidence(self, data: Dataset) -> float:
+        """Return the n ln(error before / error after) under which it need not grow a split."""
+        return 0.0
 
     def prepared(self, data: Dataset) -> "LeafModel":
         """Return the leaf model for one tree: a copy, if there is work that the nodes can share."""

@@ -1,5 +1,7 @@
 """The kinds of leaf. A new one is a file in this folder, a name in `LEAVES` and a case below."""
 
+from functools import cache
+
 from ..cart.leaf import LeafModel, MeanLeaf
 from .mean import MeanSweep
 from .sweep import GeneralSweep
@@ -7,6 +9,7 @@ from .sweep import GeneralSweep
 LEAVES = ("mean", "median", "quantile", "poisson", "ols", "linear")
 
 
+@cache  # so that settings which name the same leaf are equal
 def named_leaf(name: str, quantile: float = 0.5) -> LeafModel:
     """Return the leaf model with this name. A program starts sooner if it imports only that one."""
     match name:

@@ -24,7 +24,7 @@ from ...model.losses import PoissonDeviance
 from ...model.nodes import Fit
 from ...model.predictions import Constant
 from ..cart.cut import ByRow, Cuts, ScoredCut
-from ..cart.leaf import LeafModel, Sizing
+from ..cart.leaf import LeafModel
 from ..cart.sample import Sample
 from .sweep import GeneralSweep, run_sums
 
@@ -131,14 +131,6 @@ class PoissonLeaf(LeafModel):
     sweep_class = PoissonSweep
     events: Floats  # by row of the dataset
     one_event: float
-
-    def sizing(self, data: Dataset) -> Sizing:
-        """Give up none of the deviance for a smaller tree.
-
-        Even the true rates leave a deviance, and with rare events that is nearly all there is.
-        An effect that changes a rate by half can then be a third of a percent of the whole.
-        """
-        return Sizing(leeway=0.0)
 
     def prepared(self, data: Dataset) -> "PoissonLeaf":
         leaf = copy(self)

@@ -8,7 +8,7 @@ from ...inputs.dataset import Dataset, Rows
 from ...model.losses import AbsoluteError, PinballLoss
 from ...model.predictions import Constant
 from ..cart.cut import Cuts
-from ..cart.leaf import LeafModel, Sizing
+from ..cart.leaf import LeafModel
 from ..cart.sample import Sample
 from .sweep import GeneralSweep
 
@@ -105,9 +105,9 @@ class QuantileLeaf(LeafModel):
         ascending = Sample(sample.data, sorted(sample.rows))  # a dataset is in order of its targets
         return Constant(quantile(ascending.targets, self.share, ascending.weights))
 
-    def sizing(self, data: Dataset) -> Sizing:
+    def floor(self, data: Dataset) -> int:
         tail = min(self.share, 1 - self.share)
-        return Sizing(min_rows=min(round(TAIL_ROWS / tail), len(data.targets) // TAIL_ROWS))
+        return max(min(round(TAIL_ROWS / tail), len(data.targets) // TAIL_ROWS), 1)
 
 
 class MedianLeaf(QuantileLeaf):
@@ -119,5 +119,5 @@ class MedianLeaf(QuantileLeaf):
         self.share = 0.5
         self.loss = AbsoluteError()
 
-    def sizing(self, data: Dataset) -> Sizing:
-        return Sizing()  # a median misses as often on one side as on the other
+    def floor(self, data: Dataset) -> int:
+        return 1  # a median misses as often on one side as on the other

@@ -1,151 +1,98 @@
-"""A tree that sizes itself: it is grown once more for each fold, and pruned as the folds advise."""
+"""How a tree chooses its own size.
 
-from dataclasses import replace
-from functools import partial
+Leaves start with a floor of the cube root of the rows, since tiny ones are slow to grow and chase
+outliers. If pruning then does not help on held-out rows, it was the floor that stopped the tree and
+not the noise, so the floor's square root is tried, and so on. The best of these attempts is pruned
+to the smallest size whose held-out error, smoothed over nearby penalties, is nearly the least.
+"""
 
-from ...arithmetic.stats import picker
-from ...model.nodes import Node
-from ...model.schema import Schema
-from ...model.tree import Tree
-from ..cart.growth import Limits, Watcher
-from ..cart.pruning import with_penalty
-from ..settings import SelfSizedLimits, Settings
-from ..validation.errors import held_out_errors
-from ..validation.folds import Validation
-from .curve import Curve, chosen_step, smoothed
+from collections.abc import Iterator, Sequence
+from math import isqrt
 
-ENOUGH_ROWS = 600
-"""A small table's size hangs on the luck of the folds. So they are dealt again, a few times at
-most, until about this many rows have been held out."""
+from ...arithmetic.stats import ROUNDING, mean
+from ...model.nodes import Fit
+from ...model.tree import Size
+from ..cart.sample import Sample
+from ..cart.search import Candidate, Search
+from .curve import Curve, middles
+from .path import Subtree
 
-COARSE_LEAF, GROWTH = 5, 0.6
-"""On noisy data, tiny leaves take most of the time and only chase outliers. So the first attempt
-has 5 rows or more in a leaf. Like a histogram's best bin, that grows with the rows' cube root."""
+FLOOR = 1 / 3
+"""The first floor is the number of rows to this power, as the best bin of a histogram is."""
 
-HELD_BACK = 1 / 4
-"""Smaller leaves are tried if this share of the error is in leaves that were too small to split."""
+NEIGHBOURS = (0.5, 0.7, 1.0, 1.4, 2.0)
+"""A narrow dip in the curve is luck. So errors are averaged over these multiples of a penalty."""
 
-PRICE_RANGE = 10
-"""Smaller leaves seldom make the best price of a leaf more than this many times lower."""
+LEEWAY = 0.025
+"""Near the best size, many leaves add almost nothing. So the error may be over the least by this
+share of it, times the share that the tree removes: where there is little to learn, little is lost."""
+
+LUCK = 0.03
+"""It may also be over by this many standard errors, which is what keeps noise to one leaf."""
+
+DEEP, SIDE = 20, 4
+"""On a long wave, each split only peels a few rows off one end, and the time would grow with the
+square of the rows. So from this depth on, a cut should leave a quarter of the rows on each side."""
 
 
-class Attempt:
-    """A tree that was grown within some limits and pruned to the size that the folds chose."""
+def smoothed(curve: Curve, penalty: float) -> float:
+    """Return the held-out error around a penalty."""
+    return mean([curve.error(penalty * times) for times in NEIGHBOURS])
 
-    def __init__(
-        self, validation: Validation, settings: Settings, limits: Limits, watcher: Watcher | None
-    ) -> None:
-        data, loss = validation.data, settings.leaf.loss
-        self.validation = validation
-        self.settings = settings
-        self.limits = limits
-        self.sizing = settings.leaf.sizing(data)
-        self.grow = partial(settings.grown, limits=limits, watcher=watcher)
-        self.curve = Curve(self.grow(data), data, loss)
 
-        folds = validation.dealt(self.deals())
-        self.fold_roots = list(validation.learnt(self.grow, folds))
-        for root, fold in zip(self.fold_roots, folds):
-            self.curve.add(root, fold)
-        self.table = self.curve.table(len(validation.bunches))
-        if settings.pruning == "auto":
-            self.table = smoothed(self.table, self.curve.penalties)
+def least_error(curve: Curve) -> float:
+    """Return the held-out error of the best size."""
+    return min(smoothed(curve, penalty) for penalty in curve.penalties)
 
-        self.step = self.chosen()
-        self.penalty = self.table[self.step].penalty
-        self.tree = Tree(
-            with_penalty(self.curve.root, self.penalty).node, Schema(data.features), loss=loss
+
+def is_held_back(curve: Curve) -> bool:
+    """Tell whether the folds' trees are about as good unpruned as at any smaller size."""
+    return curve.error(0.0) <= (1 + LEEWAY) * least_error(curve)
+
+
+def floors(rows: int) -> Iterator[int]:
+    """Yield the floors to try in turn.
+
+    >>> list(floors(1000))
+    [10, 3, 1]
+    """
+    floor = round(rows**FLOOR)
+    while floor > 1:
+        yield floor
+        floor = isqrt(floor)
+    yield 1
+
+
+def sizes(path: Sequence[Subtree], curve: Curve, pruning: str | None) -> list[Size]:
+    """Return each subtree with the error of the folds' trees, in the middle of its penalties."""
+    return [
+        Size(
+            *subtree,
+            smoothed(curve, penalty) if pruning == "auto" else curve.error(penalty),
+            curve.standard_error(penalty),
         )
-
-    def deals(self) -> float:
-        """Return how many times to deal the folds. Only "auto" may stop short of a whole deal."""
-        wanted = round(ENOUGH_ROWS / len(self.validation.bunches))
-        deals = min(max(wanted, 1), self.sizing.most_deals)
-        return deals if self.settings.pruning == "auto" else max(deals, 1)
-
-    def chosen(self) -> int:
-        """Return the step of the pruning path to take."""
-        settings, rows = self.settings, len(self.validation.bunches)
-        step = chosen_step(self.table, settings.pruning, settings.leaf.loss, rows, self.sizing)
-        while step and self.table[step - 1].penalty <= (settings.ccp_alpha or 0.0):
-            step -= 1  # the user's own penalty is a floor
-        return step
-
-    @property
-    def price(self) -> float:
-        """What a leaf costs in summed error, at the chosen size."""
-        return self.penalty * self.curve.root.fit.weight
-
-    @property
-    def least_error(self) -> float:
-        """The cross-validated error of the best size."""
-        return min(size.cv_error for size in self.table)
-
-    def is_held_back(self) -> bool:
-        """Tell whether much of the error is in leaves that were too small to split."""
-        fits = [leaf.fit for leaf in self.tree.leaves]
-        small = [fit for fit in fits if fit.rows < 2 * self.limits.min_samples_leaf]
-        return sum(fit.error for fit in small) > HELD_BACK * sum(fit.error for fit in fits)
-
-    def is_as_good_as(self, limits: Limits) -> bool:
-        """Tell whether other limits are no clear gain on the first fold, if it has rows enough."""
-        validation, fold = self.validation, self.validation.folds[0]
-        if len(validation.bunches) < ENOUGH_ROWS * validation.count:
-            return False
-
-        def least_error(root: Node) -> float:
-            curve = Curve(root, validation.data, self.tree.loss)
-            curve.add(root, fold)
-            sizes = smoothed(curve.table(len(validation.bunches)), curve.penalties)
-            return curve.loss.typical(min(size.cv_error for size in sizes))
-
-        (rival,) = validation.learnt(partial(self.grow, limits=limits), [fold])
-        return least_error(self.fold_roots[0]) <= (1 + self.sizing.leeway) * least_error(rival)
-
-    def grow_other_folds(self) -> None:
-        """Grow a tree for each fold of the first deal that the choice of size did not need."""
-        if others := self.validation.folds[len(self.fold_roots) :]:
-            self.fold_roots += self.validation.learnt(self.grow, others)
-
-    def finished(self) -> Tree:
-        """Return the tree with its held-out errors, which come from the first deal of the folds."""
-        validation = self.validation
-        folds = validation.folds[: len(self.fold_roots)]
-        trees = (
-            self.tree.with_root(self.curve.pruned(root, fold, self.step))
-            for root, fold in zip(self.fold_roots, folds)
-        )
-        rows = sorted(row for fold in folds for row in fold.held_out)
-        predicted = picker(rows)(validation.predictions(trees))
-        tree = self.settings.finished(self.tree.root, validation.data)
-        held_out = held_out_errors(tree, validation.data.subset(rows), predicted)
-        return replace(tree, sizes=tuple(self.table), held_out=held_out)
+        for subtree, penalty in zip(path, middles([each.penalty for each in path]))
+    ]
 
 
-def self_sized(validation: Validation, settings: Settings, watcher: Watcher | None) -> Attempt:
-    """Cross-validate the penalty and, under "auto", the least rows in a leaf too."""
-    fine = settings.limits(validation.data)
-    assert isinstance(fine, SelfSizedLimits)
-    coarse = replace(fine, min_samples_leaf=coarse_leaf(validation))
-    is_free = settings.pruning == "auto" and not settings.multiway
-    if not is_free or coarse.min_samples_leaf <= fine.min_samples_leaf:
-        return Attempt(validation, settings, fine, watcher)
-    first = Attempt(validation, settings, coarse, watcher)
-    if not first.is_held_back():
-        return first
-    least_price = first.price / PRICE_RANGE
-    priced = replace(fine, least_price=least_price)
-    if first.is_as_good_as(priced):
-        return first
-    second = Attempt(validation, settings, priced, watcher)
-    if second.price < least_price:
-        second = Attempt(validation, settings, fine, watcher)
-    return min(first, second, key=lambda attempt: attempt.least_error)
+def chosen_step(table: Sequence[Size], pruning: str | None, has_equations: bool) -> int:
+    """Return the step with the smallest tree that this way of pruning finds as good as any."""
+    best, most = min(table, key=lambda size: size.cv_error), table[0].cv_error
+    allowed = best.cv_error + ROUNDING * most
+    if pruning == "1se":
+        allowed += best.standard_error
+    elif pruning == "auto":
+        allowed += LUCK * best.standard_error
+        if most and not has_equations:  # model trees are small already
+            allowed += LEEWAY * best.cv_error * (1 - best.cv_error / most)
+    return next(step for step, size in enumerate(table) if size.cv_error <= allowed)
 
 
-def coarse_leaf(validation: Validation) -> int:
-    """Return the least leaf size to try first."""
-    data = validation.data
-    distinct = len(data.targets) if data.groups else len(validation.bunches)
-    rows = max(COARSE_LEAF, round(distinct ** (1 / 3) * GROWTH))
-    return round(rows * len(data.targets) / distinct)  # a row's copies count as one
+class BalancedSearch(Search):
+    """Keeps a tree shallow. Each feature adds to `DEEP`, as a yes or no can only be asked once."""
+
+    def best_split(self, sample: Sample, fit: Fit, min_rows: int) -> Candidate | None:
+        if sample.depth >= DEEP + len(self.splitters) and fit.rows // SIDE > min_rows:
+            if best := super().best_split(sample, fit, fit.rows // SIDE):
+                return best
+        return super().best_split(sample, fit, min_rows)

@@ -40,7 +40,9 @@ def with_leaves(root: Node, most: int) -> Node:
         return [max(gain, 0.0) for gain in gains] if price else gains  # as a leaf, it gains 0
 
     gains = fold(Place(root), best_gains)
-    budgets = {0: gains.index(max(gains))}
+    budgets = {
+        0: len(gains) - 1
+    }  # more leaves never gain less, and are kept even if they gain nothing
     for place in walk(Place(root)):
         budget = budgets.get(place.number, 0)
         if place.number in kept or 0 < len(place.children) - 1 <= budget:
@@ -71,7 +73,7 @@ GAIN_DIGITS = 10
 
 
 def grow_best_first(
-    search: Search, limits: Limits, max_leaf_nodes: int, watcher: Watcher | None = None
+    max_leaf_nodes: int, search: Search, limits: Limits, watcher: Watcher | None = None
 ) -> Node:
     """Return the tree that comes of making the best split on offer while there is room for it."""
     waiting: list[tuple[float, int, GrowingNode]] = []  # a heap

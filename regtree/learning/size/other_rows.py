@@ -1,9 +1,11 @@
 """Pruning on rows that the tree did not see."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from math import inf
 
 from ...arithmetic.stats import ROUNDING, picker, weighted
+from ...errors import RegtreeError
 from ...inputs.dataset import Dataset, Rows
 from ...model.losses import Loss
 from ...model.nodes import Fit, Leaf, Node, fold, node_of
@@ -78,3 +80,12 @@ def averaged(branch: Node, loss: Loss) -> Fit:
     value = sum(child.fit.value for child in branch.children) / len(branch.children)
     error = fit.error + loss.total([fit.value], [value], [fit.weight])
     return replace(fit, prediction=Constant(value), value=value, error=error)
+
+
+def pruning_method(method: str, tree: Tree) -> Callable[[Tree, Dataset], Pruned]:
+    """Return the way of pruning on held-out rows that has this name."""
+    if method not in ("reduced_error", "merge"):
+        raise RegtreeError(f'method must be "reduced_error" or "merge", not {method!r}.')
+    if method == "merge" and not tree.constants:
+        raise RegtreeError('"merge" averages constant leaves. For these, use "reduced_error".')
+    return merge if method == "merge" else reduced_error

@@ -1,12 +1,17 @@
 """The pruning path: as the penalty rises, branches collapse one after another, weakest first."""
 
+from collections.abc import Iterator
+from dataclasses import dataclass
 from heapq import heappop, heappush
 from math import inf
 from typing import NamedTuple
 
-from ...arithmetic.stats import ROUNDING
-from ...model.nodes import Node, fold, walk
+from ...arithmetic.stats import ROUNDING, picker
+from ...inputs.dataset import Dataset, Rows
+from ...model.nodes import Fit, Leaf, Node, fold, walk
 from ...model.paths import Place
+from ...model.routing import Traffic
+from ..cart.pruning import with_penalty
 
 Link = tuple[float, float, int]
 """Splits that collapse together: (-gain / extra leaves, their gain, their extra leaves)."""
@@ -81,3 +86,47 @@ def pruning_path(root: Node) -> list[Subtree]:
     if last_penalty > 0:
         path.append(Subtree(0.0, leaves, max(error, 0.0) / root.fit.weight))
     return path
+
+
+class Use(NamedTuple):
+    """A `fit` predicts these `rows` at any penalty under `highest`, down to `lowest`."""
+
+    fit: Fit
+    rows: Rows
+    highest: float
+    lowest: float
+
+
+@dataclass
+class Grown:
+    """A tree as it was grown, which stands for all the smaller ones that a penalty can give."""
+
+    root: Node
+
+    def path(self) -> list[Subtree]:
+        """Return each of those, smallest first."""
+        return pruning_path(self.root)
+
+    def pruned(self, penalty: float) -> Node:
+        """Return the one that this penalty gives."""
+        return Leaf(self.root.fit) if penalty == inf else with_penalty(self.root, penalty).node
+
+    def uses(self, data: Dataset, rows: Rows) -> Iterator[Use]:
+        """Yield what predicts these rows at each penalty.
+
+        A node does from when its parent is a branch, until it is one itself. Most never do, since
+        they become branches along with their parents.
+        """
+        collapse = collapse_penalties(self.root)
+        traffic = Traffic(self.root, picker(rows)(data.rows))
+        waiting = [(Place(self.root), inf)]
+        while waiting:
+            place, highest = waiting.pop()
+            if reaching := traffic.through(place):
+                fit, children = place.node.fit, place.children
+                lowest = collapse[place.number] if children else -inf
+                if lowest < highest:
+                    yield Use(fit, picker(reaching)(rows), highest, lowest)
+                if children and (stopping := traffic.ending_at(place)):  # at a multiway branch
+                    yield Use(fit, picker(stopping)(rows), lowest, -inf)
+                waiting += [(child, lowest) for child in children]

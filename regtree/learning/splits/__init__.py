@@ -34,7 +34,12 @@ def splitter_for(data: Dataset, feature: int, multiway: bool, discounts_luck: bo
 
 
 def search_for(
-    data: Dataset, leaf: LeafModel, directions: Sequence[int], multiway: bool, discounts_luck: bool
+    search: type[Search],
+    data: Dataset,
+    leaf: LeafModel,
+    directions: Sequence[int],
+    multiway: bool,
+    discounts_luck: bool,
 ) -> Search:
     """Return the search for a tree on this data. Each feature has a monotone direction, or 0."""
     splitters = [splitter_for(data, j, multiway, discounts_luck) for j in range(len(directions))]
@@ -50,4 +55,4 @@ def search_for(
         sweep = sweep_class(leaf, sample, sample.free if isinstance(sample, BoundedSample) else fit)
         return VarianceSweep(sweep) if by_variance else sweep
 
-    return Search(data, leaf.prepared(data), splitters, sweep_for)
+    return search(data, leaf.prepared(data), splitters, sweep_for)

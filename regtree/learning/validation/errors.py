@@ -2,29 +2,39 @@
 
 Some nodes are harder to predict than others, so each has a *scale*: the mean size of its rows'
 residuals. Divided by their scales, the residuals of all nodes are alike, and can share quantiles.
+A few rows say little, so a node borrows from the others, and a node of many rows speaks for itself.
 """
 
 from bisect import bisect_left
+from collections import Counter
+from collections.abc import Callable
 from itertools import accumulate
 from operator import sub
 
-from ...arithmetic.stats import Floats, dot, magnitude, picker, steady
+from ...arithmetic.stats import Floats, dot, magnitude, mean, picker, steady
 from ...inputs.dataset import Dataset
-from ...model.held_out import HeldOut, scores
-from ...model.nodes import Node, walk
+from ...model.held_out import Dealing, HeldOut, Margins, rate_spread, scores
+from ...model.nodes import walk
 from ...model.paths import Place
-from ...model.routing import Traffic, follow
+from ...model.routing import Traffic
 from ...model.tree import Tree
+from ..cart.sample import Sample
 
 BORROWED_ROWS = 30
-"""A few rows say little about their node's errors, so the parent's count as this many more rows."""
+"""What a node borrows counts as this many more rows, or groups."""
 
-QUANTILES = 200
-"""Quantiles are kept at every half of a percent."""
+SHARED_STEPS, OWN_STEPS = 200, 40
+"""The shared quantiles are kept at every half of a percent, and a node's own at every 2.5."""
+
+COMMON = 0.02
+"""A target is common if this share of the rows, beyond the first two, have exactly that value."""
 
 WILDEST = 1e9
 """An equation can miss a far-off row by any amount. A prediction counts as at most this many times
 the size of the targets, so that sums of its powers stay finite."""
+
+Measure = Callable[[Sample, Floats], Floats]
+"""From some rows and their predictions to a number for each, such as its residual."""
 
 
 def steady_weights(data: Dataset) -> list[float]:
@@ -32,60 +42,151 @@ def steady_weights(data: Dataset) -> list[float]:
     return steady(data.weights) if data.weights else [1.0] * len(data.targets)
 
 
-def held_out_errors(tree: Tree, data: Dataset, predicted: Floats) -> HeldOut:
-    """Return what is learnt from predictions of these rows that were made without seeing them."""
-    wildest = WILDEST * magnitude(data.targets)
-    predicted = [value if abs(value) < wildest else wildest for value in predicted]
-    residuals = list(map(sub, data.targets, predicted))
-    traffic, weights = Traffic(tree.root, data.rows), steady_weights(data)
-    errors = node_means(tree.root, traffic, tree.loss.errors(data.targets, predicted), weights)
-    scales = node_means(tree.root, traffic, [abs(residual) for residual in residuals], weights)
-    ratios = [
-        residual / scales[follow(tree.start, row)] if residual else 0.0
-        for residual, row in zip(residuals, data.rows)
-    ]
+def tamed(predicted: Floats, targets: Floats) -> list[float]:
+    """Return the predictions, none of them past the `WILDEST`."""
+    wildest = WILDEST * magnitude(targets)
+    return [value if abs(value) < wildest else wildest for value in predicted]
+
+
+def held_out_errors(
+    tree: Tree,
+    data: Dataset,
+    predicted: Floats,
+    guessed: Floats,
+    independent: int,
+    dealing: Dealing,
+) -> HeldOut:
+    """Return what is learnt from predictions of these rows that were made without seeing them.
+
+    `guessed` has what one value for all rows would have predicted.
+    """
+    loss, weights = tree.loss, steady_weights(data)
+    misses = Misses(tree, data, tamed(predicted, data.targets), independent)
+    errors = misses.means(lambda sample, values: loss.errors(sample.targets, values), weights)
+    exposed, dispersion = None, 0.0
+    if exposures := data.exposures:  # an interval is for a share of the rows, not of the exposure
+        weights = steady(
+            [weight / each for weight, each in zip(data.weights or exposures, exposures)]
+        )
+        dispersion = dispersion_of(data.targets, predicted, exposures)
+
+        def in_spreads(sample: Sample, rates: Floats) -> Floats:
+            rows = zip(sample.targets, rates, picker(sample.rows)(exposures))
+            return [(y - rate) / rate_spread(rate, each, dispersion) for y, rate, each in rows]
+
+        exposed = misses.margins(in_spreads, weights)
+    repeats = Counter(data.targets).items()
     return HeldOut(
-        scores(tree.loss, data.targets, predicted, data.weights),
-        tuple(map(tree.loss.typical, errors)),
-        tuple(scales),
-        quantiles(ratios, weights),
-        never_negative=min(data.targets) >= 0 and all(n.fit.value >= 0 for n in tree.nodes),
+        scores(loss, data.targets, misses.predicted, data.weights),
+        tuple(map(loss.typical, errors)),
+        misses.margins(lambda sample, values: list(map(sub, sample.targets, values)), weights),
+        never_negative=min(data.targets) >= 0 and all(node.fit.value >= 0 for node in tree.nodes),
+        independent=independent,
+        dealing=dealing,
+        baseline=loss.typical(mean(loss.errors(data.targets, guessed), data.weights)),
+        common=tuple(sorted(y for y, rows in repeats if rows > 2 + COMMON * len(data.targets))),
+        exposed=exposed,
+        dispersion=dispersion,
     )
 
 
-def node_means(root: Node, traffic: Traffic, values: Floats, weights: Floats) -> list[float]:
-    """Return, by node number, the mean of its rows' values, pulled towards its parent's."""
-    borrowed = BORROWED_ROWS * sum(weights) / len(weights)
-    means = [dot(values, weights) / sum(weights)] * root.size
-    for parent in walk(Place(root)):
-        for child in parent.children:
-            pick = picker(traffic.through(child))
-            total = dot(pick(values), pick(weights)) + borrowed * means[parent.number]
-            means[child.number] = total / (sum(pick(weights)) + borrowed)
-    return means
+def dispersion_of(rates: Floats, predicted: Floats, exposures: Floats) -> float:
+    """Return the d for which a count's squared miss is m + d m**2 on average, if m are expected."""
+    rows = zip(rates, predicted, exposures)
+    beyond_luck = sum((y - rate) ** 2 * exposure / rate - 1 for y, rate, exposure in rows)
+    return max(beyond_luck, 0.0) / dot(predicted, exposures)
 
 
-def quantiles(values: Floats, weights: Floats) -> tuple[float, ...]:
+class Misses:
+    """How the held-out predictions miss, node by node. The rows make `independent` bunches.
+
+    Those predictions are the leaves'. A branch has one of its own, which is measured on its rows.
+    """
+
+    def __init__(self, tree: Tree, data: Dataset, predicted: Floats, independent: int) -> None:
+        self.whole = Sample(data, data.positions)
+        self.predicted = predicted
+        self.independent = independent
+        self.places = list(walk(Place(tree.root)))
+        traffic = Traffic(tree.root, data.rows)
+        self.rows = [traffic.through(place) for place in self.places]
+        self.branches: dict[int, tuple[Sample, Floats]] = {}
+        for place, rows in zip(self.places, self.rows):
+            if rows and place.node.children:
+                sample = Sample(data, rows)
+                own = sample.predicted(place.node.fit.prediction)
+                self.branches[place.number] = sample, tamed(own, data.targets)
+
+    def means(self, measure: Measure, weights: Floats) -> list[float]:
+        """Return, by node number, the mean of a measure over its rows.
+
+        A leaf's is pulled towards that of all the leaves under its parent. A branch may have seen
+        its rows, which flatters a small one, so its own is pulled up to that of the leaves below.
+        """
+        borrowed = BORROWED_ROWS * sum(weights) / self.independent
+
+        def pulled(values: Floats, node: int, towards: float) -> float:
+            its_weights = picker(self.rows[node])(weights)
+            return (dot(values, its_weights) + borrowed * towards) / (sum(its_weights) + borrowed)
+
+        of_leaves = measure(self.whole, self.predicted)
+        means = [mean(of_leaves, weights)] * len(self.places)
+        for parent in self.places:
+            for child in parent.children:
+                values = picker(self.rows[child.number])(of_leaves)
+                means[child.number] = pulled(values, child.number, means[parent.number])
+        for node, (sample, predicted) in self.branches.items():
+            values = measure(sample, predicted)
+            own = mean(values, picker(sample.rows)(weights))
+            means[node] = max(own, pulled(values, node, means[node]))
+        return means
+
+    def margins(self, measure: Measure, weights: Floats) -> Margins:
+        """Return each node's scale and ratios, for residuals that are measured in this way."""
+        scales = self.means(lambda *rows: list(map(abs, measure(*rows))), weights)
+        ratios = list(measure(self.whole, self.predicted))
+        residuals = [picker(rows)(ratios) for rows in self.rows]
+        for (
+            place
+        ) in self.places:  # parents first, so the node at which a row ends has the last word
+            scale = scales[place.number] or 1.0
+            for row, residual in zip(self.rows[place.number], residuals[place.number]):
+                ratios[row] = residual / scale
+        one = sum(weights) / self.independent
+        shared = quantiles(ratios, weights, one, SHARED_STEPS)
+        lent, own = shared[1:-1], {}
+        for node, rows in enumerate(self.rows):
+            its_weights = picker(rows)(weights)
+            if scales[node] and sum(its_weights) > BORROWED_ROWS * one:
+                values = measure(*self.branches[node]) if node in self.branches else residuals[node]
+                mixed = [value / scales[node] for value in values] + list(lent)
+                lent_weights = [BORROWED_ROWS * one / len(lent)] * len(lent)
+                own[node] = quantiles(mixed, [*its_weights, *lent_weights], one, OWN_STEPS)
+        return Margins(tuple(scales), shared, own)
+
+
+def quantiles(values: Floats, weights: Floats, one: float, steps: int) -> tuple[float, ...]:
     """Return, for evenly spaced chances from 0 to 1, the value that a new one is below so often.
 
     The n values and a new one are equally likely to stand in any order. So the new one is below the
     k-th least with the chance k / (n + 1). Between two values, the answer is on a straight line.
+    `one` is what the new row weighs, with the rest of its group.
 
-    >>> quantiles([30, 10, 20], [1, 1, 1])[:: QUANTILES // 8]
+    >>> quantiles([30, 10, 20], [1, 1, 1], one=1, steps=8)
     (10.0, 10.0, 10.0, 15.0, 20.0, 25.0, 30.0, 30.0, 30.0)
     """
     values, weights = zip(*sorted(zip(values, weights)))
-    total = sum(weights)
-    one = total / len(weights)  # what the new row is taken to weigh
-    middles = [below - weight / 2 for below, weight in zip(accumulate(weights), weights)]
-    chances = [(middle + one / 2) / (total + one) for middle in middles]
+    total = sum(weights) + one
+    chances = [
+        (up_to + (one - own) / 2) / total for up_to, own in zip(accumulate(weights), weights)
+    ]
     found = []
-    for step in range(QUANTILES + 1):
-        chance = min(max(step / QUANTILES, chances[0]), chances[-1])
+    for step in range(steps + 1):
+        chance = min(max(step / steps, chances[0]), chances[-1])
         above = bisect_left(chances, chance)
         value = values[above]
         if chances[above] > chance:
             share = (chances[above] - chance) / (chances[above] - chances[above - 1])
             value -= share * (value - values[above - 1])
         found.append(float(f"{value:.4g}"))  # more digits would only be noise
-    return tuple(found)
+    return tuple(sorted(found))

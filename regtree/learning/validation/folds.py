@@ -1,26 +1,26 @@
-"""Validation: each row is predicted by a tree that saw neither it nor any row that gives it away.
+"""The folds: each row is predicted by a tree that saw neither it nor any row that gives it away."""
 
-Choosing a size, intervals, `cross_validate`, `tune` and `compare` all come through `Validation`.
-"""
-
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from math import ceil
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from itertools import accumulate
+from math import ceil, prod
 from random import Random
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
-from ...arithmetic.stats import mean, picker
+from ...arithmetic.stats import deviations, mean, picker, rows_worth, weighted
 from ...errors import RegtreeError
 from ...inputs.dataset import Dataset, Rows
-from ...model.held_out import Scores, scores
-from ...model.losses import Loss
-from ...model.tree import Tree
-
-T = TypeVar("T")
+from ...model.held_out import Dealing
 
 FOLDS = 5
 
-MOST_COPIES = 10
-"""A row that occurs more often than this is taken for a common case, and not for a slip."""
+ENOUGH = 1250
+"""No more folds are grown once the held-out rows are worth so many. That takes 2,000 rows of a bell
+curve, and tells the error to within a few percent. Rare events and long tails take more."""
+
+CHANCE, MOST_COPIES = 0.1, 5
+"""Equal rows are copies if chance would give under a tenth as many, unless they are common."""
 
 
 def by_key(keys: Iterable[Hashable]) -> list[list[int]]:
@@ -35,20 +35,36 @@ def by_key(keys: Iterable[Hashable]) -> list[list[int]]:
     return list(positions.values())
 
 
-def copies_together(rows: Sequence[Hashable]) -> list[list[int]]:
+def copies_together(data: Dataset) -> list[list[int]]:
     """Return the rows in bunches, with the copies of a row in one.
 
-    A tree that has seen a row's copy only has to remember it, which says nothing of new rows. But a
-    common case will come again, and must be learnt, so its rows are left apart. In a tiny table, a
-    case is common if it has as many copies as there is room for such cases.
+    A tree that has seen a row's copy only has to remember it, which says nothing of new rows. But
+    rows that are equal by chance, like two sales of one product, will come again and must be learnt.
+    Chance repeats a row n times the product of its values' shares, each in its own column. The
+    target is one of those columns only if the features leave it open, as they do for most rows.
     """
+    n, columns = len(data.targets), data.sortable
+    equal_rows = by_key(zip(data.targets, *columns))
+    if len(equal_rows) == n:
+        return equal_rows
+    if 2 * len(set(zip(*columns))) <= len(equal_rows):
+        columns = [*columns, data.targets]
+    counts = list(map(Counter, columns))
     bunches = []
-    for copies in by_key(rows):
-        if len(copies) > MOST_COPIES or len(copies) ** 2 >= len(rows):
-            bunches += [[row] for row in copies]
+    for rows in equal_rows:
+        shares = (count[column[rows[0]]] / n for column, count in zip(columns, counts))
+        if 1 < len(rows) <= MOST_COPIES and n * prod(shares) < CHANCE:
+            bunches.append(rows)
         else:
-            bunches.append(copies)
+            bunches += [[row] for row in rows]
     return bunches
+
+
+def bunches_of(data: Dataset) -> list[list[int]]:
+    """Return the rows that must stay together, groups or else copies, in order of their targets."""
+    if not data.groups:
+        return copies_together(data)  # the data is in that order already
+    return sorted(by_key(data.groups), key=lambda rows: mean(picker(rows)(data.targets)))
 
 
 class Fold(NamedTuple):
@@ -59,65 +75,90 @@ class Fold(NamedTuple):
 
 
 class Validation:
-    """The rows of a dataset in `bunches` that must share a fold: groups, or else copies."""
+    """The `folds` of a dataset, in which each of the `bunches` of rows stays together.
+
+    `held_out` has the rows of all the folds, one fold after another.
+    """
 
     def __init__(self, data: Dataset, seed: int, count: int = FOLDS) -> None:
         self.data = data
-        self.seed = seed
+        self.bunches = bunches_of(data)
+        self.dealing: Dealing = "copies" if len(self.bunches) < len(data.targets) else "rows"
         if data.groups:
-            self.bunches = by_key(data.groups)
-            self.bunches.sort(key=lambda rows: mean(picker(rows)(data.targets)))
-        else:  # the data is in order of its targets already
-            self.bunches = copies_together(list(zip(data.targets, *data.sortable)))
+            self.dealing = "groups"
         if len(self.bunches) < 2:
-            what = "groups" if data.groups else "rows"
+            what = "groups" if data.groups else "different rows"
             raise RegtreeError(f"Cross-validation needs at least two {what}.")
-        self.count = min(count, len(self.bunches))
-        self.folds = self.deal(0)
+        count = min(count, len(self.bunches))
+        fold_of = self.dealt(Random(seed), count)
+        if times := data.times:
+            self.dealing = "time"
+            moments = sorted(by_key(times), key=lambda rows: times[rows[0]])
+            folds = list(self.forward(moments, fold_of, count))
+            self.folds = folds[: self.needed(moments, 2 * count)]
+        else:
+            self.folds = [
+                Fold(
+                    training=[row for row in data.positions if fold_of[row] != fold],
+                    held_out=[row for row in data.positions if fold_of[row] == fold],
+                )
+                for fold in range(min(self.needed(self.bunches, count), count))
+            ]
+        if not self.folds:
+            raise RegtreeError(
+                f"{data.schema.time!r} leaves no later rows to measure the error on. "
+                "Name another time, or use time=None (--time none)."
+            )
+        self.held_out = [row for fold in self.folds for row in fold.held_out]
+        is_held_out = set(self.held_out)
+        self.independent = sum(not is_held_out.isdisjoint(rows) for rows in self.bunches)
 
-    def deal(self, number: int) -> list[Fold]:
-        """Return the folds of the first deal, or of a later one.
+    def dealt(self, random: Random, count: int) -> list[int]:
+        """Return a fold for each row.
 
         Each run of `count` neighbours by target is dealt out at random, one to a fold, so every
         fold spans the whole range of the target.
         """
-        random = Random(f"{self.seed} {number}" if number else self.seed)
         fold_of = [0] * len(self.data.targets)
-        for start in range(0, len(self.bunches), self.count):
-            folds = sorted(range(self.count), key=lambda _: random.random())
-            for rows, fold in zip(self.bunches[start : start + self.count], folds):
+        for start in range(0, len(self.bunches), count):
+            folds = sorted(range(count), key=lambda _: random.random())
+            for rows, fold in zip(self.bunches[start : start + count], folds):
                 for row in rows:
                     fold_of[row] = fold
-        rows = self.data.positions
-        return [
-            Fold(
-                training=[row for row in rows if fold_of[row] != fold],
-                held_out=[row for row in rows if fold_of[row] == fold],
+        return fold_of
+
+    def forward(self, moments: list[list[int]], fold_of: list[int], count: int) -> Iterator[Fold]:
+        """Yield a fold for each stretch of the later half of the rows, the latest first.
+
+        It learns from the rows before the stretch. The tree is for new groups, so of those that it
+        has seen by then, it holds out just the ones that were dealt to it, and forgets their past.
+        """
+        groups = self.data.groups or self.data.positions
+        before = [0, *accumulate(map(len, moments))]
+        stop = len(moments)
+        for fold in reversed(range(count)):
+            start = min(bisect_left(before, before[-1] * (count + fold) / (2 * count)), stop - 1)
+            earlier, stretch = (
+                sorted(row for rows in part for row in rows)
+                for part in (moments[:start], moments[start:stop])
             )
-            for fold in range(self.count)
-        ]
+            seen = {groups[row] for row in earlier}
+            held_out = [row for row in stretch if groups[row] not in seen or fold_of[row] == fold]
+            forgotten = {groups[row] for row in held_out}
+            training = [row for row in earlier if groups[row] not in forgotten]
+            if training and held_out:
+                yield Fold(training, held_out)
+            stop = start
+            if 2 * before[start] <= before[-1]:
+                return
 
-    def dealt(self, deals: float) -> list[Fold]:
-        """Return the folds of so many deals. Less than one deal gives only its first folds."""
-        folds = self.folds + [
-            fold for number in range(1, ceil(deals)) for fold in self.deal(number)
-        ]
-        return folds[: ceil(deals * self.count)]
+    def needed(self, bunches: Sequence[Rows], parts: int) -> int:
+        """Return how many folds hold out enough, if each has one of so many parts of the bunches.
 
-    def learnt(self, learn: Callable[[Dataset], T], folds: Sequence[Fold] = ()) -> Iterator[T]:
-        """Yield what is learnt from the training rows of each fold."""
-        for fold in folds or self.folds:
-            yield learn(self.data.subset(fold.training))
-
-    def predictions(self, trees: Iterable[Tree]) -> list[float]:
-        """Return each row's prediction by the tree of the fold that held it out."""
-        predicted = [0.0] * len(self.data.targets)
-        for tree, fold in zip(trees, self.folds):
-            rows = picker(fold.held_out)(self.data.rows)
-            for row, prediction in zip(fold.held_out, tree.predictions(rows)):
-                predicted[row] = prediction
-        return predicted
-
-    def scores(self, trees: Iterable[Tree], loss: Loss) -> Scores:
-        """Return the errors of those predictions."""
-        return scores(loss, self.data.targets, self.predictions(trees), self.data.weights)
+        A bunch counts by how far its targets are from the mean, as its errors will.
+        """
+        data = self.data
+        sizes = weighted(list(map(abs, deviations(data.targets, data.weights))), data.weights)
+        if len(bunches) < len(sizes):
+            sizes = [sum(picker(rows)(sizes)) for rows in bunches]
+        return ceil(parts * ENOUGH / rows_worth(sizes))

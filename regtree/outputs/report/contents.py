@@ -150,10 +150,9 @@ def interval(diagram: Diagram, number: int) -> dict[str, object]:
     if held_out is None or held_out.most_coverage < COVERAGE:
         return {"interval": ""}
     fit = tree.nodes[number].fit
-    ratios = held_out.bounding_ratios(COVERAGE)
     if isinstance(fit.prediction, Constant):
-        low, high = tree.interval(number, fit.value, ratios, COVERAGE)
+        low, high = tree.interval(number, fit.value, COVERAGE)
         return {"interval": f"{diagram.notation.value(low)} to {diagram.notation.value(high)}"}
-    reach = [held_out.scales[number] * ratio for ratio in ratios]
+    reach = held_out.reach(number, COVERAGE)
     steps = [("-" if step < 0 else "+") + diagram.notation.value(abs(step)) for step in reach]
     return {"interval": f"{' to '.join(steps)} from the prediction", "reach": reach}

@@ -43,6 +43,7 @@ class Evaluation(Tabular, Scores):
     """
 
     measure: str
+    baseline: float | None = None
     unseen: Mapping[str, int] = field(default_factory=dict)
     leaves: Sequence[LeafScores] = ()
     checks: Mapping[str, float] = field(default_factory=dict)
@@ -79,6 +80,13 @@ class Evaluation(Tabular, Scores):
 def written(value: float) -> str:
     """Write a figure that may not exist."""
     return "none" if isnan(value) else figure(value)
+
+
+def held_out_evaluation(tree: Tree) -> Evaluation:
+    """Return the errors that a tree has from held-out rows."""
+    assert tree.held_out is not None
+    found, baseline = tree.held_out.scores, tree.held_out.baseline
+    return Evaluation(**vars(found), measure=tree.loss.measure, baseline=baseline)
 
 
 def evaluation(tree: Tree, data: Dataset) -> Evaluation:

@@ -15,7 +15,7 @@ from ....model.nodes import Node, assembled, walk
 from ....model.paths import Path, Place
 from ....model.predictions import Equation
 from ....model.routing import Traffic
-from ...cart.leaf import LeafModel, Sizing
+from ...cart.leaf import LeafModel
 from ...cart.sample import Sample
 from .cuts import LinearSweep
 from .design import Design
@@ -28,12 +28,6 @@ FEWEST_ROWS, ENOUGH_ROWS = 2, 15
 MOST_LEAVES = 200
 """A tree that sizes itself has no leaf with under this share of the rows, which bounds its time."""
 
-STANDARD_ERRORS = 0.03
-"""Model trees are small already, so only a gain that is deep within the noise is given up."""
-
-ENOUGH_HELD_OUT = 1000
-"""Each fold takes nearly as long as the tree itself. So a large table stops growing folds once
-this many independent rows are held out, which tells the error to within a few percent."""
 
 LUCK, LUCK_OF_FEATURES = 10, 3
 """On noise, the best split of p features seldom has more evidence than 10 + 3 ln p. The subtree
@@ -61,17 +55,12 @@ class LinearLeaf(LeafModel):
     def min_rows(self, data: Dataset) -> int:
         return min(max(len(data.targets) // 10, FEWEST_ROWS), ENOUGH_ROWS)
 
-    def sizing(self, data: Dataset) -> Sizing:
-        rows = len(data.targets)
-        worth = rows_worth(data.weights) if data.weights else rows
-        independent = min(worth, len(set(data.groups or data.positions)))
-        return Sizing(
-            min_rows=rows // MOST_LEAVES,
-            leeway=0.0,
-            standard_errors=STANDARD_ERRORS,
-            most_deals=min(ENOUGH_HELD_OUT / independent, 1),
-            least_evidence=(LUCK + LUCK_OF_FEATURES * log(len(data.features))) * rows / worth,
-        )
+    def floor(self, data: Dataset) -> int:
+        return max(self.min_rows(data), len(data.targets) // MOST_LEAVES)
+
+    def least_evidence(self, data: Dataset) -> float:
+        rows_to_a_row = len(data.targets) / rows_worth(data.weights) if data.weights else 1
+        return (LUCK + LUCK_OF_FEATURES * log(len(data.features))) * rows_to_a_row
 
     def fit(self, sample: Sample) -> Equation:
         equation = self.design.equation(node_slopes(self.design, sample), sample)
