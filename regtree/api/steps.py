@@ -3,12 +3,13 @@
 from heapq import nlargest
 from math import inf
 
-from ..arithmetic.stats import ROUNDING
-from ..inputs.roles import given_rows
-from ..learning.growth import GrowingNode, Limits
-from ..learning.pruning import Pruned, with_penalty
-from ..learning.search import Candidate, Search
-from ..learning.splitters.multiway import MultiwaySearch, sized_variance
+from .. import TYPE_CHECKING
+from ..inputs.roles import Roles, given_rows
+from ..learning.cart.growth import GrowingNode, Limits
+from ..learning.cart.pruning import Pruned, with_penalty
+from ..learning.cart.search import Candidate, Search
+from ..learning.leaves.sweep import GeneralSweep
+from ..learning.size.other_rows import pruning_method
 from ..learning.training import train
 from ..model.nodes import Node, T, walk
 from ..model.paths import Path, Place
@@ -17,7 +18,10 @@ from ..model.tree import Tree
 from ..outputs.text.notation import Notation, counted, figure
 from ..outputs.text.story import Alternative, Decision, NodeStory, Pruning, Story, story
 from .estimator import RegressionTree, checked_tree
-from .parameters import checked, pruning_method, training_data_for
+from .parameters import checked, training_data_for
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
 
 MOST_LISTED = 12
 """A node's targets, and its candidates, are all listed if they are no more than this."""
@@ -100,9 +104,13 @@ class Narrator:
         """Return a node's candidates, or the best few, and how many there are."""
         if self.limits.before_search(node.fit, node.depth):
             return [], 0
-        sweep = self.search.sweep(node.sample, node.fit)
+        sweep = self.search.sweep_for(self.search.leaf_model, node.sample, node.fit)
         splitters = [self.search.splitters[feature] for feature in node.sample.orderings]
-        tried = [each for splitter in splitters for each in splitter.candidates(sweep)]
+        tried = [
+            each
+            for splitter in splitters
+            for each in splitter.candidates(sweep, self.limits.min_samples_leaf)
+        ]
         shown = tried
         if len(tried) > MOST_LISTED:
             shown = nlargest(BEST_LISTED, tried, key=lambda candidate: candidate.gain)
@@ -110,11 +118,8 @@ class Narrator:
 
     def alternative(self, candidate: Candidate, node: GrowingNode) -> Alternative:
         """Describe one candidate."""
-        split, error, divisor = candidate.split(), node.fit.error, 1.0
-        if isinstance(self.search, MultiwaySearch):
-            error, divisor = sized_variance(error, node.fit.rows), node.fit.weight
-        left_over = error - candidate.gain
-        score = left_over / divisor if left_over > ROUNDING * error else 0.0
+        assert isinstance(candidate.sweep, GeneralSweep)
+        split, score = candidate.split(), candidate.sweep.score(candidate.gain)
         values = tuple(fit.value for _, fit in candidate.children())
         return Alternative(self.named(split), values, score, split == node.split)
 
@@ -138,10 +143,9 @@ def steps(
     y: object,
     sample_weight: object = None,
     *,
-    groups: object = None,
-    exposure: object = None,
     prune_on: object = None,
     method: str = "reduced_error",
+    **roles: "Unpack[Roles]",
 ) -> Story:
     """Return the story of fitting a tree with these parameters, and of pruning it on a pair (X, y).
 
@@ -153,8 +157,8 @@ def steps(
     """
     parameters = checked_tree(tree).get_params()
     settings = checked(parameters)
-    data = training_data_for(parameters, X, y, sample_weight, groups, exposure)
-    model, limits, grown, penalty = train(data, settings)
+    data = training_data_for(parameters, X, y, sample_weight, **roles)
+    model, data, limits, grown, penalty = train(data, settings)
     rounds = []
     if penalty is not None:
         rule = RULES["penalty"].format(price=figure(penalty * grown.fit.weight))
@@ -164,8 +168,10 @@ def steps(
         rounds.append((RULES[method], pruned))
         model = model.with_root(pruned.node)
 
-    narrator = Narrator(grown, model, settings.search(data, limits), limits)
-    settings.grown(data, limits, narrator.watch)  # again, now that the nodes' numbers are known
+    narrator = Narrator(grown, model, settings.search(data), limits)
+    settings.grow(
+        narrator.search, limits, narrator.watch
+    )  # again, now that the nodes' numbers are known
     prunings = [Pruning(rule, narrator.decisions(each)) for rule, each in rounds if each.children]
     notes = ""
     if settings.cross_validates:

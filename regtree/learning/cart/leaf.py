@@ -2,34 +2,14 @@
 
 from abc import ABC, abstractmethod
 from math import ulp
-from typing import NamedTuple
 
-from ..arithmetic.stats import ROUNDING, Floats, mean
-from ..inputs.dataset import Dataset
-from ..model.losses import Loss, SquaredError
-from ..model.nodes import Fit, Node
-from ..model.predictions import Constant, Prediction
+from ...arithmetic.stats import ROUNDING, Floats, mean
+from ...errors import RegtreeError
+from ...inputs.dataset import Dataset
+from ...model.losses import Loss, SquaredError
+from ...model.nodes import Fit, Node
+from ...model.predictions import Constant, Prediction
 from .sample import Sample
-from .sweep import Sweep
-
-
-class Sizing(NamedTuple):
-    """What suits a kind of leaf, when a tree chooses its own size."""
-
-    min_rows: int = 1
-    """The fewest rows in a leaf."""
-
-    leeway: float = 0.0125
-    """An error within this share of the least is as good for any use, with far fewer leaves."""
-
-    standard_errors: float = 0.0
-    """So is one within this many standard errors. That allows more where a few errors are huge."""
-
-    most_deals: float = 4
-    """How many times the folds may be dealt. Half a deal means that half of the folds will do."""
-
-    least_evidence: float = 0.0
-    """What n ln(error before / error after) must reach for a split to be made at all."""
 
 
 class LeafModel(ABC):
@@ -38,8 +18,8 @@ class LeafModel(ABC):
     loss: Loss = SquaredError()
     """What the predictions are judged by."""
 
-    sweep_class: type[Sweep] = Sweep
-    """What scores a node's cuts. The general one fits both sides of each cut again."""
+    has_equations = False
+    """Whether a leaf's prediction varies from row to row."""
 
     @abstractmethod
     def fit(self, sample: Sample) -> Prediction:
@@ -49,9 +29,13 @@ class LeafModel(ABC):
         """Return the fewest rows that a leaf may have, unless the user says otherwise."""
         return 1
 
-    def sizing(self, data: Dataset) -> Sizing:
-        """Return how a tree with these leaves should choose its own size on this data."""
-        return Sizing()
+    def floor(self, data: Dataset) -> int:
+        """Return the same for a tree that sizes itself, and could not gain by smaller leaves."""
+        return self.min_rows(data)
+
+    def least_evidence(self, data: Dataset) -> float:
+        """Return the n ln(error before / error after) under which it need not grow a split."""
+        return 0.0
 
     def prepared(self, data: Dataset) -> "LeafModel":
         """Return the leaf model for one tree: a copy, if there is work that the nodes can share."""
@@ -71,6 +55,11 @@ class LeafModel(ABC):
         if isinstance(prediction, Constant):
             value = prediction.value
             error = self.loss.total(sample.targets, [value] * rows, sample.weights)
+        elif not hasattr(prediction, "predict"):
+            raise RegtreeError(
+                f"{type(self).__name__}.fit returned {prediction!r:.60}. Return Constant(value), "
+                "or any other object that has a method predict(row)."
+            )
         else:
             predicted = sample.predicted(prediction)
             value = mean(predicted, sample.weights)
@@ -79,11 +68,12 @@ class LeafModel(ABC):
                 error = 0.0
         return Fit(prediction, value, rows, sample.weight, error)
 
-    def __init_subclass__(cls) -> None:
-        """A quick sweep is right only for the `fit` and the `loss` that it was written for."""
-        author = next(base for base in cls.__mro__ if "sweep_class" in vars(base))
-        if issubclass(author, LeafModel) and (cls.fit, cls.loss) != (author.fit, author.loss):
-            cls.sweep_class = Sweep
+
+class MeanLeaf(LeafModel):
+    """Predicts the mean of its targets: the classic regression tree (CART)."""
+
+    def fit(self, sample: Sample) -> Constant:
+        return Constant(mean(sample.targets, sample.weights))
 
 
 def is_exact(targets: Floats, predicted: Floats) -> bool:
