@@ -17,7 +17,7 @@ Trees = RegressionTree | Sequence[RegressionTree] | Mapping[str, RegressionTree]
 
 def leading(tree: Tree, keys: Iterable[str | int]) -> list[int]:
     """Return the features that were asked for, and then the others from the most important."""
-    names, importances = [feature.name for feature in tree.features], tree.importances()
+    names, importances = tree.schema.names, tree.importances()
     asked = [column_named(key, names) for key in keys]
     ranked = sorted(range(len(names)), key=lambda feature: -importances[feature])
     return list(dict.fromkeys([*asked, *ranked]))
@@ -57,6 +57,23 @@ def plot_fit(
     last = list(models.values())[-1]
     features = leading(last, [] if feature is None else [feature])
     return plots.fit_plot(models, scoring_data(last, X, y, sample_weight, exposure), features[0])
+
+
+def plot_residuals(
+    tree: RegressionTree,
+    X: object,
+    y: object,
+    feature: str | int | None = None,
+    *,
+    sample_weight: object = None,
+    exposure: object = None,
+) -> Svg:
+    """Plot each target less its prediction against a feature: time, or the most important."""
+    model = checked_tree(tree).model_
+    if feature is None and model.schema.time in model.schema.names:
+        feature = model.schema.time
+    across = leading(model, [] if feature is None else [feature])[0]
+    return plots.residuals_plot(model, scoring_data(model, X, y, sample_weight, exposure), across)
 
 
 def plot_partition(

@@ -13,7 +13,7 @@ from .paths import check_plot_file
 if TYPE_CHECKING:
     from ..outputs.diagram.options import DiagramOptions
 
-PLOTS = ("fit", "partition", "pruning", "predictions", "importances")
+PLOTS = ("fit", "residuals", "partition", "pruning", "predictions", "importances")
 
 
 def depth(text: str) -> int | str | None:
@@ -23,6 +23,14 @@ def depth(text: str) -> int | str | None:
     if not text.isdecimal():
         raise ArgumentTypeError("expected a depth, all or auto")
     return int(text)
+
+
+def label(text: str) -> tuple[str, str]:
+    """Read a column and the name to draw for it."""
+    column, equals, name = text.partition("=")
+    if not equals:
+        raise ArgumentTypeError("expected COL=NAME")
+    return column, name
 
 
 def picture_options(parser: ArgumentParser) -> None:
@@ -69,6 +77,21 @@ def picture_options(parser: ArgumentParser) -> None:
     add("--palette", choices=["colour", "grey"], default="colour", help="(default: colour)")
     add("--align-leaves", action="store_true", help="put all the leaves in one row")
     add("--slide", action="store_true", help="draw what can be read on a 16:9 slide, in that shape")
+    add("--width", type=float, metavar="MM", help="fit this printed width, in millimetres")
+    add(
+        "--show",
+        default="node,prediction,rows,error,notes",
+        metavar="PARTS",
+        help="some of node,prediction,rows,error,notes (default: all)",
+    )
+    add(
+        "--label",
+        type=label,
+        action="append",
+        default=[],
+        metavar="COL=NAME",
+        help="a name to draw for a column",
+    )
 
 
 def plot_features(parser: ArgumentParser) -> None:
@@ -104,6 +127,9 @@ def diagram_options(
         "palette": options.palette,
         "align_leaves": options.align_leaves,
         "slide": options.slide,
+        "width": options.width,
+        "show": options.show,
+        "labels": dict(options.label),
     }
     if options.with_data:
         drawing["data"] = table()
@@ -126,14 +152,13 @@ def plot(
         picture = plots.plot_importances(tree)
     else:
         X, y, weights, exposure = table().X, table().y, table().weights, table().exposure
-        if kind == "fit":
-            picture = plots.plot_fit(
-                tree, X, y, *features[:1], sample_weight=weights, exposure=exposure
-            )
+        if kind == "predictions":
+            picture = plots.plot_predictions(tree, X, y, exposure=exposure)
         elif kind == "partition":
             picture = plots.plot_partition(
                 tree, X, y, features, sample_weight=weights, exposure=exposure
             )
         else:
-            picture = plots.plot_predictions(tree, X, y, exposure=exposure)
+            along = plots.plot_fit if kind == "fit" else plots.plot_residuals
+            picture = along(tree, X, y, *features[:1], sample_weight=weights, exposure=exposure)
     return picture.content(format_of(path))

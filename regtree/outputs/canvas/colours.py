@@ -1,10 +1,7 @@
-"""The colours of pictures, and the one scale that gives a leaf its colour in all of them."""
+"""The colours of pictures."""
 
 from math import floor
 from typing import NamedTuple
-
-from ...model.tree import Tree
-from ..plots.scales import share
 
 WHITE, BLACK = "#ffffff", "#000000"
 INK, MUTED, FAINT, RIBBON, GRID = "#262626", "#595959", "#a3a3a3", "#cccccc", "#e6e6e6"
@@ -47,19 +44,6 @@ COLOUR = Palette(
 )
 GREY = Palette(BLACK, "#666666", "#8c8c8c", ("#f7f7f7", "#494949"))
 PALETTES = {"colour": COLOUR, "grey": GREY}
-
-
-class Shading:
-    """Colours a tree's predictions. The scale spans all of its leaves, shown or not."""
-
-    def __init__(self, tree: Tree, palette: Palette = COLOUR) -> None:
-        self.palette = palette
-        values = [leaf.fit.value for leaf in tree.leaves]
-        self.low, self.high = min(values), max(values)
-
-    def colour(self, value: float) -> str:
-        """Return the colour of a prediction."""
-        return self.palette.at(share(value, self.low, self.high))
 
 
 def ink_on(fill: str) -> str:

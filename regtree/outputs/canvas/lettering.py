@@ -3,14 +3,17 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Sequence
-from functools import cache
+from collections.abc import Iterable, Sequence
+from functools import cache, lru_cache
 from math import floor, isfinite, log10
+from os.path import commonprefix as shared_start
 
 from ..text.notation import visible
 
 SIZE = 11
-"""The size of ordinary text, in pixels."""
+"""The size of all text but headings, in pixels. None is smaller."""
+
+LINE_HEIGHT = 15
 
 WIDTHS = (
     (r"[ !',./:;I\[\]\\fijlt|()r-]", 0.32),
@@ -22,6 +25,9 @@ WIDTHS = (
     (r".", 1.3),  # emoji
 )
 """Widths in Helvetica, rounded up, as shares of the font size. The first match holds."""
+
+WORD = re.compile(r"[^ _\u2e80-\uffff]{1,24}[ _]?|.")
+"""What a line is not broken within: a word of any natural length, or one Chinese character."""
 
 SUFFIXES = {1e3: "k", 1e6: "M", 1e9: "B", 1e12: "T"}
 
@@ -40,36 +46,48 @@ def em(character: str) -> float:
     return next(width for pattern, width in WIDTHS if re.match(pattern, character))
 
 
+@lru_cache(4096)  # fitting a diagram to its room measures the same lines many times
 def text_width(text: str, size: float = SIZE) -> float:
     """Return about how wide a line is. With no font to measure, it errs on the wide side."""
     return sum(map(em, visible(text))) * size
 
 
-def fitting(text: str, width: float, size: float) -> int:
-    """Return how many of the first characters fit into this width, and at least one."""
-    used = 0.0
-    for count, character in enumerate(text):
-        used += em(character) * size
-        if used > width:
-            return max(count, 1)
-    return len(text)
+def packed(pieces: Iterable[str], width: float, size: float = SIZE) -> list[str]:
+    """Join pieces of text into lines of at most this width, without ever cutting a piece.
+
+    >>> packed(["New York, ", "Hull, ", "Newcastle upon Tyne"], 90)
+    ['New York, Hull,', 'Newcastle upon Tyne']
+    """
+    lines: list[str] = []
+    for piece in pieces:
+        if lines and text_width((lines[-1] + piece).rstrip(), size) <= width:
+            lines[-1] += piece
+        else:
+            lines.append(piece)
+    return [line.removesuffix(" ") for line in lines]
 
 
 def wrapped(text: str, width: float, size: float = SIZE) -> list[str]:
-    """Break text into lines of at most this width: between words if possible, or else anywhere.
+    """Break text into lines of at most this width, between its words.
 
     >>> wrapped("flipper_length_mm of a bird", 90)
     ['flipper_length_', 'mm of a bird']
     """
-    lines, rest = [], visible(text)
-    while rest:
-        end = fitting(rest, width, size)
-        if end < len(rest):
-            after_space, after_underscore = rest.rfind(" ", 0, end) + 1, rest.rfind("_", 0, end) + 1
-            end = after_space or after_underscore or end
-        lines.append(rest[:end].removesuffix(" "))
-        rest = rest[end:].removeprefix(" ")
-    return lines
+    return packed(WORD.findall(visible(text)), width, size)
+
+
+def listed(items: Sequence[str], width: float) -> list[str]:
+    """Write the first items, as many as fit into this width and at least one. Count the rest.
+
+    >>> listed(["Leeds", "York", "Hull", "Bath"], 80)
+    ['Leeds, York', 'and 2 more']
+    """
+    count = 1
+    while count < len(items) and text_width(", ".join(items[: count + 1])) <= width:
+        count += 1
+    if count >= len(items) - 1:  # the last takes little more room than to count it
+        return [", ".join(items)]
+    return [", ".join(items[:count]), f"and {len(items) - count:,} more"]
 
 
 def shortened(text: str, width: float, size: float = SIZE) -> str:
@@ -78,40 +96,33 @@ def shortened(text: str, width: float, size: float = SIZE) -> str:
     >>> shortened("x_coordinate_of_the_store", 90)
     'x_coor…_store'
     """
-    text = visible(text)
-    if text_width(text, size) <= width:
-        return text
-    half = (width - text_width("…", size)) / 2
-    return text[: fitting(text, half, size)] + "…" + text[-fitting(text[::-1], half, size) :]
+    short = text = visible(text)
+    kept = int(min(len(text) / 2, width))
+    while kept and text_width(short, size) > width:
+        short = f"{text[:kept]}…{text[-kept:]}"
+        kept -= 1
+    return short
 
 
-def abbreviated(names: Sequence[str], width: float, size: float = SIZE) -> list[str]:
+def abbreviated(names: Sequence[str], width: float) -> list[str]:
     """Shorten names so that they still differ: by what they do not share, or else by a number.
+
+    Every output that lacks room for some names or levels gives them all to this function.
 
     >>> abbreviated(["Store at Leeds, first floor", "Store at York, first floor", "Web"], 90)
     ['Store…Leeds…', 'Store…York…', 'Web']
     """
+    short = {name: shortened(name, width) for name in names}
     alike = defaultdict(list)
-    for name in names:
-        alike[shortened(name, width, size)].append(name)
-    short: dict[str, str] = {}
-    for text, group in alike.items():
-        texts = [text]
+    for name, text in short.items():
+        alike[text].append(name)
+    for group in alike.values():
         if len(group) > 1:
-            texts = [shortened(part, width, size) for part in differences(group)]
-        short.update(zip(group, texts))
-    if len(set(short.values())) == len(short):
-        return [short[name] for name in names]
-    room = width - text_width(f"{len(names)}: ", size)
-    return [f"{count}: {shortened(name, room, size)}" for count, name in enumerate(names, 1)]
-
-
-def shared_start(names: Sequence[str]) -> str:
-    """Return the longest text that all the names start with."""
-    start = names[0]
-    while not all(name.startswith(start) for name in names):
-        start = start[:-1]
-    return start
+            short.update(zip(group, [shortened(part, width) for part in differences(group)]))
+    if len(set(short.values())) < len(short):
+        room = width - text_width(f"{len(names)}: ")
+        return [f"{count}: {shortened(name, room)}" for count, name in enumerate(names, 1)]
+    return [short[name] for name in names]
 
 
 def differences(names: Sequence[str]) -> list[str]:

@@ -5,8 +5,6 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 from html import escape
-from importlib import import_module
-from math import prod
 from types import ModuleType
 
 from ...errors import RegtreeError
@@ -17,8 +15,13 @@ from .lettering import SIZE
 
 FONT = "Helvetica, Arial, Liberation Sans, sans-serif"
 
-SHARPNESS = 2
-"""A PNG has this many pixels for each of the SVG's, so that it is sharp on a slide or in print."""
+SIDES = re.compile(r'width="([^"m]+)m*" height="([^"m]+)(m*)"')
+"""A picture's width and height, and their unit: mm, or none."""
+
+POINTS_PER_INCH, MM_PER_INCH = 72, 25.4
+
+SCREEN_PPI, PRINT_PPI = 144, 600
+"""A PNG's pixels to the inch: twice the SVG's own, or what journals ask of line drawings."""
 
 MOST_PIXELS = 250_000_000
 """A PNG with more than this would take over a gigabyte of memory."""
@@ -40,12 +43,28 @@ class Svg(str):
         """Return what goes into a file with the extension "svg", "png" or "pdf"."""
         if extension == "svg":
             return self
+        width, height, unit = SIDES.findall(self)[0]
+        # The converter takes a pixel for a point, and so is right only about sizes without a unit.
+        ppi, scale = (PRINT_PPI, POINTS_PER_INCH / MM_PER_INCH) if unit else (SCREEN_PPI, 1)
+        width, height = float(width) * scale, float(height) * scale
+        text = SIDES.sub(f'width="{width}" height="{height}"', self, count=1)
         if extension == "pdf":
-            return bytes(converter().svg_to_pdf(self))
-        sides = re.findall(r'viewBox="0 0 (\S+) (\S+)"', self)[0]
-        if prod(float(side) * SHARPNESS for side in sides) > MOST_PIXELS:
+            return as_pdf(text)
+        if width * height * (ppi / POINTS_PER_INCH) ** 2 > MOST_PIXELS:
             raise RegtreeError("The picture is too large for PNG. Use SVG or PDF, or draw less.")
-        return bytes(converter().svg_to_png(self, scale=SHARPNESS))
+        return bytes(converter().svg_to_png(text, ppi=ppi))
+
+
+def as_pdf(svg: str) -> bytes:
+    """Return a picture as PDF."""
+    convert = converter().svg_to_pdf
+    try:
+        return bytes(convert(svg))
+    except RuntimeError:
+        raise RegtreeError(
+            "The PDF cannot hold one of the picture's fonts, such as that of colour emoji. "
+            "Write PNG or SVG, or leave the emoji out of the names and the title."
+        ) from None
 
 
 def format_of(path: FilePath) -> str:
@@ -59,11 +78,12 @@ def format_of(path: FilePath) -> str:
 def converter() -> ModuleType:
     """Return the optional package that writes PNG and PDF."""
     try:
-        return import_module("vl_convert")
+        import vl_convert
     except ImportError:
         raise RegtreeError(
             "PNG and PDF need a converter: run `pip install vl-convert-python`. SVG needs nothing."
         ) from None
+    return vl_convert
 
 
 def escaped(text: str) -> str:
@@ -107,22 +127,16 @@ def rectangle(
 
 
 def label(
-    text: str,
-    x: float,
-    y: float,
-    size: float = SIZE,
-    anchor: str = "middle",
-    fill: str = MUTED,
-    **style: str | float | None,
+    text: str, x: float, y: float, anchor: str = "middle", fill: str = MUTED, **style: str | float
 ) -> str:
     """Return one line of text."""
-    content = escaped(text)
-    return tag("text", content, x=x, y=y, font_size=size, text_anchor=anchor, fill=fill, **style)
+    style.setdefault("font_size", SIZE)
+    return tag("text", escaped(text), x=x, y=y, text_anchor=anchor, fill=fill, **style)
 
 
-def heading(text: str, x: float, y: float, size: float, anchor: str = "start") -> str:
+def heading(text: str, x: float, y: float, size: float, anchor: str, fill: str = INK) -> str:
     """Return one line of bold text."""
-    return label(text, x, y, size, anchor, INK, font_weight="bold")
+    return label(text, x, y, anchor, fill, font_size=size, font_weight="bold")
 
 
 def haloed(*labels: str) -> str:
@@ -143,17 +157,30 @@ def moved(x: float, y: float, *parts: str, turn: float = 0) -> str:
     return tag("g", "\n".join(parts), transform=f"translate({pixels(x, y)}){rotation}")
 
 
-def document(width: float, height: float, parts: Iterable[str], font: str = FONT) -> Svg:
-    """Return a whole picture, on white."""
+def font_family(font: str) -> str:
+    """Return the user's fonts and then the usual ones. CSS needs quotes round all but plain words.
+
+    >>> font_family("Source Sans 3, serif").removesuffix(FONT)
+    "'Source Sans 3', serif, "
+    """
+    names = [re.sub(r"""["'\\]""", "", name).strip() for name in font.split(",")]
+    quoted = [name if re.fullmatch("[a-z][a-z-]*", name) else f"'{name}'" for name in names if name]
+    return ", ".join([*quoted, FONT])
+
+
+def document(
+    width: float, height: float, parts: Iterable[str], font: str = "", printed: float | None = None
+) -> Svg:
+    """Return a whole picture, on white. It may be `printed` so many millimetres wide."""
     content = "\n".join(["", rectangle(0, 0, width, height, fill=WHITE), *parts, ""])
     element = tag(
         "svg",
         content,
         xmlns="http://www.w3.org/2000/svg",
-        width=width,
-        height=height,
+        width=f"{printed:g}mm" if printed else width,
+        height=f"{printed * height / width:g}mm" if printed else height,
         viewBox=pixels(0, 0, width, height),
-        font_family=font,
+        font_family=font_family(font),
         role="img",
         **{"xml:space": "preserve"},
     )

@@ -1,35 +1,42 @@
 """What a tree diagram shows: its boxes, their words and their colours. Each writer reads this."""
 
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, field
-from heapq import heappop, heappush
-from typing import Literal, NamedTuple
+from math import ceil, inf, isnan
+from typing import NamedTuple
 
 from ...model.nodes import Fit, walk
-from ...model.paths import Path, Place
-from ...model.predictions import Constant, Equation
-from ...model.schema import Row
-from ...model.splits import Condition, Levels, Range
+from ...model.paths import Path
+from ...model.predictions import Constant, Equation, Offset
+from ...model.schema import TRUTHS, Row, folded
+from ...model.splits import Levels, Range
 from ...model.tree import Tree
-from ..canvas.colours import COLOUR, FAINT, MUTED, RIBBON, WHITE, Palette, Shading
-from ..canvas.lettering import abbreviated, brief, readable, significant, text_width, wrapped
+from ..canvas.colours import COLOUR, FAINT, MUTED, RIBBON, WHITE, Palette
+from ..canvas.lettering import (
+    SIZE,
+    brief,
+    listed,
+    packed,
+    readable,
+    significant,
+    text_width,
+    wrapped,
+)
+from ..plots.scales import share
 from ..text.notation import Notation, counted
 from .node_plots import NodePlots
 
+PARTS = ("node", "prediction", "rows", "error", "notes")
+"""What a diagram can show or leave out."""
+
 DIGITS, ERROR_DIGITS = 4, 3
 
-NAME_WIDTH, EDGE_WIDTH, NOTE_WIDTH = 190, 125, 560
-"""The widths at which text is wrapped. Eight edges side by side fill a page."""
+WIDEST_WRAP, NOTE_WIDTH = 190, 560
+"""The widths at which text is wrapped: in a box or on an edge, and around the tree."""
 
-NARROW_TERM, WIDE_TERM, FEW_LEAVES = 140, 210, 4
-"""The widths of an equation: eight narrow ones fill a page, and so do a few wide ones."""
-
-EDGE_LINES, MOST_TERMS = 2, 5
-"""How much is shown of a list of levels, and of an equation. A tooltip has the whole."""
-
-TOOLTIP_LEVELS = 6
-"""So many levels make a line of a tooltip. Graphviz cannot read one endless line."""
+EDGE_LINES, MOST_TERMS, TERM_LINES = 2, 5, 4
+"""How much is shown of a list of levels, and of an equation. A tooltip or the key has the whole."""
 
 THINNEST_EDGE, WIDEST_EDGE = 1.2, 16.2
 
@@ -37,37 +44,49 @@ THINNEST_EDGE, WIDEST_EDGE = 1.2, 16.2
 class Style(NamedTuple):
     """How a line of a box is set."""
 
-    size: float
+    size: float = SIZE
     is_bold: bool = False
     is_centred: bool = True
 
 
 TITLE, HEADING = Style(17, is_bold=True), Style(13, is_bold=True)
-TERM, NOTE = Style(10.5, is_centred=False), Style(10.5)
+TERM, NOTE = Style(is_centred=False), Style()
 
 Line = tuple[str, Style]
 
 
-@dataclass
-class Words:
-    """The lines that are shown, and for a tooltip the whole text, if they leave some out."""
+def styled(texts: Iterable[str], style: Style = NOTE) -> list[Line]:
+    """Return lines in one style."""
+    return [(text, style) for text in texts]
+
+
+class Words(NamedTuple):
+    """The lines that are shown and, if they leave something out, the `whole` text."""
 
     lines: list[Line]
-    tooltip: list[str] = field(default_factory=list)
+    whole: str = ""
+
+    @property
+    def tooltip(self) -> list[str]:
+        """The whole text in lines. Graphviz cannot read one endless line."""
+        return packed([part + " " for part in self.whole.split(" ") if part], NOTE_WIDTH)
 
 
 @dataclass(eq=False)
 class Box:
-    """A node, with the edge that leads to it: which rows take that, and their `share` of all."""
+    """A node, with the words on the edge that leads to it. A closed branch has no children."""
 
-    place: Place
-    kind: Literal["branch", "leaf", "hidden"]
-    words: Words
+    path: Path
     edge: Words
-    share: float
-    is_highlighted: bool
-    fill: str
+    words: Words = Words([])
     children: list["Box"] = field(default_factory=list)
+
+    @property
+    def kind(self) -> str:
+        """Whether it is an open "branch", a "hidden" one or a "leaf"."""
+        if self.children:
+            return "branch"
+        return "hidden" if self.path.node.children else "leaf"
 
 
 @dataclass(frozen=True)
@@ -84,117 +103,114 @@ class Options:
     palette: Palette = COLOUR
     align_leaves: bool = False
     is_slide: bool = False
+    show: Collection[str] = PARTS
+    width: float | None = None
 
 
-def passed(tree: Tree, row: Row | None) -> set[int]:
-    """Return the nodes on a row's path."""
-    return set() if row is None else {path.number for path in tree.steps(row)}
+class Shading:
+    """Colours a tree's predictions. The scale spans all of its leaves, shown or not."""
 
+    def __init__(self, tree: Tree, palette: Palette) -> None:
+        self.palette = palette
+        values = [leaf.fit.value for leaf in tree.leaves]
+        self.low, self.high = min(values), max(values)
 
-def best_branches(tree: Tree, ends: int, required: set[int]) -> set[int]:
-    """Return the branches to open for about so many ends: those that remove the most error."""
-    opened = set()
-    spare = ends - 1  # the root is an end until it is opened
-    # A heap gives its least first: the most error removed, then the least depth, then the leftmost.
-    waiting = [(0.0, 0, 0, Place(tree.root))]
-    while waiting:
-        place = heappop(waiting)[-1]
-        more = len(place.children) - 1
-        if more <= spare or place.number in required:
-            opened.add(place.number)
-            spare -= more
-            for child in place.children:
-                if child.node.children:
-                    removed = tree.error_removed(child.node)
-                    heappush(waiting, (-removed, child.depth, child.number, child))
-    return opened
-
-
-def listed(items: Sequence[str], width: float) -> list[str]:
-    """Write the first items, as many as fit into this width and at least one. Count the rest.
-
-    >>> listed(["Leeds", "York", "Hull", "Bath"], 80)
-    ['Leeds, York', 'and 2 more']
-    """
-    count = 1
-    while count < len(items) and text_width(", ".join(items[: count + 1])) <= width:
-        count += 1
-    if count == len(items) - 1 and text_width(items[-1]) <= width / 2:
-        count += 1  # the last takes no more room than to count it
-    text = ", ".join(items[:count])
-    return [text, f"and {len(items) - count:,} more"] if count < len(items) else [text]
+    def colour(self, value: float) -> str:
+        """Return the colour of a prediction."""
+        return self.palette.at(share(value, self.low, self.high))
 
 
 class Diagram:
     """The boxes of the root and of the nodes whose parents are `opened`.
 
-    Of a multiway branch, only the `most_children` that have the most rows are drawn.
+    Text is wrapped at the width `wrap`, and a multiway branch shows only the `most_children` that
+    have the most rows. After a change to any of the three, `describe` brings the boxes up to date.
     """
 
-    def __init__(
-        self, tree: Tree, options: Options, opened: set[int], most_children: int | None = None
-    ) -> None:
-        self.tree = tree
-        self.options = options
-        self.opened = opened
-        self.most_children = most_children
+    def __init__(self, tree: Tree, options: Options, opened: set[int]) -> None:
+        self.tree, self.options, self.opened = tree, options, opened
+        self.wrap, self.most_children = WIDEST_WRAP, len(tree.nodes)
         self.notation = Notation(tree)
         self.shading = Shading(tree, options.palette)
-        self.on_path = passed(tree, options.highlight)
+        steps = [] if options.highlight is None else tree.steps(options.highlight)
+        self.on_path = {path.number for path in steps}
         self.weight_name = "rows"
         if any(node.fit.weight != node.fit.rows for node in tree.nodes):
             self.weight_name = "exposure" if tree.schema.exposure else "weight"
-        self.left_out = {child for number in opened for child in self.surplus(number)}
-        boxes: dict[int, Box] = {}
-        expanded = opened - self.left_out
-        for path in walk(Path(tree.root), into=lambda path: path.number in expanded):
-            if not path.is_rest and path.number not in self.left_out:
-                boxes[path.number] = self.box(path)
-                if path.parent:
-                    boxes[path.parent.number].children.append(boxes[path.number])
-        self.boxes = list(boxes.values())  # parents first, and left to right
-        self.depth = max(box.place.depth for box in self.boxes)
+        self.root = Box(Path(tree.root), Words([]))
+        self.describe(self.root)
 
-    def surplus(self, number: int) -> list[int]:
-        """Return the children of a node for which there is no room. None is on the highlight."""
-        if self.most_children is None:
-            return []
-        children = sorted(
-            Place(self.tree.nodes[number], number).children,
-            key=lambda child: (child.number not in self.on_path, -child.node.fit.weight),
-        )
-        return [child.number for child in children[self.most_children :]]
+    @property
+    def boxes(self) -> list[Box]:
+        """All the boxes, parents first and left to right."""
+        return list(walk(self.root))
 
-    def box(self, path: Path) -> Box:
-        """Return the box at the end of a path, as yet without children."""
-        fit, fill = path.node.fit, self.shading.colour(path.node.fit.value)
-        kind: Literal["branch", "leaf", "hidden"]
-        if not path.node.children:
-            kind, words = "leaf", self.leaf_words(path)
-        elif path.number in self.opened:
-            kind, words, fill = "branch", self.branch_words(path), WHITE
-        else:
-            kind, words = "hidden", self.hidden_words(path)
-        place = Place(path.node, path.number, path.depth)
-        edge = self.edge_words(path.step, path.last) if path.last else Words([])
-        return Box(place, kind, words, edge, self.share(fit), path.number in self.on_path, fill)
+    @property
+    def ends(self) -> list[Box]:
+        """The leaves and the closed branches."""
+        return [box for box in self.boxes if not box.children]
+
+    @property
+    def depth(self) -> int:
+        """The depth of the deepest box."""
+        return max(box.path.depth for box in self.boxes)
+
+    def describe(self, top: Box) -> None:
+        """Give a box its words and its children, and likewise all the boxes below it."""
+        for box in walk(top):
+            box.children = []
+            if not box.path.node.children:
+                box.words = self.leaf_words(box.path)
+            elif box.path.number in self.opened:
+                box.children = [Box(path, self.edge_words(path)) for path in self.drawn(box.path)]
+                box.words = self.branch_words(box.path)
+            else:
+                box.words = self.hidden_words(box.path)
+
+    def drawn(self, branch: Path) -> list[Path]:
+        """Return the children for which there is room: the highlighted one, and the commonest."""
+        paths = [path for path in branch.children if not path.is_rest]
+        paths.sort(key=lambda path: (path.number not in self.on_path, -path.node.fit.weight))
+        return sorted(paths[: self.most_children], key=lambda path: path.number)
+
+    def open_while(self, fits: Callable[[], bool]) -> None:
+        """Open each branch with which the diagram still fits, from the one that gains the most."""
+        waiting = self.ends
+        while waiting := [box for box in waiting if box.kind == "hidden"]:
+            box = max(waiting, key=lambda box: self.tree.error_removed(box.path.node))
+            waiting.remove(box)
+            self.opened.add(box.path.number)
+            self.describe(box)
+            if not fits():
+                self.opened.remove(box.path.number)
+                self.describe(box)
+            waiting += box.children
+
+    # Colours and numbers
 
     def share(self, fit: Fit) -> float:
         """Return a node's share of the rows, or of their weight."""
         return min(fit.weight / self.tree.root.fit.weight, 1.0) if fit.rows else 0.0
 
+    def fill(self, box: Box) -> str:
+        """Return the colour of a box."""
+        return WHITE if box.children else self.shading.colour(box.path.node.fit.value)
+
     def border(self, box: Box) -> tuple[str, float]:
         """Return the colour and the width of the line around a box."""
-        if box.is_highlighted:
+        if box.path.number in self.on_path:
             return self.options.palette.accent, 2.5
-        return FAINT if box.kind == "branch" else MUTED, 1.0
+        return FAINT if box.children else MUTED, 1.0
 
     def ribbon(self, box: Box) -> tuple[str, float]:
         """Return the colour and the width of the edge that leads to a box."""
-        colour = self.options.palette.path if box.is_highlighted else RIBBON
-        return colour, THINNEST_EDGE + (WIDEST_EDGE - THINNEST_EDGE) * box.share
+        colour = self.options.palette.path if box.path.number in self.on_path else RIBBON
+        return colour, THINNEST_EDGE + (WIDEST_EDGE - THINNEST_EDGE) * self.share(box.path.node.fit)
 
-    # Numbers
+    def number(self, box: Box) -> list[Line]:
+        """Return a box's number, if that is asked for or the key refers to it."""
+        is_shown = "node" in self.options.show or any(self.key(box))
+        return styled([f"#{box.path.number}"] if is_shown else [])
 
     def value(self, value: float) -> str:
         """Write a prediction."""
@@ -209,142 +225,196 @@ class Diagram:
             return f"-{unit}{number[1:]}" if number.startswith("-") else unit + number
         return f"{number} {unit}" if unit else number
 
-    def size_lines(self, path: Path) -> list[Line]:
-        """Return what a box says of its rows and its error; nothing if it was made by hand."""
-        tree, fit = self.tree, path.node.fit
-        if not fit.rows:
-            return []
-        rows, share = counted(fit.rows, "row"), self.share(fit)
-        percent = f"{share:.0%}" if share >= 0.01 else "<1%"
-        if self.weight_name == "rows":
-            texts = [f"{rows}, {percent}"]
-        else:
-            texts = [rows, f"{percent} of {self.weight_name}"]
-        error = tree.held_out.errors[path.number] if tree.held_out else tree.training_error(fit)
-        digits = min(self.options.digits or DIGITS, ERROR_DIGITS)
-        figure = brief(error, self.notation.scale, digits)
-        if fit.events is None:
-            figure = self.with_unit(figure)
-        else:  # a deviance has no unit
-            texts += [
-                f"events {brief(fit.events, 1, DIGITS)}",
-                f"exposure {brief(fit.weight, 1, DIGITS)}",
-            ]
-        return [(text, NOTE) for text in (*texts, f"{tree.loss.measure} {figure}")]
-
     # Boxes
+
+    def lines(self, *pieces: str, style: Style = NOTE) -> list[Line]:
+        """Return some pieces of text, on one line if there is room."""
+        return styled(packed(pieces, self.wrap, style.size), style)
+
+    def sentence(self, text: str, style: Style = NOTE) -> list[Line]:
+        """Return text that may be broken between any words."""
+        return styled(wrapped(text, self.wrap, style.size), style)
+
+    def figures(self, path: Path, style: Style, prefix: str = "") -> list[Line]:
+        """Return a node's own prediction, rows and error. One made by hand has only the first."""
+        tree, fit, show = self.tree, path.node.fit, self.options.show
+        lines = []
+        if "prediction" in show:
+            lines += self.lines(prefix + self.value(fit.value), style=style)
+        if "rows" in show and fit.rows:
+            percent = f"{self.share(fit):.0%}" if self.share(fit) >= 0.01 else "<1%"
+            if self.weight_name == "rows":
+                lines += self.lines(f"{counted(fit.rows, 'row')}, ", percent)
+            else:
+                lines += styled([counted(fit.rows, "row"), f"{percent} of {self.weight_name}"])
+            if fit.events is not None:
+                lines += self.lines("events ", brief(fit.events, 1, DIGITS))
+                lines += self.lines("exposure ", brief(fit.weight, 1, DIGITS))
+        error = tree.held_out.errors[path.number] if tree.held_out else tree.training_error(fit)
+        if "error" in show and fit.rows and not isnan(error):
+            digits = min(self.options.digits or DIGITS, ERROR_DIGITS)
+            figure = brief(error, self.notation.scale, digits)
+            if fit.events is None:  # a deviance has no unit
+                figure = self.with_unit(figure)
+            lines += self.lines(f"{tree.loss.measure} ", figure)
+        return lines
 
     def branch_words(self, path: Path) -> Words:
         """Return what an open branch says: the feature that it asks about, and its own fit."""
-        assert path.node.split
-        name = self.tree.features[path.node.split.feature].name
-        lines = [(part, HEADING) for part in wrapped(name, NAME_WIDTH, HEADING.size)]
-        lines += [(self.value(path.node.fit.value), NOTE), *self.size_lines(path)]
-        if surplus := self.surplus(path.number):
-            lines.append((f"{counted(len(surplus), 'rarer level')} not drawn", NOTE))
         last = path.children[-1]
+        name = self.tree.features[last.step.feature].name
+        lines = self.sentence(name, HEADING) + self.figures(path, NOTE)
+        surplus = len(path.node.children) - self.most_children
+        if surplus > 0:
+            lines += self.sentence(f"{counted(surplus, 'rarer level')} not drawn")
         if last.is_rest and self.notation.is_reachable([last.step]):
-            lines.append(("other levels stop here", NOTE))
+            lines += self.sentence("other levels stop here")
         return Words(lines)
 
     def hidden_words(self, path: Path) -> Words:
-        """Return what a closed branch says."""
-        leaves = [node for node in walk(path.node) if not node.children]
-        hidden = f"{len(leaves):,} leaves hidden"
-        value = self.value(path.node.fit.value)
-        return Words([(value, HEADING), *self.size_lines(path), (hidden, NOTE)])
+        """Return what a closed branch says: its own fit, and the range of the leaves below."""
+        below = self.tree.nodes[path.number : path.number + path.node.size]
+        values = [node.fit.value for node in below if not node.children]
+        lines = self.figures(path, HEADING) + self.lines(f"{len(values):,} leaves ", "hidden")
+        if "prediction" in self.options.show:
+            means = "" if self.tree.constants else "means "
+            lines += self.lines(
+                means, f"{self.value(min(values))} ", f"to {self.value(max(values))}"
+            )
+        return Words(lines)
 
     def leaf_words(self, path: Path) -> Words:
-        """Return what a leaf says: its value, and the start of any equation."""
-        prediction, value = path.node.fit.prediction, self.value(path.node.fit.value)
-        if isinstance(prediction, Equation):
-            equation = self.equation_words(prediction)
-        elif isinstance(prediction, Constant):
+        """Return what a leaf says: its fit, and the start of any equation."""
+        prediction = path.node.fit.prediction
+        if isinstance(prediction, Constant) or "prediction" not in self.options.show:
             equation = Words([])
+        elif isinstance(prediction, Equation):
+            equation = self.equation_words(prediction)
         else:
-            equation = Words([(part, TERM) for part in wrapped(str(prediction), NAME_WIDTH)])
-        title = f"mean {value}" if equation.lines else value
-        return Words([(title, HEADING), *self.size_lines(path), *equation.lines], equation.tooltip)
+            equation = Words(self.sentence(str(prediction), TERM))
+        lines = self.figures(path, HEADING, "mean " if equation.lines else "")
+        return Words(lines + equation.lines, equation.whole)
 
     def equation_words(self, equation: Equation) -> Words:
-        """Return an equation, a term to a line; nothing if it has no terms."""
+        """Return an equation's first terms. A term is shown whole, or else only counted."""
         if not equation.terms:
             return Words([])
-        notation, terms = self.notation, []
-        for term, (coefficient, regressor) in zip(equation.terms, notation.terms(equation)):
+        start = f"= {readable(self.notation.constant(equation.intercept, equation))}"
+        clamp = readable(self.notation.clamp(equation)).removeprefix("kept ")
+        terms = list(self.terms(equation))
+        lines, shown = self.lines(start, style=TERM), 0
+        for pieces in terms:
+            term = self.lines(*pieces, style=TERM)
+            is_small = len(term) <= TERM_LINES and max(map(text_width, pieces)) <= 2 * self.wrap
+            if is_small and shown < MOST_TERMS:
+                lines += term
+                shown += 1
+        whole = ""
+        if shown < len(terms):
+            lines += self.sentence(f"and {counted(len(terms) - shown, 'more term')}", TERM)
+            whole = " ".join([start, *map("".join, terms), clamp])
+        return Words(lines + self.sentence(clamp, TERM), whole)
+
+    def terms(self, equation: Equation) -> Iterator[list[str]]:
+        """Yield each term in the pieces between which a line may break. No name is two pieces."""
+        for term, (coefficient, regressor) in zip(equation.terms, self.notation.terms(equation)):
             name = self.tree.features[term.feature].name
-            as_typed = regressor.replace(notation.names[term.feature], name, 1)
-            terms.append(f"{readable(coefficient).replace('- ', '− ')} × {as_typed}")
-        width = WIDE_TERM if len(self.tree.leaves) <= FEW_LEAVES else NARROW_TERM
-        shown = abbreviated(terms[:MOST_TERMS], 2 * width, TERM.size)
-        if len(terms) > MOST_TERMS:
-            shown.append(f"and {counted(len(terms) - MOST_TERMS, 'more term')}")
-        start = f"= {readable(notation.constant(equation.intercept, equation))}"
-        clamp = notation.clamp(equation)
-        texts = start, *shown, readable(clamp).removeprefix("kept ")
-        lines = [(part, TERM) for text in texts for part in wrapped(text, width, TERM.size)]
-        return Words(lines, [] if shown == terms else [start, *terms, clamp])
+            pieces = [regressor.replace(self.notation.names[term.feature], name, 1)]
+            if isinstance(term, Offset):
+                levels = self.level_names(term.condition)
+                if term.condition.missing and term.condition.learnt:
+                    levels.append("or missing" if levels else "missing")
+                *others, last = levels or ["unseen"]
+                pieces = [f"[{name}: ", *(f"{level}, " for level in others), f"{last}]"]
+            yield [f"{readable(coefficient).replace('- ', '− ')} × ", *pieces]
 
     # Edges
 
-    def edge_words(self, step: Condition, last: Condition) -> Words:
-        """Say which rows take an edge, as the rules do. The branch above names the feature."""
-        words = self.levels(step) if isinstance(step, Levels) else self.side(step)
-        if last.missing and last.learnt:
-            words.lines.append(("or missing" if words.lines else "missing", NOTE))
-        return words
+    def edge_words(self, path: Path) -> Words:
+        """Say which rows take the last step of a path. The branch above names the feature."""
+        assert path.last
+        step = path.step
+        lines, whole = self.levels(step) if isinstance(step, Levels) else self.side(step)
+        if path.last.missing and path.last.learnt:
+            lines += styled(["or missing" if lines else "missing"])
+        return Words(lines, whole)
 
     def side(self, condition: Range) -> Words:
         """Write one side of a cut; nothing if only missing values take it."""
-        test = self.notation.bounds(condition).removeprefix(self.notation.names[condition.feature])
-        text = readable(test.strip().removeprefix("is ").replace(">=", "≥").replace("<=", "≤"))
-        return Words([(text, NOTE)] if text else [])
+        feature = self.tree.features[condition.feature]
+        is_left = condition.low == -inf
+        threshold = condition.high if is_left else condition.low
+        if threshold == inf or not feature.is_whole:
+            name = self.notation.names[condition.feature]
+            test = self.notation.bounds(condition).removeprefix(name).strip().removeprefix("is ")
+            text = test.replace(">=", "≥").replace("<=", "≤")
+        elif feature.is_boolean:
+            text = "no" if is_left else "yes"
+        else:  # no whole number lies between these two
+            text = f"≤ {ceil(threshold) - 1}" if is_left else f"≥ {ceil(threshold)}"
+        return Words(styled([readable(text)] if text else []))
 
     def levels(self, condition: Levels) -> Words:
-        """Write the first few of the levels that pass, or of those that do not."""
+        """Write the start of a list of levels."""
+        names = self.level_names(condition)
+        texts = listed(names, EDGE_LINES * self.wrap)
+        lines = [line for text in texts for line in self.sentence(text)]
+        return Words(lines, ", ".join(names) if len(texts) > 1 else "")
+
+    def level_names(self, condition: Levels) -> list[str]:
+        """Return the levels that pass, or those that do not, from the commonest in training."""
+        feature = self.tree.features[condition.feature]
         codes, negated = self.notation.passing(condition)
-        levels = self.tree.features[condition.feature].levels
-        names = [levels[int(code)] for code in codes]
+        if feature.counts:
+            codes.sort(key=lambda code: -feature.counts[int(code)])
+        names = [feature.levels[int(code)] for code in codes]
+        if len(feature.levels) == 2 and tuple(sorted(map(folded, feature.levels))) in TRUTHS:
+            names = ["yes" if folded(name)[0] in "ty" else "no" for name in names]
         names = [f"“{name}”" if "," in name else name for name in names]
-        if negated and names:
-            names[0] = f"not in {names[0]}"
-        elif negated:
-            names = ["not missing"]
-        texts = listed(names, EDGE_LINES * EDGE_WIDTH)
-        lines = [(part, NOTE) for text in texts for part in wrapped(text, EDGE_WIDTH, NOTE.size)]
-        if len(texts) == 1:
-            return Words(lines)
-        starts = range(0, len(names), TOOLTIP_LEVELS)
-        return Words(lines, [", ".join(names[i : i + TOOLTIP_LEVELS]) for i in starts])
+        if not negated:
+            return names
+        return [f"not in {names[0]}", *names[1:]] if names else ["not missing"]
 
     # Around the tree
 
     def legend(self) -> tuple[str, str, str]:
         """Return the title of the colour scale, and the words at its two ends."""
-        low, high = self.value(self.shading.low), self.value(self.shading.high)
-        return self.tree.predicted, low, high
+        return self.tree.predicted, self.value(self.shading.low), self.value(self.shading.high)
+
+    def key(self, box: Box) -> Iterator[str]:
+        """Yield in full what a box and its edge leave out. That is for paper, with no tooltips."""
+        if self.options.width and "notes" in self.options.show:
+            if box.edge.whole:
+                name = self.tree.features[box.path.step.feature].name
+                yield f"To #{box.path.number}, {name}: {box.edge.whole}"
+            if box.words.whole:
+                yield f"#{box.path.number} {box.words.whole}"
 
     def notes(self) -> list[str]:
-        """Return the sentences that go under the diagram."""
-        tree, measure = self.tree, self.tree.loss.measure
-        notes = []
+        """Return the sentences that go under the diagram. Which error it shows is always said."""
+        tree, notes = self.tree, []
+        if tree.root.fit.rows and "error" in self.options.show:
+            kind = "held-out error" if tree.held_out else "training error: expect more on new rows"
+            notes.append(f"{tree.loss.measure} is {kind}.")
+        if "notes" not in self.options.show:
+            return notes
         if tree.root.fit.rows:
-            if tree.held_out:
-                notes.append(
-                    f"{measure} is held-out error: the whole tree's, on new rows that reach a box."
-                )
-            else:
-                notes.append(f"{measure} is training error: expect more on new rows.")
             notes.append(f"An edge is as wide as its share of the {self.weight_name}.")
-        hidden = len(tree.leaves) - len([box for box in self.boxes if box.kind == "leaf"])
+        hidden = len(tree.leaves) - [box.kind for box in self.boxes].count("leaf")
         if hidden:
-            where = "not drawn" if self.left_out else "in the dashed boxes"
-            notes.append(f"{hidden:,} of {len(tree.leaves):,} leaves are {where}.")
+            notes.append(f"{hidden:,} of {len(tree.leaves):,} leaves are not drawn.")
         if self.options.highlight is not None:
             predicted = self.value(tree.predict(self.options.highlight))
             notes.append(f"The highlighted row is predicted as {predicted}.")
         fills = [f"{name} = {readable(fill)}" for name, fill in self.notation.fills(tree)]
         if fills:
-            first_fills = " ".join(listed(fills, NOTE_WIDTH))
-            notes.append(f"In an equation, a missing value counts as: {first_fills}")
-        return notes
+            shown = " ".join(listed(fills, inf if self.options.width else NOTE_WIDTH))
+            notes.append(f"In an equation, a missing value counts as: {shown}")
+        return notes + [entry for box in self.boxes for entry in self.key(box)]
+
+
+def best_branches(tree: Tree, ends: int, required: set[int]) -> set[int]:
+    """Return the branches to open for at most so many ends, besides those that are required."""
+    diagram = Diagram(tree, Options(), set(required))
+    diagram.open_while(lambda: len(diagram.ends) <= ends)
+    return diagram.opened

@@ -1,4 +1,4 @@
-"""Where a diagram's boxes go, and how much of a tree fits on a page.
+"""Where a diagram's boxes go, and how much of a tree fits into its room.
 
 Boxes stand in levels. Places are worked out *across* a level and *along* the way from the root,
 which are x and y, or y and x if the diagram runs sideways.
@@ -9,33 +9,46 @@ from typing import NamedTuple
 
 from ...model.nodes import fold
 from ...model.tree import Tree
-from ..canvas.lettering import text_width
-from .diagram import Box, Diagram, Options, Style, Words, best_branches, passed
+from ..canvas.lettering import SIZE, text_width
+from .diagram import WIDEST_WRAP, Box, Diagram, Options, Style, Words
 from .node_plots import PLOT_HEIGHT
 
 
-class Page(NamedTuple):
-    """The room for a tree, and how many ends to try in it: the first that fits, or the last."""
+class Room(NamedTuple):
+    """The space for a tree, in pixels, and the widths at which its text may be wrapped to fit."""
 
     width: float
     height: float
-    ends: tuple[int, ...]
+    wraps: tuple[int, ...] = (WIDEST_WRAP, 150, 125)
 
 
-PAPER = Page(1000, 1400, (32, 24, 20, 16, 14, 12, 10, 8))
+PAGE = Room(1050, 1470)
 """Shrunk from this size to the 17 by 24 cm of a printed page, text is still of 5 points."""
 
-SLIDE = Page(1080, 520, (12, 10, 8, 6, 5, 4))
+SLIDE = Room(1160, 560)
 """With a title and a legend, this fills a slide of 34 by 19 cm with text of 9 points."""
 
-PADDING, LEADING = 6, 1.3
-GAP = 12
-"""The room between neighbours, and before a box. A node's number stands in it."""
+PIXELS_PER_MM = 4.4
+"""Printed at this scale, the smallest text is 2.5 mm high, or just over 7 points."""
+
+PRINTED_HEIGHT = 900
+"""About 20 cm, which leaves a page room for the key and a caption."""
+
+MOST_ENDS = 32
+CHILDREN = (MOST_ENDS, 24, 20, 16, 14, 12, 10, 8, 6, 5, 4, 3, 2)
+"""How many children of a multiway branch to try."""
+
+MARGIN = 6
+"""The room around the whole picture."""
+
+PADDING, LEADING = 5, 1.25
+GAP, NUMBER_GAP = 9, 13
+"""The room between neighbours, and that before a box, in which its number stands."""
 
 SHORTEST_RUN, LONGEST_RUN, SLOPE = 20, 70, 1 / 12
 """An edge's curve is given more room, the further it has to go across."""
 
-BRANCH_PLOT, LEAF_PLOT = 165, 75
+BRANCH_PLOT, LEAF_PLOT = 165, 70
 """The least width of a plot, without the labels beside it."""
 
 BOLD, OWN_FONT, MONOSPACED = 1.1, 1.15, 0.62
@@ -66,7 +79,8 @@ class Layout:
 
     def __init__(self, diagram: Diagram) -> None:
         self.diagram, self.options = diagram, diagram.options
-        boxes = diagram.boxes
+        self.boxes = boxes = diagram.boxes
+        self.depth = diagram.depth
         self.box_sizes = {box: self.turned(*self.box_size(box)) for box in boxes}
         self.edge_sizes = {box: self.turned(*self.text_size(box.edge)) for box in boxes}
         self.offsets: dict[Box, float] = {boxes[0]: 0.0}  # from the parent's centre
@@ -82,7 +96,7 @@ class Layout:
         """Return x and y for across and along, or the other way round."""
         return (along, across) if self.options.is_sideways else (across, along)
 
-    def room(self, text: str, style: Style) -> float:
+    def line_width(self, text: str, style: Style) -> float:
         """Return the width to allow a line."""
         width = text_width(text, style.size * BOLD if style.is_bold else style.size)
         if self.options.font:
@@ -91,9 +105,7 @@ class Layout:
 
     def text_size(self, words: Words) -> tuple[float, float]:
         """Return the width and the height of some lines, with padding."""
-        if not words.lines:
-            return 0.0, 0.0
-        width = max(self.room(*line) for line in words.lines)
+        width = max((self.line_width(*line) for line in words.lines), default=SIZE)
         height = sum(style.size * LEADING for _, style in words.lines)
         return width + 2 * PADDING, height + PADDING
 
@@ -108,8 +120,8 @@ class Layout:
     def level(self, box: Box) -> int:
         """Return the level on which a box stands."""
         if self.options.align_leaves and not box.children:
-            return self.diagram.depth
-        return box.place.depth
+            return self.depth
+        return box.path.depth
 
     def outline(self, box: Box, below: list[Outline]) -> Outline:
         """Put a box's subtrees side by side, as close as they go, and return the outline of all."""
@@ -124,7 +136,7 @@ class Layout:
         middle = shifts[-1] / 2
         self.offsets.update(zip(box.children, [shift - middle for shift in shifts[1:]]))
         half = max(self.box_sizes[box][0], self.edge_sizes[box][0]) / 2
-        levels = 1 + self.level(box) - box.place.depth  # an aligned leaf keeps its way down clear
+        levels = 1 + self.level(box) - box.path.depth  # an aligned leaf keeps its way down clear
         return Outline(
             [-half] * levels + [left - middle for left in lefts],
             [half] * levels + [right - middle for right in rights],
@@ -132,18 +144,26 @@ class Layout:
 
     def band_starts(self) -> list[float]:
         """Return where each level's three bands start: edges' curves, their words, and boxes."""
-        bands = [0.0] * 3 * (self.diagram.depth + 1)
+        bands = [0.0] * 3 * (self.depth + 1)
 
         def widen(band: int, size: float) -> None:
             bands[band] = max(bands[band], size)
 
-        for box in self.diagram.boxes:
-            depth = box.place.depth
+        for box in self.boxes:
+            depth = box.path.depth
             if depth:
                 widen(3 * depth, min(SHORTEST_RUN + SLOPE * abs(self.offsets[box]), LONGEST_RUN))
-            widen(3 * depth + 1, self.edge_sizes[box][1] + GAP)
+            widen(3 * depth + 1, self.edge_sizes[box][1] + NUMBER_GAP)
             widen(3 * self.level(box) + 2, self.box_sizes[box][1])
         return [0.0, *accumulate(bands)]
+
+    def stretch(self, factor: float) -> None:
+        """Move the boxes apart, for a tree so many times as wide."""
+        self.width *= factor
+        if self.options.is_sideways:
+            self.starts = [start * factor for start in self.starts]
+        else:
+            self.centres = {box: centre * factor for box, centre in self.centres.items()}
 
     def box_place(self, box: Box) -> Rectangle:
         """Return where a box is."""
@@ -154,28 +174,69 @@ class Layout:
     def edge_place(self, box: Box) -> Rectangle:
         """Return where the words on the edge to a box are."""
         breadth, length = self.edge_sizes[box]
-        end = self.starts[3 * box.place.depth + 2] - GAP
+        end = self.starts[3 * box.path.depth + 2] - NUMBER_GAP
         corner = self.turned(self.centres[box] - breadth / 2, end - length)
         return Rectangle(*corner, *self.turned(breadth, length))
 
     def route(self, parent: Box, child: Box) -> list[tuple[float, float]]:
         """Return an edge's six points: its start, the four of its curve, and its end."""
-        band = 3 * child.place.depth
+        band = 3 * child.path.depth
         start, leave, arrive = self.starts[band - 1 : band + 2]
         middle, end = (leave + arrive) / 2, self.starts[3 * self.level(child) + 2]
         return [
-            *(self.turned(self.centres[parent], along) for along in (start + GAP, leave, middle)),
+            *(
+                self.turned(self.centres[parent], along)
+                for along in (start + PADDING, leave, middle)
+            ),
             *(self.turned(self.centres[child], along) for along in (middle, arrive, end)),
         ]
 
 
-def page_sized(tree: Tree, options: Options) -> Diagram:
-    """Return the largest diagram that can be read on a page. A highlighted path is shown whole."""
-    required = {0} | passed(tree, options.highlight)
-    page = SLIDE if options.is_slide else PAPER
-    for ends in page.ends:
-        diagram = Diagram(tree, options, best_branches(tree, ends, required), most_children=ends)
-        layout = Layout(diagram)
-        if layout.width <= page.width and layout.height <= page.height:
+def room_for(options: Options) -> Room:
+    """Return the room in which a tree can be read: in print, on a slide, or on a page."""
+    if options.width:
+        width = options.width * PIXELS_PER_MM - 2 * MARGIN
+        height = width * SLIDE.height / SLIDE.width if options.is_slide else PRINTED_HEIGHT
+        return Room(width, height, (*PAGE.wraps, 100, 80, 60))
+    if options.is_slide and options.plots:  # or else there would be room for just one split
+        return Room(1.25 * SLIDE.width, 1.25 * SLIDE.height)
+    return SLIDE if options.is_slide else PAGE
+
+
+def fits(diagram: Diagram) -> bool:
+    """Tell whether a diagram fits into its room."""
+    layout, room = Layout(diagram), room_for(diagram.options)
+    return layout.width <= room.width and layout.height <= room.height
+
+
+def wrap_to_fit(diagram: Diagram) -> bool:
+    """Wrap a diagram's text ever narrower until it fits, and tell whether it came to."""
+    for wrap in room_for(diagram.options).wraps:
+        diagram.wrap = wrap
+        diagram.describe(diagram.root)
+        if fits(diagram):
+            return True
+    return False
+
+
+def fitted(tree: Tree, options: Options) -> Diagram:
+    """Return as much of a tree as fits. Only if wrapping is not enough are branches closed.
+
+    The root's split and a highlighted path are drawn even if they do not fit.
+    """
+    if len(tree.leaves) <= MOST_ENDS:
+        whole = Diagram(tree, options, set(range(len(tree.nodes))))
+        if wrap_to_fit(whole):
+            return whole
+    diagram = Diagram(tree, options, set())
+    diagram.opened = {0} | diagram.on_path
+    widest = max(len(tree.nodes[number].children) for number in diagram.opened)
+    for most in CHILDREN:
+        diagram.most_children = most
+        if wrap_to_fit(diagram) or widest <= 2:
             break
+    diagram.wrap = room_for(options).wraps[-1]
+    diagram.describe(diagram.root)
+    diagram.open_while(lambda: len(diagram.ends) <= MOST_ENDS and fits(diagram))
+    wrap_to_fit(diagram)  # no narrower than it has to be
     return diagram

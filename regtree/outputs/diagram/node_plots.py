@@ -1,7 +1,7 @@
 """The small plot of a node's rows, for a box of a diagram or on its own."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from math import inf, isnan, nan
 
@@ -13,15 +13,24 @@ from ...model.routing import Traffic
 from ...model.splits import Cut, Groups
 from ...model.tree import Tree
 from ..canvas.colours import COLOUR, Palette
-from ..canvas.lettering import shortened
-from ..canvas.svg import Svg, document, label
-from ..plots.axes import STRIP, Axes, Point, labelled, thinned, trend, widest
-from ..plots.dots import has_rare_events, target_axis, target_dots
+from ..canvas.lettering import LINE_HEIGHT, SIZE, shortened
+from ..canvas.svg import Svg, document, label, moved
+from ..plots.dots import (
+    POOLED,
+    STRIP,
+    Point,
+    has_rare_events,
+    target_axis,
+    target_dots,
+    thinned,
+    trend,
+)
+from ..plots.figure import Axes, labelled, widest
 from ..plots.scales import Axis, axis_over, bulk, feature_axis, level_axis, share
 from ..text.notation import counted
 
-PLOT_HEIGHT, TOP, SMALL, TICKS = 96, 5, 9, 3
-"""A plot's height, the room above it, the size of its text, and about how many ticks it has."""
+PLOT_HEIGHT, TOP, TICKS = 100, 6, 3
+"""A plot's height, the room above it, and about how many ticks it has."""
 
 ROW_DOT, POOL_DOT = 3, 7
 MOST_DOTS = 400
@@ -52,17 +61,34 @@ class NodePlots:
         self.tree, self.data, self.palette = tree, data, palette
         self.is_pooled = has_rare_events(tree)
         self.shared = target_axis(tree, data.targets)
-        self.margin = widest(self.shared.ticks(TICKS), SMALL)
+        self.margin = widest(self.shared.ticks(TICKS))
 
     @cached_property
     def traffic(self) -> Traffic:
         """Which rows reach each node."""
         return Traffic(self.tree.root, self.data.rows)
 
+    def notes(self) -> list[str]:
+        """Return what the reader of a diagram must know of its plots."""
+        notes = [f"Each plot has {self.tree.schema.target} going up, and the fit as a line."]
+        if self.is_pooled:
+            notes.append(POOLED)
+        elif len(self.data.targets) > MOST_DOTS:
+            notes.append(f"The dots of a plot are a sample of at most {MOST_DOTS} rows.")
+        return notes
+
     def svg(self, number: int, width: float = 260, height: float = 160) -> Svg:
-        """Return the plot of the node with this number as a picture of its own."""
-        plot = self.plot(Place(self.tree.nodes[number], number))
-        return document(width, height, [self.drawn(plot, width, height)])
+        """Return the plot of the node with this number on its own, with its axes named."""
+        node = self.tree.nodes[number]
+        plot = self.plot(Place(node, number))
+        across = self.tree.features[node.split.feature].name if node.split else ""
+        remarks = [across, plot.caption]
+        if len(plot.dots) > MOST_DOTS:
+            remarks.append(f"sample of {MOST_DOTS}")
+        plot = replace(plot, caption=", ".join(filter(None, remarks)) or "rows")
+        up = label(shortened(self.tree.schema.target, height), 0, 0)
+        inner = moved(LINE_HEIGHT, 0, self.drawn(plot, width - LINE_HEIGHT, height))
+        return document(width, height, [moved(SIZE, height / 2, up, turn=-90), inner])
 
     def plot(self, place: Place) -> Plot:
         """Return the plot that shows what a node does: its split, its equation or its constant."""
@@ -71,12 +97,10 @@ class NodePlots:
             return self.scatter(place, split)
         if isinstance(split, Groups):
             return self.strips(place, split)
-        if isinstance(prediction, Constant):
-            return self.distribution(place)
         regressors = set(range(len(self.tree.features)))
         if isinstance(prediction, Equation):
             regressors = {term.feature for term in prediction.terms}
-        if not regressors:
+        if isinstance(prediction, Constant) or not regressors:
             return self.distribution(place)
         if len(regressors) == 1 and self.tree.features[min(regressors)].kind != "category":
             return self.against_regressor(place, min(regressors))
@@ -189,15 +213,15 @@ class NodePlots:
     def drawn(self, plot: Plot, width: float, height: float = PLOT_HEIGHT) -> str:
         """Draw a plot in a space of this size, from the origin."""
         ticks = plot.y.ticks(TICKS)
-        left = widest(ticks, SMALL) + SMALL
-        below = 3 * SMALL if plot.caption else 2 * SMALL
-        axes = Axes(left, TOP, max(width - left - SMALL, 1), height - TOP - below, plot.x, plot.y)
+        left = widest(ticks) + 2 * TOP
+        below = 2 * LINE_HEIGHT if plot.caption else LINE_HEIGHT + 2
+        axes = Axes(left, TOP, max(width - left - SIZE, 1), height - TOP - below, plot.x, plot.y)
         level_width = axes.width / (len(plot.x.levels) or 1)
         dot_size = POOL_DOT if self.is_pooled else ROW_DOT
         parts = [
-            axes.frame(ticks, SMALL),
-            axes.labels_below(labelled(plot.x, TICKS, level_width, SMALL), SMALL),
-            label(shortened(plot.caption, width - SMALL, SMALL), width / 2, height - 4, SMALL),
+            axes.frame(ticks),
+            axes.labels_below(labelled(plot.x, TICKS, level_width)),
+            label(shortened(plot.caption, width - SIZE), width / 2, height - 4),
             *(axes.area(*bar, fill=self.palette.rows, opacity=0.6) for bar in plot.bars),
             axes.dots(plot.dots, self.palette.rows, dot_size, MOST_DOTS),
             *(axes.dashes((cut, plot.y.low), (cut, plot.y.high)) for cut in plot.cuts),

@@ -1,88 +1,95 @@
 """A diagram as SVG, with nothing installed."""
 
-from ..canvas.colours import INK, MUTED, WHITE, Palette, ink_on
-from ..canvas.lettering import SIZE, shortened, wrapped
-from ..canvas.svg import FONT, Svg, document, heading, label, moved, pixels, rectangle, tag, tooltip
-from ..plots.axes import BEYOND
-from ..plots.dots import POOLED
-from .diagram import NOTE_WIDTH, TITLE, Box, Diagram, Style, Words
-from .layout import LEADING, PADDING, Layout, Rectangle
-from .node_plots import PLOT_HEIGHT, SMALL
+from ...model.paths import Place
+from ..canvas.colours import INK, MUTED, WHITE, ink_on
+from ..canvas.lettering import LINE_HEIGHT, shortened, wrapped
+from ..canvas.svg import Svg, document, heading, label, moved, pixels, rectangle, tag, tooltip
+from ..plots.figure import scale_notes
+from .diagram import TITLE, Box, Diagram, Options, Words
+from .layout import BOLD, GAP, LEADING, MARGIN, PADDING, SLIDE, Layout, Rectangle, room_for
+from .node_plots import PLOT_HEIGHT
 
-MARGIN, CORNER = 16, 6
+CORNER = 6
 LEGEND_WIDTH, LEGEND_HEIGHT, LEGEND_STEPS = 180, 44, 45
 SLIDE_SHAPE = 16 / 9
+
+LEAST_WIDTH = 480
+"""From this width on, notes have room beside the legend. Only print is ever narrower."""
+
+MOST_ENLARGED, MOST_STRETCHED = 9 / 7, 1.6
+"""A small tree is printed with text of up to 9 points, and is spread out to fill a slide."""
+
+WIDEST_FONT = 1.3
+"""A sentence in the user's own font may be so many times as wide as in Helvetica."""
 
 
 def to_svg(diagram: Diagram) -> Svg:
     """Return the diagram with its title above, and its legend and notes below."""
     layout, options = Layout(diagram), diagram.options
-    tree = drawn_tree(layout)
-    sentences = diagram.notes()
-    if options.plots:
-        sentences.append(
-            f"Each plot has {diagram.tree.schema.target} going up, and the fit as a line."
-        )
-        if options.plots.is_pooled:
-            sentences.append(POOLED)
-    if 'class="beyond"' in tree:
-        sentences.append(BEYOND)
-    notes = [line for sentence in sentences for line in wrapped(sentence, NOTE_WIDTH)]
-    titles = wrapped(options.title, NOTE_WIDTH, TITLE.size)
-    notes_left = LEGEND_WIDTH + 2 * MARGIN
-    widths = [notes_left + layout.room(note, Style(SIZE)) for note in notes]
-    widths += [layout.room(title, TITLE) for title in titles]
-    width = max(layout.width, LEGEND_WIDTH, *widths) + 2 * MARGIN
-
-    parts, y = [], float(MARGIN)
-    for title in titles:
-        parts.append(heading(title, width / 2, y + TITLE.size / 2, TITLE.size, "middle"))
-        y += TITLE.size * LEADING
-    parts.append(moved((width - layout.width) / 2, y, tree))
-    y += layout.height + MARGIN
-    parts.append(moved(MARGIN, y, legend(options.palette, *diagram.legend())))
-    bottom = y + LEGEND_HEIGHT
-    for note in notes:
-        y += SIZE * LEADING
-        parts.append(label(note, MARGIN + notes_left, y, anchor="start"))
-    font = f"{options.font}, {FONT}" if options.font else FONT
-    height = max(y, bottom) + MARGIN
+    least = room_for(options).width / MOST_ENLARGED if options.width else LEAST_WIDTH
     if options.is_slide:
-        return slide(width, height, parts, font)
-    return document(width, height, parts, font)
+        wanted = layout.height * SLIDE.width / SLIDE.height
+        layout.stretch(min(max(wanted / layout.width, 1), MOST_STRETCHED))
+    width = max(layout.width, least)
+    widening = WIDEST_FONT if options.font else 1
+
+    parts, y = [], 0.0
+    for title in wrapped(options.title, width / widening, TITLE.size * BOLD):
+        parts.append(heading(title, width / 2, y + TITLE.size, TITLE.size, "middle"))
+        y += TITLE.size * LEADING
+    tree = drawn_tree(layout)
+    parts.append(moved((width - layout.width) / 2, y, tree))
+    y = bottom = y + layout.height + MARGIN
+    notes, left = diagram.notes(), 0
+    if "notes" in options.show:
+        parts.append(moved(0, y, legend(diagram)))
+        bottom += LEGEND_HEIGHT
+        if width < LEAST_WIDTH:
+            y = bottom
+        else:
+            left = LEGEND_WIDTH + 2 * GAP
+        if options.plots:
+            notes += options.plots.notes() + scale_notes(tree)
+    for note in notes:
+        for line in wrapped(note, (width - left) / widening):
+            y += LINE_HEIGHT
+            parts.append(label(line, left, y, "start"))
+    return framed(width, max(y + PADDING, bottom), parts, options)
 
 
-def slide(width: float, height: float, parts: list[str], font: str) -> Svg:
-    """Return a picture of this size in the middle of the smallest slide that holds it."""
-    slide_width = max(width, height * SLIDE_SHAPE)
-    slide_height = slide_width / SLIDE_SHAPE
-    centred = moved((slide_width - width) / 2, (slide_height - height) / 2, *parts)
-    return document(slide_width, slide_height, [centred], font)
+def framed(width: float, height: float, parts: list[str], options: Options) -> Svg:
+    """Return a picture of this size with a margin, or amid the smallest slide that holds it."""
+    outer_width, outer_height = width + 2 * MARGIN, height + 2 * MARGIN
+    if options.is_slide:
+        outer_width = max(outer_width, outer_height * SLIDE_SHAPE) + 4 * MARGIN
+        outer_height = outer_width / SLIDE_SHAPE
+    centred = moved((outer_width - width) / 2, (outer_height - height) / 2, *parts)
+    return document(outer_width, outer_height, [centred], options.font, options.width)
 
 
-def legend(palette: Palette, title: str, low: str, high: str) -> str:
+def legend(diagram: Diagram) -> str:
     """Draw the colour scale, from the origin."""
+    title, low, high = diagram.legend()
     step = LEGEND_WIDTH / LEGEND_STEPS
-    colours = [palette.at(i / (LEGEND_STEPS - 1)) for i in range(LEGEND_STEPS)]
+    colours = [diagram.options.palette.at(i / (LEGEND_STEPS - 1)) for i in range(LEGEND_STEPS)]
     return tag(
         "g",
         # Each step runs on under the next, so that no seam shows.
         *(rectangle(step * i, 19, step + 1, 10, fill=fill) for i, fill in enumerate(colours)),
-        label(shortened(title, LEGEND_WIDTH), 0, 14, anchor="start"),
-        label(low, 0, LEGEND_HEIGHT - 2, anchor="start"),
-        label(high, LEGEND_WIDTH, LEGEND_HEIGHT - 2, anchor="end"),
+        label(shortened(title, LEGEND_WIDTH), 0, 14, "start"),
+        label(low, 0, LEGEND_HEIGHT - 2, "start"),
+        label(high, LEGEND_WIDTH, LEGEND_HEIGHT - 2, "end"),
         class_="legend",
     )
 
 
 def drawn_tree(layout: Layout) -> str:
     """Draw the edges, with a highlighted path on top, and then the words and boxes over them."""
-    boxes = layout.diagram.boxes
-    pairs = [(parent, child) for parent in boxes for child in parent.children]
-    pairs.sort(key=lambda pair: pair[1].is_highlighted)
+    pairs = [(parent, child) for parent in layout.boxes for child in parent.children]
+    pairs.sort(key=lambda pair: pair[1].path.number in layout.diagram.on_path)
     parts = [edge(layout, parent, child) for parent, child in pairs]
     parts += [condition(child.edge, layout.edge_place(child)) for _, child in pairs]
-    parts += [node(layout, box) for box in boxes]
+    parts += [node(layout, box) for box in layout.boxes]
     return "\n".join(parts)
 
 
@@ -101,8 +108,10 @@ def drawn_words(words: Words, place: Rectangle, bold_ink: str, plain_ink: str) -
         x, anchor = place.x + PADDING, "start"
         if style.is_centred:
             x, anchor = place.x + place.width / 2, "middle"
-        ink, weight = (bold_ink, "bold") if style.is_bold else (plain_ink, None)
-        parts.append(label(text, x, y, style.size, anchor, ink, font_weight=weight))
+        if style.is_bold:
+            parts.append(heading(text, x, y, style.size, anchor, bold_ink))
+        else:
+            parts.append(label(text, x, y, anchor, plain_ink))
     return "".join(parts)
 
 
@@ -114,18 +123,19 @@ def condition(words: Words, place: Rectangle) -> str:
 
 def node(layout: Layout, box: Box) -> str:
     """Draw a box, with its number over one corner."""
-    place, plots = layout.box_place(box), layout.options.plots
-    stroke, width = layout.diagram.border(box)
+    diagram, place, plots = layout.diagram, layout.box_place(box), layout.options.plots
+    fill, (stroke, width) = diagram.fill(box), diagram.border(box)
     dashes = "5 3" if box.kind == "hidden" else None
     border = {"stroke": stroke, "stroke_dasharray": dashes}
-    inks = (INK, MUTED) if box.children else (ink_on(box.fill), ink_on(box.fill))
+    inks = (INK, MUTED) if box.children else (ink_on(fill), ink_on(fill))
     parts = [
-        rectangle(*place, rx=CORNER, fill=box.fill, stroke_width=width, **border),
+        rectangle(*place, rx=CORNER, fill=fill, stroke_width=width, **border),
         drawn_words(box.words, place, *inks),
-        label(f"#{box.place.number}", place.x + 2, place.y - 3, SMALL, "start"),
+        *(label(text, place.x + 2, place.y - 3, "start") for text, _ in diagram.number(box)),
     ]
     if plots:
-        plot = plots.distribution(box.place) if box.kind == "hidden" else plots.plot(box.place)
+        here = Place(box.path.node, box.path.number)
+        plot = plots.distribution(here) if box.kind == "hidden" else plots.plot(here)
         back = rectangle(2, 0, place.width - 4, PLOT_HEIGHT, rx=CORNER - 2, fill=WHITE)
         top = place.y + place.height - PLOT_HEIGHT - 2
         parts.append(moved(place.x, top, back, plots.drawn(plot, place.width)))

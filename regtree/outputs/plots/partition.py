@@ -14,12 +14,12 @@ from ...model.routing import follow
 from ...model.splits import Condition, Cut, Range
 from ...model.tree import Tree
 from ..canvas.colours import INK, MUTED, ink_on
-from ..canvas.lettering import SIZE, text_width
+from ..canvas.lettering import SIZE, listed, text_width
 from ..canvas.svg import Svg, haloed, label, moved, tag, tooltip
-from ..diagram.diagram import Diagram, Options, listed
+from ..diagram.diagram import Diagram, Options
 from ..diagram.tree_svg import LEGEND_HEIGHT, legend
-from .axes import Axes, scattered, thinned
-from .figure import Figure
+from .dots import scattered, thinned
+from .figure import Axes, Figure
 from .scales import Axis, feature_axis
 
 Span = tuple[float, float]
@@ -53,12 +53,15 @@ def partition_plot(tree: Tree, data: Dataset, across: int, up: int) -> Svg:
     colour = diagram.shading.colour
     if all(node.split.feature in (across, up) for node in tree.nodes if node.split):
         regions = list(leaf_regions(tree, axes, across, up))
-        figure.note("A region is a leaf, with its number and its mean prediction.")
+        figure.notes.append("A region is a leaf, with its number and its mean prediction.")
     else:
         regions = list(cell_regions(tree, data, axes, across, up))
-        figure.note("The tree splits on other features too, so one region can hold several leaves.")
-        figure.note("It shows the mean prediction for its rows, and is blank if it has none.")
-    figure.note("A dot is a row, coloured by its target.")
+        figure.notes.append(
+            "The tree splits on other features too, so one region can hold several leaves. "
+            "It shows the mean prediction for its rows, and is blank if it has none."
+        )
+    figure.notes.append("A dot is a row, coloured by its target.")
+    figure.note_sample(MOST_DOTS, len(data.targets))
 
     labels = []
     for region in regions:
@@ -76,7 +79,7 @@ def partition_plot(tree: Tree, data: Dataset, across: int, up: int) -> Svg:
     figure.parts += [
         axes.beyond(points),
         haloed(*labels),
-        moved(axes.left, figure.bottom + 4, legend(diagram.shading.palette, *diagram.legend())),
+        moved(axes.left, figure.bottom + 4, legend(diagram)),
     ]
     figure.bottom += LEGEND_HEIGHT + 4
     return figure.svg()

@@ -1,21 +1,33 @@
-"""Whole plots: fits, predictions, importances, and errors against a size or a parameter."""
+"""Whole plots: fits, residuals, predictions, importances, and errors against a parameter."""
 
 from collections.abc import Mapping, Sequence
-from itertools import pairwise
-from math import inf, log10, nan, nextafter
+from itertools import chain, pairwise
+from math import inf, isnan, log10, nan, nextafter
+from operator import sub
 
+from ...arithmetic.stats import Floats
 from ...errors import RegtreeError
 from ...inputs.dataset import Dataset
 from ...model.schema import UNSEEN
 from ...model.splits import Cut
-from ...model.tree import Tree
+from ...model.tree import Size, Tree
 from ..canvas.colours import FAINT, INK, SERIES
-from ..canvas.lettering import abbreviated, text_width
-from ..canvas.svg import Svg, document, heading, label, rectangle
-from .axes import STRIP, Point, scattered, thinned, trend
-from .dots import POOLED, has_rare_events, pool_each_place, target_axis, target_dots
-from .figure import MARGIN, NAME_SIZE, TITLE_SIZE, TOP, WIDTH, Figure
-from .scales import Axis, axis_over, feature_axis, level_axis
+from ..canvas.svg import Svg, haloed, label
+from ..text.notation import significant
+from .dots import (
+    POOLED,
+    STRIP,
+    Point,
+    has_rare_events,
+    pool_each_place,
+    scattered,
+    target_axis,
+    target_dots,
+    thinned,
+    trend,
+)
+from .figure import Figure
+from .scales import Axis, axis_over, bulk, feature_axis, level_axis
 
 CURVE_STEPS = 150
 """An equation is drawn through this many points, besides those at the cuts."""
@@ -23,7 +35,10 @@ CURVE_STEPS = 150
 FEWEST_SLICES, MOST_SLICES, SLICE_ROWS = 4, 20, 15
 """A mean prediction is taken in slices of about so many rows, for its line to be steady."""
 
-MOST_BARS, BAR_HEIGHT, BAR_STEP = 20, 17, 24
+MOST_BARS, BAR_STEP = 20, 24
+BAR_ROOM = 1.12
+"""The axis goes so far beyond the longest bar, to leave room for its figure."""
+
 SMALL_SIZES, OTHER_SIZES = 60, 200
 """The pruning plot has each of the smallest trees, which its axis spreads out, and some others."""
 
@@ -45,29 +60,23 @@ def fit_plot(trees: Mapping[str, Tree], data: Dataset, feature: int) -> Svg:
     figure = Figure(x, y, (name, first.schema.target), f"{first.schema.target} against {name}")
     figure.dots(target_dots(first, x, data.columns[feature], data.targets, data.weights), FAINT)
     if has_rare_events(first):
-        figure.note(POOLED)
+        figure.notes.append(POOLED)
     elif len(columns) > 1 and len(trees) == 1:
         across = scattered(x, data.columns[feature])
-        figure.dots(zip(across, first.predictions(data.rows)), SERIES[1], size=2.5)
-        figure.note("Each row has a grey dot for its target, and a blue one for its prediction.")
+        figure.dots(list(zip(across, first.predictions(data.rows))), SERIES[1], size=2.5)
+        figure.notes.append(
+            "Each row has a grey dot for its target, and a blue one for its prediction."
+        )
     if len(columns) > 1:
-        figure.note("A line is the mean prediction for the rows at that place.")
+        figure.notes.append("A line is the mean prediction for the rows at that place.")
     figure.curves({key: fit_line(tree, data, feature, x) for key, tree in trees.items()})
     return figure.svg()
 
 
 def fit_line(tree: Tree, data: Dataset, feature: int, axis: Axis) -> list[Point]:
-    """Return what a tree predicts along a feature. If it has others, that depends on the rows."""
-    if axis.levels:
-        return level_means(tree, data, feature)
-    if len(tree.features) == 1:
-        return exact_line(tree, axis)
-    slices = min(max(len(data.targets) // SLICE_ROWS, FEWEST_SLICES), MOST_SLICES)
-    return trend(data.columns[feature], tree.predictions(data.rows), data.weights, slices)
-
-
-def exact_line(tree: Tree, axis: Axis) -> list[Point]:
-    """Return the steps, or the broken line, of a tree that has one feature."""
+    """Return what a tree predicts along a feature: its very steps or lines, if it has no other."""
+    if axis.levels or len(tree.features) > 1:
+        return mean_line(data, feature, tree.predictions(data.rows))
     cuts = [node.split.threshold for node in tree.nodes if isinstance(node.split, Cut)]
     steps = axis.steps(1 if tree.constants else CURVE_STEPS)
     places = sorted({*steps, *filter(axis.holds, cuts)})
@@ -75,14 +84,39 @@ def exact_line(tree: Tree, axis: Axis) -> list[Point]:
     return [(x, tree.predict([x])) for x in xs]
 
 
-def level_means(tree: Tree, data: Dataset, feature: int) -> list[Point]:
-    """Return a dash across each level's strip, at the mean prediction for its rows."""
-    means = pool_each_place(data.columns[feature], tree.predictions(data.rows), data.weights)
+def mean_line(data: Dataset, feature: int, values: Floats) -> list[Point]:
+    """Return the mean of the rows' values along a feature: in slices, or a dash for each level."""
+    column = data.columns[feature]
+    if not data.features[feature].levels:
+        slices = min(max(len(values) // SLICE_ROWS, FEWEST_SLICES), MOST_SLICES)
+        return trend(column, values, data.weights, slices)
     points = []
-    for code, height in means:
+    for code, height in pool_each_place(column, values, data.weights):
         if code != UNSEEN:
             points += [(code - STRIP / 2, height), (code + STRIP / 2, height), (nan, nan)]
     return points
+
+
+def residuals_plot(tree: Tree, data: Dataset, feature: int) -> Svg:
+    """Return each row's target less its prediction against one feature, with their mean."""
+    column, name = data.columns[feature], data.features[feature].name
+    residuals = list(map(sub, data.targets, tree.predictions(data.rows)))
+    x, line = feature_axis(data.features[feature], column), mean_line(data, feature, residuals)
+    dots = list(zip(scattered(x, column), residuals))
+    # A miss that two neighbouring rows share is the fit's, and is never left off as an outlier.
+    neighbours = pairwise(sorted(filter(lambda dot: x.holds(dot[0]), dots)))
+    heights = [*bulk(residuals), *(min(a, b, key=abs) for (_, a), (_, b) in neighbours)]
+    note = f"The largest residual is {significant(max(residuals, key=abs), 3)}."
+    if has_rare_events(tree):
+        dots, heights = [], [height for _, height in line if not isnan(height)]
+        note = "Events are rare, so single rows would show nothing, and have no dots."
+    names = name, f"actual less {tree.predicted}"
+    figure = Figure(x, axis_over([0.0, *heights]), names, f"Residuals against {name}")
+    figure.dots(dots, SERIES[1])
+    figure.parts.append(figure.axes.dashes((x.low, 0), (x.high, 0)))
+    figure.curves({"mean residual": line})
+    figure.notes.append(note)
+    return figure.svg()
 
 
 def predictions_plot(tree: Tree, data: Dataset) -> Svg:
@@ -97,29 +131,43 @@ def predictions_plot(tree: Tree, data: Dataset) -> Svg:
     if has_rare_events(tree):
         leaves = pool_each_place(predicted, data.targets, data.weights)
         figure.dots([(actual, rate) for rate, actual in leaves], SERIES[1], size=8)
-        figure.note("Events are rare, so a dot is all the rows of one leaf together.")
+        figure.notes.append("Events are rare, so a dot is all the rows of one leaf together.")
     else:
-        figure.dots(zip(data.targets, predicted), SERIES[1])
+        figure.dots(list(zip(data.targets, predicted)), SERIES[1])
     figure.curves({"exactly right": [(axis.low, axis.low), (axis.high, axis.high)]})
     return figure.svg()
 
 
 def importances_plot(tree: Tree) -> Svg:
-    """Return a bar for each of the most important features."""
-    ranked = sorted(zip(tree.importances(), tree.features), key=lambda pair: -pair[0])[:MOST_BARS]
-    names = abbreviated([feature.name for _, feature in ranked], WIDTH / 2, NAME_SIZE)
-    left = max(text_width(name, NAME_SIZE) for name in names) + 2 * MARGIN
-    longest = WIDTH - left
-    title = "Share of the error that each feature removes"
-    parts = [heading(title, MARGIN, TOP - MARGIN, TITLE_SIZE)]
-    for place, ((importance, _), name) in enumerate(zip(ranked, names)):
-        top, length = TOP + BAR_STEP * place, longest * importance / (ranked[0][0] or 1)
-        parts += [
-            label(name, left - 8, top + NAME_SIZE, NAME_SIZE, "end", INK),
-            rectangle(left, top, length, BAR_HEIGHT, fill=SERIES[1]),
-            label(f"{importance:.1%}", left + length + 6, top + NAME_SIZE, anchor="start"),
-        ]
-    return document(WIDTH + 3 * MARGIN, TOP + BAR_STEP * len(ranked) + MARGIN, parts)
+    """Return a bar for each of a tree's most important features."""
+    return shares_plot(tree.schema.names, tree.importances())
+
+
+def shares_plot(
+    names: Sequence[str], shares: Floats, ranges: Sequence[tuple[float, float]] = (), note: str = ""
+) -> Svg:
+    """Return a bar for each of the largest importances, with a whisker over any range of it."""
+    shown = sorted(range(len(names)), key=lambda i: -shares[i])[:MOST_BARS][::-1]
+    highest = max([*shares, *(high for _, high in ranges)]) or 1.0
+    x, y = Axis(0, 100 * highest * BAR_ROOM), level_axis([names[i] for i in shown])
+    axis_names = "share of the error that the tree removes, in %", "feature"
+    figure = Figure(x, y, axis_names, "Importance of each feature", BAR_STEP * len(shown))
+    axes = figure.axes
+    for place, i in enumerate(shown):
+        end = 100 * shares[i]
+        figure.parts.append(
+            axes.area((0, place - STRIP / 2), (end, place + STRIP / 2), fill=SERIES[-1])
+        )
+        if ranges:
+            low, high = (100 * bound for bound in ranges[i])
+            figure.parts.append(axes.line([(low, place), (high, place)], INK, class_="whisker"))
+            end = max(end, high)
+        left, middle = axes.place(end, place)
+        figure.parts.append(haloed(label(f"{shares[i]:.1%}", left + 6, middle + 4, "start")))
+    figure.notes.append(note)
+    if len(names) > MOST_BARS:
+        figure.notes.append(f"These are the first {MOST_BARS} of {len(names):,} features.")
+    return figure.svg()
 
 
 def pruning_plot(tree: Tree) -> Svg:
@@ -130,26 +178,31 @@ def pruning_plot(tree: Tree) -> Svg:
             "Fit it with --pruning cv, and prune no more."
         )
     shown = {*tree.sizes[:SMALL_SIZES], *thinned(tree.sizes, OTHER_SIZES)}
-    sizes = sorted((log10(size.leaves), size) for size in shown)
-    x = axis_over((place for place, _ in sizes), is_log=True)
-    lowest = min(min(size.training_error, size.cv_error - size.standard_error) for size in shown)
-    highest = max(size.cv_error + size.standard_error for size in shown)
-    y = axis_over([max(lowest, 0.0), highest])
-    figure = Figure(x, y, ("leaves", f"mean {tree.loss.name}"), "Choosing the size")
-    for place, size in sizes:
-        bar = [(place, size.cv_error + side * size.standard_error) for side in (-1, 1)]
-        figure.parts.append(figure.axes.line(bar, FAINT, 1))
-    held_out = [(place, size.cv_error) for place, size in sizes]
-    training = [(place, size.training_error) for place, size in sizes]
+    sizes = sorted(shown, key=lambda size: size.leaves)
+    training = [size_point(tree, size, size.training_error) for size in sizes]
+    held_out = [size_point(tree, size, size.cv_error) for size in sizes]
+    bars = [
+        [size_point(tree, size, size.cv_error + side * size.standard_error) for side in (-1, 1)]
+        for size in sizes
+    ]
+    x = axis_over((place for place, _ in training), is_log=True)
+    y = axis_over(error for _, error in chain(training, *bars))
+    figure = Figure(x, y, ("leaves", tree.loss.measure), "Choosing the size")
+    figure.parts += [figure.axes.line(bar, FAINT, 1) for bar in bars]
     figure.curves({"cross-validated ± 1 SE": held_out, "training": training})
     best = min(tree.sizes, key=lambda size: size.cv_error)
-    limit = best.cv_error + best.standard_error
+    limit = tree.loss.typical(best.cv_error + best.standard_error)
     figure.parts.append(figure.axes.dashes((x.low, limit), (x.high, limit)))
-    figure.note("The dashed line is the least error plus one standard error (SE).")
+    figure.notes.append("The dashed line is the least error plus one standard error (SE).")
     for size in tree.sizes:
         if size.leaves == len(tree.leaves):
-            figure.mark((log10(size.leaves), size.cv_error), f"chosen: {size.leaves}")
+            figure.mark(size_point(tree, size, size.cv_error), f"chosen: {size.leaves}")
     return figure.svg()
+
+
+def size_point(tree: Tree, size: Size, mean_error: float) -> Point:
+    """Return where a mean error goes in the pruning plot, which has it as people quote it."""
+    return log10(size.leaves), tree.loss.typical(max(mean_error, 0.0))
 
 
 def curves_plot(
