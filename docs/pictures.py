@@ -26,6 +26,8 @@ def of_all_features() -> Pictures:
     small = RegressionTree(max_leaf_nodes=6).fit(*data)
     yield "with-data", small.to_svg(data=data, title="What makes a penguin heavy?")
     yield "slide", small.to_svg(slide=True, digits=3, unit="g", palette="grey", align_leaves=True)
+    four = RegressionTree(max_leaf_nodes=4).fit(*data)
+    yield "paper", four.to_svg(width=85, show=["prediction", "rows"], unit="g")
     yield "categories", RegressionTree(max_depth=2).fit(*data).to_svg(data=data)
     yield "multiway", RegressionTree(multiway=True, max_depth=2).fit(*data).to_svg()
     whole = RegressionTree(pruning=None).fit(*data)
@@ -69,6 +71,7 @@ def of_one_feature() -> Pictures:
     wave = {"x (generated data)": x}, [sin(value) + rng.gauss(0, 0.15) for value in x]
     fits = {f"{leaf} leaves": RegressionTree(leaf=leaf).fit(*wave) for leaf in ("mean", "linear")}
     yield "fit", plot_fit(fits, *wave)
+    yield "residuals", regtree.plot_residuals(RegressionTree(max_depth=3).fit(*wave), *wave)
 
 
 def pictures() -> Pictures:

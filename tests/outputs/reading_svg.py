@@ -4,7 +4,7 @@ import re
 from xml.etree import ElementTree
 
 SVG = "{http://www.w3.org/2000/svg}"
-NAMES = "svg", "g", "a", "rect", "path", "text", "circle", "polygon", "title"
+NAMES = "svg g a rect path text circle polygon title linearGradient stop".split()
 
 
 def texts(svg):

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import sync_playwright
 
-from regtree import RegressionTree
+from regtree import RegressionTree, RegtreeError
 from tests.outputs.reading_svg import of_class, texts
 from tests.support import (
     AWKWARD_LABELS,
@@ -67,3 +67,11 @@ def test_aligned_leaves_stand_in_a_row(page):
     text = grown(range(4), [0, 1, 10, 100]).to_mermaid(align_leaves=True)
     leaves = [box for box in page.evaluate(DRAW, text)["boxes"] if "1 row, 25%" in box["lines"]]
     assert len(leaves) == 4 and len({round(leaf["top"]) for leaf in leaves}) == 1
+
+
+def test_the_largest_text_that_is_written_is_one_that_mermaid_draws(page):
+    tree = grown(range(64), range(64))
+    spare = 50_000 - len(tree.to_mermaid(max_depth=None, title="a"))
+    assert len(drawn(page, tree, "boxes", max_depth=None, title="a" * (1 + spare))) == 128
+    with pytest.raises(RegtreeError, match="over 50,000 characters"):
+        tree.to_mermaid(max_depth=None, title="a" * (2 + spare))

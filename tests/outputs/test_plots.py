@@ -2,6 +2,7 @@
 
 import random
 import struct
+from dataclasses import replace
 from xml.etree import ElementTree
 
 import pytest
@@ -9,12 +10,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import regtree
-from regtree import RegressionTree, RegtreeError, plot_fit, plot_partition
+from regtree import RegressionTree, RegtreeError, plot_fit, plot_partition, plot_residuals
 from regtree.inputs.roles import scoring_data
 from regtree.model.paths import Place
 from regtree.outputs.canvas.lettering import abbreviated
 from regtree.outputs.canvas.svg import Svg
 from regtree.outputs.diagram.node_plots import NodePlots
+from regtree.outputs.plots.figure import LABEL_WIDTH
+from regtree.outputs.plots.plots import shares_plot
 from regtree.outputs.plots.scales import axis_over
 from tests.outputs.reading_svg import SVG, of_class, points, texts
 from tests.support import (
@@ -39,6 +42,7 @@ def test_every_plot_is_well_formed(seed):
         both = plot_fit([tree, tree.pruned(max_leaf_nodes=2)], X, y, name)
         assert f"y against {name}" in texts(both)
         assert name in texts(plot_partition(tree, X, y, [name]))
+        assert f"Residuals against {name}" in texts(plot_residuals(tree, X, y, name))
     assert set(tree.feature_names_in_) <= set(texts(regtree.plot_importances(tree)))
     assert "actual y" in texts(regtree.plot_predictions(tree, X, y))
 
@@ -77,6 +81,12 @@ def test_the_size_of_a_plot_is_bounded():
     tree = RegressionTree(max_depth=3).fit(X[:999], y[:999])
     assert len(plot_fit(tree, X, y)) < 50_000
     assert len(plot_partition(tree, X, y)) < 105_000
+    for plot in plot_fit, plot_partition, plot_residuals, regtree.plot_predictions:
+        assert "of the 30,000 rows" in plot(tree, X, y)
+        assert "sample" not in plot(tree, X[:999], y[:999])
+    assert "a sample of at most 400 rows" in tree.to_svg(data=(X, y))
+    plots = NodePlots(tree.model_, scoring_data(tree.model_, X, y))
+    assert {"a sample of 400 rows", "y"} <= set(texts(plots.svg(0)))
 
 
 @pytest.mark.parametrize("wild", ["x", "y"])
@@ -123,7 +133,7 @@ def test_a_linear_leaf_is_plotted_against_its_one_regressor_or_says_what_else():
 def test_every_level_has_a_label_of_its_own(levels):
     X, y = {"place": levels, "other": levels}, range(len(levels))
     tree = RegressionTree(max_depth=1).fit(X, y)
-    short = abbreviated(sorted(levels), 130)
+    short = abbreviated(sorted(levels), LABEL_WIDTH)
     assert len(set(short)) == len(levels) and min(map(len, short)) > 6
     assert set(short) <= set(texts(plot_fit(tree, X, y)))
     assert all(texts(plot_partition(tree, X, y)).count(label) == 2 for label in short)
@@ -136,8 +146,8 @@ def test_shortened_names_always_differ(names, width):
 
 def test_a_long_name_keeps_both_its_ends():
     name = "x_" + "coordinate" * 9 + "_end"
-    shown = texts(regtree.plot_importances(RegressionTree().fit({name: [1, 2]}, [0, 5])))[1]
-    assert shown.startswith("x_coordinate") and shown.endswith("coordinate_end")
+    shown = texts(regtree.plot_importances(RegressionTree().fit({name: [1, 2]}, [0, 5])))
+    assert any(text.startswith("x_coordinate") and text.endswith("ordinate_end") for text in shown)
 
 
 @given(st.lists(st.floats(allow_nan=False, allow_infinity=False), min_size=1, max_size=2))
@@ -159,7 +169,7 @@ def test_regions_have_the_labels_and_the_colours_of_the_leaves():
     }
     picture = plot_partition(tree, table.X, table.y)
     regions = {
-        (*region.find(SVG + "title").text.split("\n"), region[0].get("fill"))
+        (*region.find(SVG + "title").text.split("\n"), region.get("fill"))
         for region in of_class(picture, "region")
     }
     assert regions == leaves
@@ -195,17 +205,21 @@ def test_a_plot_is_saved_in_the_format_of_its_name(tmp_path):
     with pytest.raises(RegtreeError, match=r"\.svg, \.png or \.pdf"):
         picture.save(tmp_path / "p.jpg")
     with pytest.raises(RegtreeError, match="too large for PNG"):
-        Svg('<svg viewBox="0 0 90000 90000"/>').save(tmp_path / "huge.png")
+        Svg('<svg width="90000" height="90000"/>').save(tmp_path / "huge.png")
 
 
 def test_the_command_takes_every_format_and_control(tmp_path):
     words = "--target body_mass_g --max-depth 2 --plot fit f.png --plot partition p.pdf -o t.mmd"
-    words += " -o t.svg --digits 2 --unit g --palette grey --align-leaves"
+    words += " -o t.svg --digits 2 --unit g --palette grey --align-leaves --plot residuals r.svg"
+    words += " --width 85 --show prediction,rows --label sex=Sex"
     assert command("fit", PENGUINS, *words.split(), cwd=tmp_path).returncode == 0
     assert (tmp_path / "f.png").read_bytes().startswith(b"\x89PNG")
     assert (tmp_path / "p.pdf").read_bytes().startswith(b"%PDF")
     assert (tmp_path / "t.mmd").read_text().startswith("flowchart TB")
-    assert "4,200 g" in texts((tmp_path / "t.svg").read_text())
+    picture = (tmp_path / "t.svg").read_text()
+    assert {"4,200 g", "Sex"} <= set(texts(picture))
+    assert 'width="85mm"' in picture and "RMSE" not in picture
+    assert "mean residual" in texts((tmp_path / "r.svg").read_text())
 
 
 def test_rare_events_are_drawn_as_the_rates_of_pools_of_rows():
@@ -219,7 +233,7 @@ def test_rare_events_are_drawn_as_the_rates_of_pools_of_rows():
     assert [rate for _, rate in plots.plot(root).dots] == pytest.approx([0.05, 0.05, 0.2, 0.2])
     assert plots.plot(root.children[1]).dots == [(0, pytest.approx(0.2))]
     assert plots.shared.high < 0.3
-    assert any("many similar rows" in text for text in texts(tree.to_svg(data=data)))
+    assert "many similar rows" in " ".join(texts(tree.to_svg(data=data)))
     for picture in (
         regtree.plot_predictions(tree, X, claims, exposure=years),
         plot_fit(tree, X, claims, "kind", exposure=years),
@@ -234,3 +248,64 @@ def test_the_pruning_plot_spreads_out_errors_that_differ_little():
     _, training = of_class(regtree.plot_pruning(RegressionTree().fit(X, y)), "fit")
     heights = [height for _, height in points(training)]
     assert max(heights) - min(heights) > 150
+
+
+def ticks_up(picture):
+    """The numbers along the upright axis."""
+    labels = ElementTree.fromstring(picture).iter(SVG + "text")
+    return [float(label.text) for label in labels if label.get("text-anchor") == "end"]
+
+
+def test_the_pruning_plot_is_in_the_typical_measure():
+    picture = regtree.plot_pruning(RegressionTree().fit(column(range(100)), range(100)))
+    assert "RMSE" in texts(picture)
+    assert 25 <= max(ticks_up(picture)) <= 35  # one leaf has an RMSE of 29, and so an MSE of 833
+
+
+@pytest.mark.parametrize("rows_off", [2, 10, 100])
+def test_a_degree_off_in_a_range_of_120_fills_the_residual_plot(rows_off):
+    rng = random.Random(0)
+    X = column(range(300))
+    true = [0.4 * x - 20 for (x,) in X]
+    tree = RegressionTree(leaf="ols", max_depth=0).fit(X, true)
+    y = [value + rng.gauss(0, 0.01) + (row < rows_off) for row, value in enumerate(true)]
+    y[200] += 500  # one wild reading
+    picture = plot_residuals(tree, X, y)
+    heights = [height for _, height in points(*of_class(picture, "dots"))]
+    assert min(heights[rows_off:]) - max(heights[:rows_off]) > 250
+    assert max(ticks_up(picture)) == 1
+    assert len(points(*of_class(picture, "beyond"))) == 1
+    assert "The largest residual is 500." in texts(picture)
+
+
+def test_residuals_go_against_time_or_else_the_most_important_feature():
+    X = {"day": [1, 2, 3, 4], "size": [1, 9, 1, 9]}
+    tree = RegressionTree(max_depth=1).fit(X, [0, 5, 0, 5])
+    model = tree.model_
+    for time, across in (None, "size"), ("day", "day"), ("not a feature", "size"):
+        tree.model_ = replace(model, schema=replace(model.schema, time=time))
+        assert f"Residuals against {across}" in texts(plot_residuals(tree, X, [0, 5, 0, 5]))
+
+
+def test_the_residuals_of_rare_events_are_those_of_rates():
+    X, claims = column(range(400)), [int(row % 20 == 0) for row in range(400)]
+    tree = RegressionTree(leaf="poisson", max_depth=0).fit(X, claims, exposure=[1.0] * 400)
+    picture = plot_residuals(tree, X, claims, exposure=[2.0] * 400)
+    assert -0.03 <= min(ticks_up(picture)) <= -0.02  # the rate is 0.025, and 0.05 is predicted
+
+
+def test_a_whisker_spans_its_range_on_the_scale_of_its_bar():
+    picture = shares_plot(["a", "b"], [0.2, 0.8], [(0.1, 0.6), (0.4, 0.9)])
+    bars = list(ElementTree.fromstring(picture).iter(SVG + "rect"))[1:]
+    left, unit = float(bars[0].get("x")), float(bars[0].get("width")) / 0.2
+    ends = [(x - left) / unit for line in of_class(picture, "whisker") for x, _ in points(line)]
+    assert ends == pytest.approx([0.1, 0.6, 0.4, 0.9], abs=0.002)
+    assert {"10% to 60%", "40% to 90%"} <= set(texts(picture))
+
+
+@pytest.mark.parametrize("width", [70, 100, 130])
+def test_shortened_names_keep_what_tells_them_apart(width):
+    names = ["Residential_Low_Density", "Residential_Low_Rise"]
+    names += ["customer_lifetime_value_2023", "customer_lifetime_value_2024"]
+    endings = [name[-2:] for name in abbreviated(names, width)]
+    assert endings == ["ty", "se", "23", "24"]

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
 from math import floor, isfinite, log10
-from os.path import commonprefix as shared_start
+from os.path import commonprefix
 
 from ..text.notation import visible
 
@@ -26,8 +26,8 @@ WIDTHS = (
 )
 """Widths in Helvetica, rounded up, as shares of the font size. The first match holds."""
 
-WORD = re.compile(r"[^ _\u2e80-\uffff]{1,24}[ _]?|.")
-"""What a line is not broken within: a word of any natural length, or one Chinese character."""
+PART_OF_WORD = re.compile(r"[^_\u2e80-\uffff]{1,24}[ _]?|.")
+"""Where a word that is wider than its line breaks: after an underscore or a Chinese character."""
 
 SUFFIXES = {1e3: "k", 1e6: "M", 1e9: "B", 1e12: "T"}
 
@@ -73,7 +73,10 @@ def wrapped(text: str, width: float, size: float = SIZE) -> list[str]:
     >>> wrapped("flipper_length_mm of a bird", 90)
     ['flipper_length_', 'mm of a bird']
     """
-    return packed(WORD.findall(visible(text)), width, size)
+    pieces = []
+    for word in re.findall(r"[^ ]* |[^ ]+", visible(text)):
+        pieces += [word] if text_width(word, size) <= width else PART_OF_WORD.findall(word)
+    return packed(pieces, width, size)
 
 
 def listed(items: Sequence[str], width: float) -> list[str]:
@@ -98,7 +101,7 @@ def shortened(text: str, width: float, size: float = SIZE) -> str:
     """
     short = text = visible(text)
     kept = int(min(len(text) / 2, width))
-    while kept and text_width(short, size) > width:
+    while kept > 0 and text_width(short, size) > width:
         short = f"{text[:kept]}…{text[-kept:]}"
         kept -= 1
     return short
@@ -125,11 +128,16 @@ def abbreviated(names: Sequence[str], width: float) -> list[str]:
     return [short[name] for name in names]
 
 
+def shared_start(names: Sequence[str]) -> str:
+    """Return what all the names start with, short of any digits: 10 and 11 are not 0 and 1."""
+    return commonprefix(names).rstrip("0123456789")  # noqa: RUF071, as these are not paths
+
+
 def differences(names: Sequence[str]) -> list[str]:
     """Return the names with an ellipsis for the start, and for the end, that they all share."""
-    start = shared_start(names).rstrip("0123456789")  # 10 and 11 do not become 0 and 1
+    start = shared_start(names)
     rests = [name.removeprefix(start) for name in names]
-    end = shared_start([rest[::-1] for rest in rests])[::-1].lstrip("0123456789")
+    end = shared_start([rest[::-1] for rest in rests])[::-1]
     before = start[:KEPT_START] + "…" if len(start) > KEPT_START else start
     after = "…" if end else ""
     return [before + rest.removesuffix(end) + after for rest in rests]

@@ -57,9 +57,8 @@ class Svg(str):
 
 def as_pdf(svg: str) -> bytes:
     """Return a picture as PDF."""
-    convert = converter().svg_to_pdf
     try:
-        return bytes(convert(svg))
+        return bytes(converter().svg_to_pdf(svg))
     except RuntimeError:
         raise RegtreeError(
             "The PDF cannot hold one of the picture's fonts, such as that of colour emoji. "
@@ -120,10 +119,10 @@ def pixels(*coordinates: float) -> str:
 
 
 def rectangle(
-    x: float, y: float, width: float, height: float, /, **style: str | float | None
+    x: float, y: float, width: float, height: float, /, *content: str, **style: str | float | None
 ) -> str:
     """Return a rectangle."""
-    return tag("rect", x=x, y=y, width=width, height=height, **style)
+    return tag("rect", *content, x=x, y=y, width=width, height=height, **style)
 
 
 def label(

@@ -14,6 +14,7 @@ from ...model.splits import Levels, Range
 from ...model.tree import Tree
 from ..canvas.colours import COLOUR, FAINT, MUTED, RIBBON, WHITE, Palette
 from ..canvas.lettering import (
+    FLOAT_DIGITS,
     SIZE,
     brief,
     listed,
@@ -34,6 +35,9 @@ DIGITS, ERROR_DIGITS = 4, 3
 
 WIDEST_WRAP, NOTE_WIDTH = 190, 560
 """The widths at which text is wrapped: in a box or on an edge, and around the tree."""
+
+NARROW_WRAP = 100
+"""Narrower text is harder to read. Only ends and edges get it, and only to show a tree whole."""
 
 EDGE_LINES, MOST_TERMS, TERM_LINES = 2, 5, 4
 """How much is shown of a list of levels, and of an equation. A tooltip or the key has the whole."""
@@ -65,11 +69,6 @@ class Words(NamedTuple):
 
     lines: list[Line]
     whole: str = ""
-
-    @property
-    def tooltip(self) -> list[str]:
-        """The whole text in lines. Graphviz cannot read one endless line."""
-        return packed([part + " " for part in self.whole.split(" ") if part], NOTE_WIDTH)
 
 
 @dataclass(eq=False)
@@ -151,6 +150,11 @@ class Diagram:
         return [box for box in self.boxes if not box.children]
 
     @property
+    def edges(self) -> list[tuple[Box, Box]]:
+        """Each parent with each of its children."""
+        return [(parent, child) for parent in self.boxes for child in parent.children]
+
+    @property
     def depth(self) -> int:
         """The depth of the deepest box."""
         return max(box.path.depth for box in self.boxes)
@@ -162,14 +166,15 @@ class Diagram:
             if not box.path.node.children:
                 box.words = self.leaf_words(box.path)
             elif box.path.number in self.opened:
-                box.children = [Box(path, self.edge_words(path)) for path in self.drawn(box.path)]
-                box.words = self.branch_words(box.path)
+                ways = box.path.children
+                box.children = [Box(path, self.edge_words(path)) for path in self.drawn(ways)]
+                box.words = self.branch_words(box.path, ways[-1])
             else:
                 box.words = self.hidden_words(box.path)
 
-    def drawn(self, branch: Path) -> list[Path]:
+    def drawn(self, ways: list[Path]) -> list[Path]:
         """Return the children for which there is room: the highlighted one, and the commonest."""
-        paths = [path for path in branch.children if not path.is_rest]
+        paths = [path for path in ways if not path.is_rest]
         paths.sort(key=lambda path: (path.number not in self.on_path, -path.node.fit.weight))
         return sorted(paths[: self.most_children], key=lambda path: path.number)
 
@@ -235,35 +240,42 @@ class Diagram:
         """Return text that may be broken between any words."""
         return styled(wrapped(text, self.wrap, style.size), style)
 
-    def figures(self, path: Path, style: Style, prefix: str = "") -> list[Line]:
-        """Return a node's own prediction, rows and error. One made by hand has only the first."""
-        tree, fit, show = self.tree, path.node.fit, self.options.show
-        lines = []
-        if "prediction" in show:
-            lines += self.lines(prefix + self.value(fit.value), style=style)
-        if "rows" in show and fit.rows:
+    def figures(self, path: Path) -> Iterator[list[str]]:
+        """Yield a node's own rows and error, each in the pieces between which a line may break."""
+        tree, fit = self.tree, path.node.fit
+        if not fit.rows:  # it was made by hand
+            return
+        if "rows" in self.options.show:
             percent = f"{self.share(fit):.0%}" if self.share(fit) >= 0.01 else "<1%"
-            if self.weight_name == "rows":
-                lines += self.lines(f"{counted(fit.rows, 'row')}, ", percent)
-            else:
-                lines += styled([counted(fit.rows, "row"), f"{percent} of {self.weight_name}"])
+            if self.weight_name != "rows":
+                percent += f" of {self.weight_name}"
+            yield [f"{counted(fit.rows, 'row')}, ", percent]
             if fit.events is not None:
-                lines += self.lines("events ", brief(fit.events, 1, DIGITS))
-                lines += self.lines("exposure ", brief(fit.weight, 1, DIGITS))
+                yield ["events ", brief(fit.events, 1, DIGITS)]
+                yield ["exposure ", brief(fit.weight, 1, DIGITS)]
         error = tree.held_out.errors[path.number] if tree.held_out else tree.training_error(fit)
-        if "error" in show and fit.rows and not isnan(error):
+        if "error" in self.options.show and not isnan(error):
             digits = min(self.options.digits or DIGITS, ERROR_DIGITS)
             figure = brief(error, self.notation.scale, digits)
-            if fit.events is None:  # a deviance has no unit
-                figure = self.with_unit(figure)
-            lines += self.lines(f"{tree.loss.measure} ", figure)
+            has_unit = fit.events is None  # a deviance has none
+            yield [f"{tree.loss.measure} ", self.with_unit(figure) if has_unit else figure]
+
+    def fit_lines(self, path: Path, style: Style, width: float, prefix: str = "") -> list[Line]:
+        """Return a node's prediction, in a style, and then its figures, wrapped at a width."""
+        lines = []
+        if "prediction" in self.options.show:
+            lines.append((prefix + self.value(path.node.fit.value), style))
+        for pieces in self.figures(path):
+            lines += styled(packed(pieces, width))
         return lines
 
-    def branch_words(self, path: Path) -> Words:
-        """Return what an open branch says: the feature that it asks about, and its own fit."""
-        last = path.children[-1]
+    def branch_words(self, path: Path, last: Path) -> Words:
+        """Return what an open branch says: its feature, its own fit, and where its `last` way ends."""
         name = self.tree.features[last.step.feature].name
-        lines = self.sentence(name, HEADING) + self.figures(path, NOTE)
+        width = max(self.wrap, NARROW_WRAP)
+        lines = styled(wrapped(name, width, HEADING.size), HEADING) + self.fit_lines(
+            path, NOTE, width
+        )
         surplus = len(path.node.children) - self.most_children
         if surplus > 0:
             lines += self.sentence(f"{counted(surplus, 'rarer level')} not drawn")
@@ -275,12 +287,12 @@ class Diagram:
         """Return what a closed branch says: its own fit, and the range of the leaves below."""
         below = self.tree.nodes[path.number : path.number + path.node.size]
         values = [node.fit.value for node in below if not node.children]
-        lines = self.figures(path, HEADING) + self.lines(f"{len(values):,} leaves ", "hidden")
+        lines = self.fit_lines(path, HEADING, self.wrap) + self.lines(
+            f"{len(values):,} leaves ", "hidden"
+        )
         if "prediction" in self.options.show:
-            means = "" if self.tree.constants else "means "
-            lines += self.lines(
-                means, f"{self.value(min(values))} ", f"to {self.value(max(values))}"
-            )
+            low, high = self.value(min(values)), self.value(max(values))
+            lines += self.lines(f"{low} " if self.tree.constants else f"means {low} ", f"to {high}")
         return Words(lines)
 
     def leaf_words(self, path: Path) -> Words:
@@ -292,7 +304,7 @@ class Diagram:
             equation = self.equation_words(prediction)
         else:
             equation = Words(self.sentence(str(prediction), TERM))
-        lines = self.figures(path, HEADING, "mean " if equation.lines else "")
+        lines = self.fit_lines(path, HEADING, self.wrap, "mean " if equation.lines else "")
         return Words(lines + equation.lines, equation.whole)
 
     def equation_words(self, equation: Equation) -> Words:
@@ -344,7 +356,7 @@ class Diagram:
         feature = self.tree.features[condition.feature]
         is_left = condition.low == -inf
         threshold = condition.high if is_left else condition.low
-        if threshold == inf or not feature.is_whole:
+        if not feature.is_whole or abs(threshold) > 10**FLOAT_DIGITS:
             name = self.notation.names[condition.feature]
             test = self.notation.bounds(condition).removeprefix(name).strip().removeprefix("is ")
             text = test.replace(">=", "≥").replace("<=", "≤")
@@ -358,8 +370,9 @@ class Diagram:
         """Write the start of a list of levels."""
         names = self.level_names(condition)
         texts = listed(names, EDGE_LINES * self.wrap)
-        lines = [line for text in texts for line in self.sentence(text)]
-        return Words(lines, ", ".join(names) if len(texts) > 1 else "")
+        return Words(
+            self.sentence(texts[0]) + styled(texts[1:]), ", ".join(names) if texts[1:] else ""
+        )
 
     def level_names(self, condition: Levels) -> list[str]:
         """Return the levels that pass, or those that do not, from the commonest in training."""
@@ -402,7 +415,7 @@ class Diagram:
             notes.append(f"An edge is as wide as its share of the {self.weight_name}.")
         hidden = len(tree.leaves) - [box.kind for box in self.boxes].count("leaf")
         if hidden:
-            notes.append(f"{hidden:,} of {len(tree.leaves):,} leaves are not drawn.")
+            notes.append(f"{hidden:,} of {len(tree.leaves):,} leaves are hidden.")
         if self.options.highlight is not None:
             predicted = self.value(tree.predict(self.options.highlight))
             notes.append(f"The highlighted row is predicted as {predicted}.")

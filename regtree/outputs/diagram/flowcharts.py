@@ -28,8 +28,9 @@ def html(text: str) -> str:
     return escaped(text).replace("\\", "\\\\").replace("]", "&#93;")
 
 
-def quoted(lines: Iterable[str]) -> str:
-    """Return lines as the value of a plain attribute. Graphviz reads a tooltip's escapes twice."""
+def quoted(text: str) -> str:
+    """Return a plain attribute. Graphviz reads a tooltip's escapes twice, and no endless line."""
+    lines = wrapped(text, NOTE_WIDTH)
     return '"' + "\\n".join(escaped(line).replace("\\", "\\\\\\\\") for line in lines) + '"'
 
 
@@ -57,14 +58,14 @@ def dot_statements(diagram: Diagram, box: Box) -> Iterator[str]:
     colour, width = diagram.border(box)
     yield (
         f'  n{number} [label=<{label}>, style="{style}", fillcolor="{fill}", '
-        f'color="{colour}", penwidth={width}, tooltip={quoted(box.words.tooltip)}];'
+        f'color="{colour}", penwidth={width}, tooltip={quoted(box.words.whole)}];'
     )
     for child in box.children:
         label = table(*cells(child.edge.lines, INK))
         colour, width = diagram.ribbon(child)
         yield (
             f'  n{number} -> n{child.path.number} [label=<{label}>, color="{colour}", '
-            f"penwidth={width / 2:.1f}, labeltooltip={quoted(child.edge.tooltip)}];"
+            f"penwidth={width / 2:.1f}, labeltooltip={quoted(child.edge.whole)}];"
         )
 
 
@@ -86,7 +87,7 @@ def graph_label(diagram: Diagram) -> str:
 def to_dot(diagram: Diagram) -> str:
     """Return the diagram as DOT."""
     options = diagram.options
-    font = quoted([shortened(options.font or "Helvetica", NOTE_WIDTH)])
+    font = quoted(options.font or "Helvetica")
     lines = [
         "digraph tree {",
         f"  graph [rankdir={'LR' if options.is_sideways else 'TB'}, ordering=out,",
@@ -163,8 +164,7 @@ def to_mermaid(diagram: Diagram) -> str:
             style += ",stroke-dasharray:5 3"
         label = mermaid_label(diagram.number(box) + box.words.lines)
         lines += [f"{name}({label})", f"style {name} {style}"]
-    pairs = [(parent, child) for parent in diagram.boxes for child in parent.children]
-    for count, (parent, child) in enumerate(pairs):  # Mermaid knows an edge by its count
+    for count, (parent, child) in enumerate(diagram.edges):  # Mermaid knows an edge by its count
         link = "---"
         if options.align_leaves and not child.children:
             link += "-" * (depth - child.path.depth)  # each further dash spans one more level

@@ -9,9 +9,11 @@ from typing import NamedTuple
 
 from ...model.nodes import fold
 from ...model.tree import Tree
-from ..canvas.lettering import SIZE, text_width
-from .diagram import WIDEST_WRAP, Box, Diagram, Options, Style, Words
+from ..canvas.lettering import text_width
+from .diagram import NARROW_WRAP, WIDEST_WRAP, Box, Diagram, Options, Style, Words
 from .node_plots import PLOT_HEIGHT
+
+Pair = tuple[float, float]
 
 
 class Room(NamedTuple):
@@ -32,7 +34,7 @@ PIXELS_PER_MM = 4.4
 """Printed at this scale, the smallest text is 2.5 mm high, or just over 7 points."""
 
 PRINTED_HEIGHT = 900
-"""About 20 cm, which leaves a page room for the key and a caption."""
+"""About 20 cm, which leaves a page room for the key and a caption. A poster has more."""
 
 MOST_ENDS = 32
 CHILDREN = (MOST_ENDS, 24, 20, 16, 14, 12, 10, 8, 6, 5, 4, 3, 2)
@@ -48,7 +50,7 @@ GAP, NUMBER_GAP = 9, 13
 SHORTEST_RUN, LONGEST_RUN, SLOPE = 20, 70, 1 / 12
 """An edge's curve is given more room, the further it has to go across."""
 
-BRANCH_PLOT, LEAF_PLOT = 165, 70
+BRANCH_PLOT, LEAF_PLOT = 185, 70
 """The least width of a plot, without the labels beside it."""
 
 BOLD, OWN_FONT, MONOSPACED = 1.1, 1.15, 0.62
@@ -86,13 +88,12 @@ class Layout:
         self.offsets: dict[Box, float] = {boxes[0]: 0.0}  # from the parent's centre
         lefts, rights = fold(boxes[0], self.outline)
         self.centres = {boxes[0]: -min(lefts)}
-        for box in boxes:
-            for child in box.children:
-                self.centres[child] = self.centres[box] + self.offsets[child]
+        for parent, child in diagram.edges:
+            self.centres[child] = self.centres[parent] + self.offsets[child]
         self.starts = self.band_starts()
         self.width, self.height = self.turned(max(rights) - min(lefts), self.starts[-1])
 
-    def turned(self, across: float, along: float) -> tuple[float, float]:
+    def turned(self, across: float, along: float) -> Pair:
         """Return x and y for across and along, or the other way round."""
         return (along, across) if self.options.is_sideways else (across, along)
 
@@ -103,17 +104,19 @@ class Layout:
             return max(OWN_FONT * width, MONOSPACED * style.size * len(text))
         return width
 
-    def text_size(self, words: Words) -> tuple[float, float]:
+    def text_size(self, words: Words) -> Pair:
         """Return the width and the height of some lines, with padding."""
-        width = max((self.line_width(*line) for line in words.lines), default=SIZE)
+        if not words.lines:
+            return 0.0, 0.0
+        width = max(self.line_width(*line) for line in words.lines)
         height = sum(style.size * LEADING for _, style in words.lines)
         return width + 2 * PADDING, height + PADDING
 
-    def box_size(self, box: Box) -> tuple[float, float]:
+    def box_size(self, box: Box) -> Pair:
         """Return the width and the height of a box, with any plot."""
         width, height = self.text_size(box.words)
         if not self.options.plots:
-            return width, height
+            return max(width, NUMBER_GAP), max(height, NUMBER_GAP)  # it may have no words
         least = BRANCH_PLOT if box.children else LEAF_PLOT
         return max(width, self.options.plots.margin + least), height + PLOT_HEIGHT + 2
 
@@ -137,8 +140,9 @@ class Layout:
         self.offsets.update(zip(box.children, [shift - middle for shift in shifts[1:]]))
         half = max(self.box_sizes[box][0], self.edge_sizes[box][0]) / 2
         levels = 1 + self.level(box) - box.path.depth  # an aligned leaf keeps its way down clear
+        number = NUMBER_GAP / 2 if self.options.is_sideways else 0  # it then stands between boxes
         return Outline(
-            [-half] * levels + [left - middle for left in lefts],
+            [-half - number] * levels + [left - middle for left in lefts],
             [half] * levels + [right - middle for right in rights],
         )
 
@@ -165,20 +169,21 @@ class Layout:
         else:
             self.centres = {box: centre * factor for box, centre in self.centres.items()}
 
+    def rectangle(self, box: Box, size: Pair, start: float) -> Rectangle:
+        """Return the rectangle of a size, across and along, that is in line with a box."""
+        corner = self.turned(self.centres[box] - size[0] / 2, start)
+        return Rectangle(*corner, *self.turned(*size))
+
     def box_place(self, box: Box) -> Rectangle:
         """Return where a box is."""
-        breadth, length = self.box_sizes[box]
-        corner = self.turned(self.centres[box] - breadth / 2, self.starts[3 * self.level(box) + 2])
-        return Rectangle(*corner, *self.turned(breadth, length))
+        return self.rectangle(box, self.box_sizes[box], self.starts[3 * self.level(box) + 2])
 
     def edge_place(self, box: Box) -> Rectangle:
         """Return where the words on the edge to a box are."""
-        breadth, length = self.edge_sizes[box]
-        end = self.starts[3 * box.path.depth + 2] - NUMBER_GAP
-        corner = self.turned(self.centres[box] - breadth / 2, end - length)
-        return Rectangle(*corner, *self.turned(breadth, length))
+        size = self.edge_sizes[box]
+        return self.rectangle(box, size, self.starts[3 * box.path.depth + 2] - NUMBER_GAP - size[1])
 
-    def route(self, parent: Box, child: Box) -> list[tuple[float, float]]:
+    def route(self, parent: Box, child: Box) -> list[Pair]:
         """Return an edge's six points: its start, the four of its curve, and its end."""
         band = 3 * child.path.depth
         start, leave, arrive = self.starts[band - 1 : band + 2]
@@ -196,8 +201,7 @@ def room_for(options: Options) -> Room:
     """Return the room in which a tree can be read: in print, on a slide, or on a page."""
     if options.width:
         width = options.width * PIXELS_PER_MM - 2 * MARGIN
-        height = width * SLIDE.height / SLIDE.width if options.is_slide else PRINTED_HEIGHT
-        return Room(width, height, (*PAGE.wraps, 100, 80, 60))
+        return Room(width, max(width, PRINTED_HEIGHT), (*PAGE.wraps, NARROW_WRAP, 80, 60))
     if options.is_slide and options.plots:  # or else there would be room for just one split
         return Room(1.25 * SLIDE.width, 1.25 * SLIDE.height)
     return SLIDE if options.is_slide else PAGE
@@ -230,13 +234,12 @@ def fitted(tree: Tree, options: Options) -> Diagram:
             return whole
     diagram = Diagram(tree, options, set())
     diagram.opened = {0} | diagram.on_path
-    widest = max(len(tree.nodes[number].children) for number in diagram.opened)
+    diagram.wrap = max(room_for(options).wraps[-1], NARROW_WRAP)
     for most in CHILDREN:
         diagram.most_children = most
-        if wrap_to_fit(diagram) or widest <= 2:
+        diagram.describe(diagram.root)
+        if fits(diagram):
             break
-    diagram.wrap = room_for(options).wraps[-1]
-    diagram.describe(diagram.root)
     diagram.open_while(lambda: len(diagram.ends) <= MOST_ENDS and fits(diagram))
     wrap_to_fit(diagram)  # no narrower than it has to be
     return diagram

@@ -1,8 +1,8 @@
 """The small plot of a node's rows, for a box of a diagram or on its own."""
 
+from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from math import inf, isnan, nan
 
 from ...arithmetic.stats import Floats, median, picker
@@ -15,18 +15,22 @@ from ...model.tree import Tree
 from ..canvas.colours import COLOUR, Palette
 from ..canvas.lettering import LINE_HEIGHT, SIZE, shortened
 from ..canvas.svg import Svg, document, label, moved
-from ..plots.dots import (
+from ..plots.figure import Axes, labelled, widest
+from ..plots.scales import (
     POOLED,
     STRIP,
+    Axis,
     Point,
+    axis_over,
+    bulk,
+    feature_axis,
     has_rare_events,
+    level_axis,
     target_axis,
     target_dots,
     thinned,
     trend,
 )
-from ..plots.figure import Axes, labelled, widest
-from ..plots.scales import Axis, axis_over, bulk, feature_axis, level_axis, share
 from ..text.notation import counted
 
 PLOT_HEIGHT, TOP, TICKS = 100, 6, 3
@@ -59,14 +63,10 @@ class NodePlots:
 
     def __init__(self, tree: Tree, data: Dataset, palette: Palette = COLOUR) -> None:
         self.tree, self.data, self.palette = tree, data, palette
+        self.traffic = Traffic(tree.root, data.rows)
         self.is_pooled = has_rare_events(tree)
         self.shared = target_axis(tree, data.targets)
         self.margin = widest(self.shared.ticks(TICKS))
-
-    @cached_property
-    def traffic(self) -> Traffic:
-        """Which rows reach each node."""
-        return Traffic(self.tree.root, self.data.rows)
 
     def notes(self) -> list[str]:
         """Return what the reader of a diagram must know of its plots."""
@@ -82,13 +82,15 @@ class NodePlots:
         node = self.tree.nodes[number]
         plot = self.plot(Place(node, number))
         across = self.tree.features[node.split.feature].name if node.split else ""
-        remarks = [across, plot.caption]
-        if len(plot.dots) > MOST_DOTS:
-            remarks.append(f"sample of {MOST_DOTS}")
-        plot = replace(plot, caption=", ".join(filter(None, remarks)) or "rows")
+        plot = replace(plot, caption=", ".join(filter(None, [across, plot.caption])) or "rows")
         up = label(shortened(self.tree.schema.target, height), 0, 0)
-        inner = moved(LINE_HEIGHT, 0, self.drawn(plot, width - LINE_HEIGHT, height))
-        return document(width, height, [moved(SIZE, height / 2, up, turn=-90), inner])
+        parts = [
+            moved(SIZE, height / 2, up, turn=-90),
+            moved(LINE_HEIGHT, SIZE, self.drawn(plot, width - LINE_HEIGHT, height - SIZE)),
+        ]
+        if len(plot.dots) > MOST_DOTS:
+            parts.append(label(f"a sample of {MOST_DOTS} rows", width - SIZE, SIZE, "end"))
+        return document(width, height, parts)
 
     def plot(self, place: Place) -> Plot:
         """Return the plot that shows what a node does: its split, its equation or its constant."""
@@ -126,19 +128,18 @@ class NodePlots:
         y, targets = self.targets(rows)
         if self.is_pooled:
             return Plot(x, y, self.dots(x, [0.0] * len(rows), rows), [line])
-        sums, beyond = [0.0] * BINS, []
+        ends, sums = y.steps(BINS), [0.0] * BINS
         for row, target in zip(rows, targets):
             if y.holds(target):
-                position = min(int(share(target, y.low, y.high) * BINS), BINS - 1)
-                sums[position] += self.data.weights[row] if self.data.weights else 1
-            else:
-                beyond.append((0, target))
-        ends = y.steps(BINS)
+                sums[bisect_right(ends[1:-1], target)] += (
+                    self.data.weights[row] if self.data.weights else 1
+                )
         bars = [
             ((-0.5, low), (total / max(sums) - 0.5, high))
             for total, low, high in zip(sums, ends, ends[1:])
             if total
         ]
+        beyond = [(0, target) for target in targets if not y.holds(target)]
         return Plot(x, y, beyond, [line], bars=bars)
 
     def scatter(self, place: Place, cut: Cut) -> Plot:
@@ -216,15 +217,15 @@ class NodePlots:
         left = widest(ticks) + 2 * TOP
         below = 2 * LINE_HEIGHT if plot.caption else LINE_HEIGHT + 2
         axes = Axes(left, TOP, max(width - left - SIZE, 1), height - TOP - below, plot.x, plot.y)
-        level_width = axes.width / (len(plot.x.levels) or 1)
-        dot_size = POOL_DOT if self.is_pooled else ROW_DOT
-        parts = [
-            axes.frame(ticks),
-            axes.labels_below(labelled(plot.x, TICKS, level_width)),
-            label(shortened(plot.caption, width - SIZE), width / 2, height - 4),
-            *(axes.area(*bar, fill=self.palette.rows, opacity=0.6) for bar in plot.bars),
-            axes.dots(plot.dots, self.palette.rows, dot_size, MOST_DOTS),
-            *(axes.dashes((cut, plot.y.low), (cut, plot.y.high)) for cut in plot.cuts),
-            *(axes.line(fit, self.palette.accent, class_="fit") for fit in plot.fits),
-        ]
-        return "".join(parts)
+        axes.frame(ticks)
+        axes.labels_below(labelled(plot.x, TICKS, axes.width / (len(plot.x.levels) or 1)))
+        for bar in plot.bars:
+            axes.area(*bar, fill=self.palette.rows, opacity=0.6)
+        axes.dots(plot.dots, self.palette.rows, POOL_DOT if self.is_pooled else ROW_DOT, MOST_DOTS)
+        for cut in plot.cuts:
+            axes.dashes((cut, plot.y.low), (cut, plot.y.high))
+        for fit in plot.fits:
+            axes.line(fit, self.palette.accent, class_="fit")
+        return "".join(axes.parts) + label(
+            shortened(plot.caption, width - SIZE), width / 2, height - 4
+        )

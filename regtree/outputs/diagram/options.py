@@ -18,7 +18,7 @@ from .layout import fitted, wrap_to_fit
 from .node_plots import NodePlots
 from .tree_svg import to_svg
 
-NARROWEST = 30
+NARROWEST = 45
 """A diagram of fewer millimetres could not hold two boxes. The width may be in another unit."""
 
 
@@ -77,6 +77,8 @@ def diagram(tree: Tree, given: DiagramOptions) -> Diagram:
     digits, width = given.get("digits"), given.get("width")
     if width is not None and amount("width", width) < NARROWEST:
         raise RegtreeError(f"width is in millimetres, and must be {NARROWEST} or more.")
+    if width and given.get("slide"):
+        raise RegtreeError("A slide has no printed width. Leave out one of the two.")
     named = relabelled(tree, given["labels"]) if given.get("labels") else tree
     options = Options(
         plots=None if data is None else NodePlots(named, given_rows(tree, data, "data"), palette),
@@ -98,7 +100,8 @@ def diagram(tree: Tree, given: DiagramOptions) -> Diagram:
     limit = tree.depth if depth is None else whole("max_depth", depth, 0)
     opened = {place.number for place in walk(Place(tree.root)) if place.depth < limit}
     drawn = Diagram(named, options, opened)
-    wrap_to_fit(drawn)
+    if width:
+        wrap_to_fit(drawn)
     return drawn
 
 

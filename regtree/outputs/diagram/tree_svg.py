@@ -5,18 +5,18 @@ from ..canvas.colours import INK, MUTED, WHITE, ink_on
 from ..canvas.lettering import LINE_HEIGHT, shortened, wrapped
 from ..canvas.svg import Svg, document, heading, label, moved, pixels, rectangle, tag, tooltip
 from ..plots.figure import scale_notes
-from .diagram import TITLE, Box, Diagram, Options, Words
+from .diagram import NOTE_WIDTH, TITLE, Box, Diagram, Options, Words
 from .layout import BOLD, GAP, LEADING, MARGIN, PADDING, SLIDE, Layout, Rectangle, room_for
 from .node_plots import PLOT_HEIGHT
 
 CORNER = 6
-LEGEND_WIDTH, LEGEND_HEIGHT, LEGEND_STEPS = 180, 44, 45
+LEGEND_WIDTH, LEGEND_HEIGHT = 180, 44
 SLIDE_SHAPE = 16 / 9
 
 LEAST_WIDTH = 480
 """From this width on, notes have room beside the legend. Only print is ever narrower."""
 
-MOST_ENLARGED, MOST_STRETCHED = 9 / 7, 1.6
+MOST_ENLARGED, MOST_STRETCHED = 9 / 7, 2
 """A small tree is printed with text of up to 9 points, and is spread out to fill a slide."""
 
 WIDEST_FONT = 1.3
@@ -30,7 +30,7 @@ def to_svg(diagram: Diagram) -> Svg:
     if options.is_slide:
         wanted = layout.height * SLIDE.width / SLIDE.height
         layout.stretch(min(max(wanted / layout.width, 1), MOST_STRETCHED))
-    width = max(layout.width, least)
+    width = max(layout.width, least, LEGEND_WIDTH)
     widening = WIDEST_FONT if options.font else 1
 
     parts, y = [], 0.0
@@ -70,12 +70,15 @@ def framed(width: float, height: float, parts: list[str], options: Options) -> S
 def legend(diagram: Diagram) -> str:
     """Draw the colour scale, from the origin."""
     title, low, high = diagram.legend()
-    step = LEGEND_WIDTH / LEGEND_STEPS
-    colours = [diagram.options.palette.at(i / (LEGEND_STEPS - 1)) for i in range(LEGEND_STEPS)]
+    stops = diagram.options.palette.stops
+    name = "from-" + stops[0][1:]  # pictures on one web page share their names
+    colours = [
+        tag("stop", offset=f"{i / (len(stops) - 1):.0%}", stop_color=c) for i, c in enumerate(stops)
+    ]
     return tag(
         "g",
-        # Each step runs on under the next, so that no seam shows.
-        *(rectangle(step * i, 19, step + 1, 10, fill=fill) for i, fill in enumerate(colours)),
+        tag("linearGradient", *colours, id=name),
+        rectangle(0, 19, LEGEND_WIDTH, 10, fill=f"url(#{name})"),
         label(shortened(title, LEGEND_WIDTH), 0, 14, "start"),
         label(low, 0, LEGEND_HEIGHT - 2, "start"),
         label(high, LEGEND_WIDTH, LEGEND_HEIGHT - 2, "end"),
@@ -85,8 +88,8 @@ def legend(diagram: Diagram) -> str:
 
 def drawn_tree(layout: Layout) -> str:
     """Draw the edges, with a highlighted path on top, and then the words and boxes over them."""
-    pairs = [(parent, child) for parent in layout.boxes for child in parent.children]
-    pairs.sort(key=lambda pair: pair[1].path.number in layout.diagram.on_path)
+    diagram = layout.diagram
+    pairs = sorted(diagram.edges, key=lambda pair: pair[1].path.number in diagram.on_path)
     parts = [edge(layout, parent, child) for parent, child in pairs]
     parts += [condition(child.edge, layout.edge_place(child)) for _, child in pairs]
     parts += [node(layout, box) for box in layout.boxes]
@@ -102,7 +105,7 @@ def edge(layout: Layout, parent: Box, child: Box) -> str:
 
 def drawn_words(words: Words, place: Rectangle, bold_ink: str, plain_ink: str) -> str:
     """Draw lines of text from the top of a place, with their tooltip."""
-    parts, y = [tooltip(words.tooltip)], place.y
+    parts, y = [tooltip(wrapped(words.whole, NOTE_WIDTH))], place.y
     for text, style in words.lines:
         y += style.size * LEADING
         x, anchor = place.x + PADDING, "start"

@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, product
 from typing import NamedTuple
 
-from ...arithmetic.stats import mean, picker
 from ...inputs.dataset import Dataset
 from ...model.nodes import walk
 from ...model.paths import Path
@@ -18,9 +17,8 @@ from ..canvas.lettering import SIZE, listed, text_width
 from ..canvas.svg import Svg, haloed, label, moved, tag, tooltip
 from ..diagram.diagram import Diagram, Options
 from ..diagram.tree_svg import LEGEND_HEIGHT, legend
-from .dots import scattered, thinned
 from .figure import Axes, Figure
-from .scales import Axis, feature_axis
+from .scales import Axis, Point, feature_axis, mean_of, scattered, thinned
 
 Span = tuple[float, float]
 
@@ -49,39 +47,37 @@ def partition_plot(tree: Tree, data: Dataset, across: int, up: int) -> Svg:
     x, y = (feature_axis(tree.features[f], data.columns[f]) for f in (across, up))
     names = tree.features[across].name, tree.features[up].name
     figure = Figure(x, y, names, f"Predicted {tree.schema.target}")
-    axes, diagram = figure.axes, Diagram(tree, Options(), set())
+    diagram = Diagram(tree, Options(), set())
     colour = diagram.shading.colour
     if all(node.split.feature in (across, up) for node in tree.nodes if node.split):
-        regions = list(leaf_regions(tree, axes, across, up))
-        figure.notes.append("A region is a leaf, with its number and its mean prediction.")
+        regions = leaf_regions(tree, figure, across, up)
+        note = "A region is a leaf, with its number and its mean prediction."
     else:
-        regions = list(cell_regions(tree, data, axes, across, up))
-        figure.notes.append(
+        regions = cell_regions(tree, data, figure, across, up)
+        note = (
             "The tree splits on other features too, so one region can hold several leaves. "
             "It shows the mean prediction for its rows, and is blank if it has none."
         )
-    figure.notes.append("A dot is a row, coloured by its target.")
-    figure.note_sample(MOST_DOTS, len(data.targets))
+    figure.notes += [note, "A dot is a row, coloured by its target."]
 
-    labels = []
-    for region in regions:
-        numbers = " ".join(listed([f"#{number}" for number in region.nodes], NUMBERS_WIDTH))
-        lines = diagram.value(region.value), numbers
-        area = axes.area(*zip(region.x, region.y), fill=colour(region.value), stroke=MUTED)
-        figure.parts.append(tag("g", area, tooltip(lines), class_="region"))
-        labels.append(region_label(axes, region, lines))
+    labels: list[str] = []
+    for xs, ys, value, nodes in regions:
+        numbers = " ".join(listed([f"#{number}" for number in nodes], NUMBERS_WIDTH))
+        lines = diagram.value(value), numbers
+        low, high = zip(xs, ys)
+        figure.area(low, high, tooltip(lines), fill=colour(value), stroke=MUTED, class_="region")
+        labels += labels_within(figure.place(*low), figure.place(*high), lines)
     points = list(zip(scattered(x, data.columns[across]), scattered(y, data.columns[up], STRIDE)))
     for point, target in thinned(list(zip(points, data.targets)), MOST_DOTS):
-        if axes.holds(point):
-            cx, cy = axes.place(*point)
-            style = {"fill": colour(target), "stroke": ink_on(colour(target))}
-            figure.parts.append(tag("circle", cx=cx, cy=cy, r=2.5, stroke_width=0.4, **style))
-    figure.parts += [
-        axes.beyond(points),
-        haloed(*labels),
-        moved(axes.left, figure.bottom + 4, legend(diagram)),
-    ]
-    figure.bottom += LEGEND_HEIGHT + 4
+        if figure.holds(point):
+            (cx, cy), fill = figure.place(*point), colour(target)
+            figure.parts.append(
+                tag("circle", cx=cx, cy=cy, r=2.5, fill=fill, stroke=ink_on(fill), stroke_width=0.4)
+            )
+    figure.note_sample(points, MOST_DOTS)
+    figure.beyond(points)
+    figure.parts += [haloed(*labels), moved(figure.left, figure.bottom, legend(diagram))]
+    figure.bottom += LEGEND_HEIGHT
     return figure.svg()
 
 
@@ -118,8 +114,7 @@ def cell_regions(tree: Tree, data: Dataset, axes: Axes, across: int, up: int) ->
     predicted = tree.predictions(data.rows)
     for (i, j), rows in sorted(cells.items()):
         nodes = sorted({follow(tree.start, data.rows[row]) for row in rows})
-        pick = picker(rows)
-        value = mean(pick(predicted), data.weights and pick(data.weights))
+        value = mean_of(rows, predicted, data.weights)
         yield Region((xs[i - 1], xs[i]), (ys[j - 1], ys[j]), value, nodes)
 
 
@@ -135,14 +130,11 @@ def grid_lines(tree: Tree, feature: int, axis: Axis) -> list[float]:
     return sorted({axis.low, *cuts[:MOST_CUTS], axis.high})
 
 
-def region_label(axes: Axes, region: Region, lines: Sequence[str]) -> str:
-    """Draw those of a region's lines that fit into it."""
-    left, bottom = axes.place(region.x[0], region.y[0])
-    right, top = axes.place(region.x[1], region.y[1])
+def labels_within(lower_left: Point, upper_right: Point, lines: Sequence[str]) -> Iterator[str]:
+    """Draw those lines that fit into a rectangle, in its middle."""
+    (left, bottom), (right, top) = lower_left, upper_right
     shown = [line for line in lines if text_width(line) <= right - left]
-    shown = shown[: int((bottom - top) / (SIZE + 1))]
-    first = (top + bottom) / 2 - (len(shown) / 2 - 1) * (SIZE + 1) - 2
-    middle = (left + right) / 2
-    return "".join(
-        label(line, middle, first + i * (SIZE + 1), fill=INK) for i, line in enumerate(shown)
-    )
+    shown = shown[: int((bottom - top) / SIZE)]
+    for place, line in enumerate(shown, 1):
+        y = (top + bottom) / 2 + (place - len(shown) / 2) * SIZE - 2
+        yield label(line, (left + right) / 2, y, fill=INK)

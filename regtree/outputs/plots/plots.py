@@ -14,11 +14,17 @@ from ...model.tree import Size, Tree
 from ..canvas.colours import FAINT, INK, SERIES
 from ..canvas.svg import Svg, haloed, label
 from ..text.notation import significant
-from .dots import (
+from .figure import Figure
+from .scales import (
     POOLED,
     STRIP,
+    Axis,
     Point,
+    axis_over,
+    bulk,
+    feature_axis,
     has_rare_events,
+    level_axis,
     pool_each_place,
     scattered,
     target_axis,
@@ -26,8 +32,6 @@ from .dots import (
     thinned,
     trend,
 )
-from .figure import Figure
-from .scales import Axis, axis_over, bulk, feature_axis, level_axis
 
 CURVE_STEPS = 150
 """An equation is drawn through this many points, besides those at the cuts."""
@@ -36,7 +40,7 @@ FEWEST_SLICES, MOST_SLICES, SLICE_ROWS = 4, 20, 15
 """A mean prediction is taken in slices of about so many rows, for its line to be steady."""
 
 MOST_BARS, BAR_STEP = 20, 24
-BAR_ROOM = 1.12
+BAR_ROOM = 1.15
 """The axis goes so far beyond the longest bar, to leave room for its figure."""
 
 SMALL_SIZES, OTHER_SIZES = 60, 200
@@ -54,18 +58,19 @@ def fit_plot(trees: Mapping[str, Tree], data: Dataset, feature: int) -> Svg:
             "Trees that share a plot must have the same columns and levels. "
             "Fit them on the same table."
         )
-    first, name = next(iter(trees.values())), data.features[feature].name
-    x = feature_axis(data.features[feature], data.columns[feature])
-    y = target_axis(first, data.targets)
-    figure = Figure(x, y, (name, first.schema.target), f"{first.schema.target} against {name}")
-    figure.dots(target_dots(first, x, data.columns[feature], data.targets, data.weights), FAINT)
+    first, column = next(iter(trees.values())), data.columns[feature]
+    name, target = data.features[feature].name, first.schema.target
+    x, y = feature_axis(data.features[feature], column), target_axis(first, data.targets)
+    figure = Figure(x, y, (name, target), f"{target} against {name}")
+    dots = target_dots(first, x, column, data.targets, data.weights)
+    figure.dots(dots, FAINT)
+    figure.note_sample(dots)
     if has_rare_events(first):
         figure.notes.append(POOLED)
     elif len(columns) > 1 and len(trees) == 1:
-        across = scattered(x, data.columns[feature])
-        figure.dots(list(zip(across, first.predictions(data.rows))), SERIES[1], size=2.5)
+        figure.dots(list(zip(scattered(x, column), first.predictions(data.rows))), SERIES[1], 2.5)
         figure.notes.append(
-            "Each row has a grey dot for its target, and a blue one for its prediction."
+            "A row has a grey dot for its target, and a blue one for its prediction."
         )
     if len(columns) > 1:
         figure.notes.append("A line is the mean prediction for the rows at that place.")
@@ -113,7 +118,8 @@ def residuals_plot(tree: Tree, data: Dataset, feature: int) -> Svg:
     names = name, f"actual less {tree.predicted}"
     figure = Figure(x, axis_over([0.0, *heights]), names, f"Residuals against {name}")
     figure.dots(dots, SERIES[1])
-    figure.parts.append(figure.axes.dashes((x.low, 0), (x.high, 0)))
+    figure.note_sample(dots)
+    figure.dashes((x.low, 0), (x.high, 0))
     figure.curves({"mean residual": line})
     figure.notes.append(note)
     return figure.svg()
@@ -133,7 +139,9 @@ def predictions_plot(tree: Tree, data: Dataset) -> Svg:
         figure.dots([(actual, rate) for rate, actual in leaves], SERIES[1], size=8)
         figure.notes.append("Events are rare, so a dot is all the rows of one leaf together.")
     else:
-        figure.dots(list(zip(data.targets, predicted)), SERIES[1])
+        dots = list(zip(data.targets, predicted))
+        figure.dots(dots, SERIES[1])
+        figure.note_sample(dots)
     figure.curves({"exactly right": [(axis.low, axis.low), (axis.high, axis.high)]})
     return figure.svg()
 
@@ -148,22 +156,17 @@ def shares_plot(
 ) -> Svg:
     """Return a bar for each of the largest importances, with a whisker over any range of it."""
     shown = sorted(range(len(names)), key=lambda i: -shares[i])[:MOST_BARS][::-1]
-    highest = max([*shares, *(high for _, high in ranges)]) or 1.0
-    x, y = Axis(0, 100 * highest * BAR_ROOM), level_axis([names[i] for i in shown])
-    axis_names = "share of the error that the tree removes, in %", "feature"
+    x = Axis(0, BAR_ROOM * max(chain(shares, *ranges)) or 1, is_share=True)
+    y = level_axis([names[i] for i in shown])
+    axis_names = "share of the error that the tree removes", "feature"
     figure = Figure(x, y, axis_names, "Importance of each feature", BAR_STEP * len(shown))
-    axes = figure.axes
     for place, i in enumerate(shown):
-        end = 100 * shares[i]
-        figure.parts.append(
-            axes.area((0, place - STRIP / 2), (end, place + STRIP / 2), fill=SERIES[-1])
-        )
-        if ranges:
-            low, high = (100 * bound for bound in ranges[i])
-            figure.parts.append(axes.line([(low, place), (high, place)], INK, class_="whisker"))
-            end = max(end, high)
-        left, middle = axes.place(end, place)
-        figure.parts.append(haloed(label(f"{shares[i]:.1%}", left + 6, middle + 4, "start")))
+        low, high = ranges[i] if ranges else (0, 0)
+        figure.area((0, place - STRIP / 2), (shares[i], place + STRIP / 2), fill=SERIES[-1])
+        figure.line([(low, place), (high, place)], INK, class_="whisker")
+        end, middle = figure.place(max(shares[i], high), place)
+        text = f"{low:.0%} to {high:.0%}" if ranges else f"{shares[i]:.1%}"
+        figure.parts.append(haloed(label(text, end + 6, middle + 4, "start")))
     figure.notes.append(note)
     if len(names) > MOST_BARS:
         figure.notes.append(f"These are the first {MOST_BARS} of {len(names):,} features.")
@@ -188,11 +191,12 @@ def pruning_plot(tree: Tree) -> Svg:
     x = axis_over((place for place, _ in training), is_log=True)
     y = axis_over(error for _, error in chain(training, *bars))
     figure = Figure(x, y, ("leaves", tree.loss.measure), "Choosing the size")
-    figure.parts += [figure.axes.line(bar, FAINT, 1) for bar in bars]
+    for bar in bars:
+        figure.line(bar, FAINT, 1)
     figure.curves({"cross-validated ± 1 SE": held_out, "training": training})
     best = min(tree.sizes, key=lambda size: size.cv_error)
     limit = tree.loss.typical(best.cv_error + best.standard_error)
-    figure.parts.append(figure.axes.dashes((x.low, limit), (x.high, limit)))
+    figure.dashes((x.low, limit), (x.high, limit))
     figure.notes.append("The dashed line is the least error plus one standard error (SE).")
     for size in tree.sizes:
         if size.leaves == len(tree.leaves):
