@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from .api.plots import plot_partition as plot_partition
     from .api.plots import plot_predictions as plot_predictions
     from .api.plots import plot_pruning as plot_pruning
+    from .api.plots import plot_residuals as plot_residuals
     from .api.read_table import read_table as read_table
     from .api.selection import compare as compare
     from .api.selection import tune as tune
@@ -48,7 +49,9 @@ _PUBLIC = {
     "api.evaluation": "cross_validate evaluate train_test_split",
     "api.trees": "from_json from_nodes from_sklearn load",
     "api.steps": "steps",
-    "api.plots": "plot_fit plot_importances plot_partition plot_predictions plot_pruning",
+    "api.plots": (
+        "plot_fit plot_importances plot_partition plot_predictions plot_pruning plot_residuals"
+    ),
     "api.read_table": "read_table",
     "api.selection": "compare tune",
     "learning.leaf_model": "LeafModel",

@@ -62,21 +62,21 @@ class Outputs:
 
     def to_dot(self, **options: "Unpack[DiagramOptions]") -> str:
         """Return the diagram in Graphviz's language."""
+        from ..outputs.diagram.flowcharts import to_dot
         from ..outputs.diagram.options import diagram
-        from ..outputs.diagram.tree_dot import to_dot
 
         return to_dot(diagram(self.model_, options))
 
     def to_mermaid(self, **options: "Unpack[DiagramOptions]") -> str:
         """Return the diagram in Mermaid's language, for a Markdown page."""
+        from ..outputs.diagram.flowcharts import to_mermaid
         from ..outputs.diagram.options import diagram
-        from ..outputs.diagram.tree_mermaid import to_mermaid
 
         return to_mermaid(diagram(self.model_, options))
 
     def to_graphviz(self, **options: "Unpack[DiagramOptions]") -> "graphviz.Source":
         """Return the diagram as an object of the optional `graphviz` package."""
-        from ..outputs.diagram.tree_dot import to_graphviz
+        from ..outputs.diagram.flowcharts import to_graphviz
 
         return to_graphviz(self.to_dot(**options))
 

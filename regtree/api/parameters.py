@@ -155,7 +155,7 @@ def training_data_for(
     categorical = [*column_keys(parameters["categorical"]), *orders]
     data = with_orders(training_data(frame, y, sample_weight, categorical), orders)
     check_sizes(data)
-    data = replace(data, features=tuple(map(surveyed, data.features, data.columns)))
+    data = replace(data, features=tuple(map(surveyed, data.features, data.columns, frame.cells)))
     if groups is not None:
         kept = checked_weights(sample_weight, len(frame)) or repeat(1.0)  # 0 drops a row
         data = replace(data, groups=list(compress(group_numbers(groups, len(frame)), kept)))

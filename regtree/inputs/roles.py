@@ -20,6 +20,7 @@ from ..inputs.frame import as_list
 from ..model.losses import Loss
 from ..model.schema import Feature
 from ..model.tree import Tree
+from .cells import Cells
 
 SMALLEST, LARGEST = 1e-70, 1e70
 """The sizes of target and weight for which a gain, the square of their product, fits in a float."""
@@ -110,10 +111,11 @@ def given_rows(tree: Tree, rows: Any, name: str) -> Dataset:
     return scoring_data(tree, *rows)
 
 
-def surveyed(feature: Feature, column: Floats) -> Feature:
+def surveyed(feature: Feature, column: Floats, cells: Cells) -> Feature:
     """Return a feature with what diagrams need to know of its training values."""
     if feature.levels:
         rows_of = Counter(column)
         return replace(feature, counts=tuple(rows_of[code] for code in feature.codes.values()))
     is_whole = all(map(float.is_integer, filterfalse(isnan, column)))
-    return replace(feature, is_whole=is_whole and feature.kind == "number")
+    is_boolean = all(isinstance(plain(cell), bool | None) for cell in cells)
+    return replace(feature, is_whole=is_whole and feature.kind == "number", is_boolean=is_boolean)

@@ -60,8 +60,9 @@ class Feature:
 
     `coded` marks a category whose labels are all numbers, like months 1 to 12, and `ordered`
     one whose levels go from lowest to highest. The `reading` is left out of comparisons, because
-    the same values make the same tree however they were written. So are two facts that only serve
-    diagrams: the training rows of each level, and whether every training number was whole.
+    the same values make the same tree however they were written. So are the facts that only serve
+    diagrams: the training rows of each level, and whether every training number was whole, or was
+    given as True or False.
     """
 
     name: str
@@ -72,6 +73,7 @@ class Feature:
     ordered: bool = False
     counts: tuple[int, ...] = field(default=(), compare=False)
     is_whole: bool = field(default=False, compare=False)
+    is_boolean: bool = field(default=False, compare=False)
 
     @cached_property
     def codes(self) -> dict[str, float]:

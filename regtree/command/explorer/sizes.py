@@ -71,7 +71,7 @@ def sizes_plot(curve: list[Errors], tree: Tree) -> str:
     training = [(log10(each.leaves), each.training) for each in curve]
     figure.curves({"held-out": held_out, "training": training})
     marks = [(log10(present.leaves), error) for error in (present.held_out, present.training)]
-    figure.parts.append(figure.axes.dashes(*marks))
+    figure.dashes(*marks)
     figure.dots(marks, INK, DOT_SIZE)
     figure.mark(marks[0], f"this tree: {counted(present.leaves, 'leaf', 'leaves')}")
     return figure.svg()

@@ -13,7 +13,7 @@ from ...model.tree import Tree
 from ...outputs.code import JavaScript
 from ..diagram.diagram import Diagram, Options, best_branches
 from ..plots import plots
-from ..plots.dots import has_rare_events
+from ..plots.scales import has_rare_events
 from ..text.explanation import COVERAGE
 from ..text.notation import Notation, figure, visible
 from ..text.rules import footnote
