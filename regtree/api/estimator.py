@@ -57,7 +57,7 @@ class HasNdim(Protocol):
 class RegressionTree(Parameters, Outputs):
     """A regression tree. With no parameters, it chooses its own size by cross-validation.
 
-    leaf: "mean", "median", "quantile", "poisson", "ols", "linear", or a `LeafModel`.
+    leaf: "mean", "median", "quantile", "poisson", "ols", "linear", "spline", or a `LeafModel`.
     max_depth, max_leaf_nodes: limits on size. With a limit on leaves, growth is best first.
     min_samples_split, min_samples_leaf: the fewest rows in a node that is split, and in a leaf.
     min_gain: the least drop in summed error that a split must bring.
@@ -71,6 +71,8 @@ class RegressionTree(Parameters, Outputs):
     ordered: the levels, from lowest to highest, of each category that has an order.
     time: the column that orders the rows, so that errors are for later ones. "auto" takes the first
         date column, and None takes none.
+    max_error: for a "spline", the most by which it may miss a row. It gets as few leaves as it can.
+    n_jobs: the processes that grow the folds' trees side by side. -1 takes one for each core.
 
     >>> tree = RegressionTree(max_depth=1).fit({"size": [1, 2, 3, 4]}, [5, 5, 9, 9])
     >>> tree

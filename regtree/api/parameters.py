@@ -39,6 +39,8 @@ class Parameters:
     monotonic_cst: Mapping[str, int] | Sequence[int] | None = None
     ordered: Mapping[str, Sequence[object]] | None = None
     time: str | int | None = "auto"
+    max_error: float | None = None
+    n_jobs: int | None = None
 
     def get_params(self, deep: bool = True) -> dict[str, object]:
         """Return the parameters, as they were given."""
@@ -99,7 +101,7 @@ def plain(name: str, value: Any) -> Any:
             return whole(name, value, 1)
         case "min_samples_split":
             return whole(name, value, 2)
-        case "min_gain" | "ccp_alpha":
+        case "min_gain" | "ccp_alpha" | "max_error":
             return amount(name, value)
         case "time" if not isinstance(value, str):
             return whole("time, if it is not a column's name or None,", value, 0)

@@ -35,6 +35,7 @@ def tree_options(parser: ArgumentParser) -> None:
         help="the least drop in summed error for a split (tolS)",
     )
     add("--ccp-alpha", type=float, metavar="X", help="the cost-complexity penalty")
+    add("--max-error", type=float, metavar="X", help="for --leaf spline: the most to miss a row by")
     add(
         "--pruning",
         choices=["auto", "cv", "1se", "none"],

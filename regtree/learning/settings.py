@@ -14,6 +14,7 @@ from .cart.leaf import LeafModel
 from .cart.search import Search
 from .size.choice import BalancedSearch
 from .size.leaf_count import grow_best_first
+from .size.path import Grown
 from .splits import search_for
 
 LIMITS = (
@@ -23,6 +24,7 @@ LIMITS = (
     "min_samples_leaf",
     "min_gain",
     "ccp_alpha",
+    "max_error",
 )
 
 
@@ -50,10 +52,12 @@ class Settings:
     min_samples_leaf: int | None
     min_gain: float | None
     ccp_alpha: float | None
+    max_error: float | None
     pruning: str | None
     multiway: bool
     random_state: int
     monotonic_cst: Constraints
+    n_jobs: int | None
 
     @property
     def cross_validates(self) -> bool:
@@ -81,9 +85,18 @@ class Settings:
         return search_for(kind, data, self.leaf, directions, self.multiway, self.cross_validates)
 
     @property
+    def lowers_its_floor(self) -> bool:
+        """Whether a tree that sizes itself starts with large leaves, and then tries smaller ones."""
+        return self.pruning == "auto" and not self.multiway
+
+    @property
     def grow(self) -> Callable[[Search, Limits, Watcher | None], Node]:
         """The way to grow the tree, before any pruning."""
         return partial(grow_best_first, self.max_leaf_nodes) if self.max_leaf_nodes else grow
+
+    def grown(self, data: Dataset, limits: Limits, watcher: Watcher | None) -> Grown:
+        """Return the tree on this data, as it stands for every size that validation may choose."""
+        return Grown(self.grow(self.search(data), limits, watcher))
 
     def finished(self, root: Node, data: Dataset) -> Tree:
         """Return the tree that has these nodes, once they are pruned."""

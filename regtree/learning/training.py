@@ -114,8 +114,7 @@ class Trainer:
         """Yield an attempt with each floor on the rows in a leaf, while it holds the tree back."""
         validation, limits = self.validation(settings.random_state), settings.limits(data)
         distinct = len(validation.bunches) if not data.groups else len(data.targets)
-        is_free = settings.pruning == "auto" and not settings.multiway
-        for floor in floors(distinct) if is_free else [1]:
+        for floor in floors(distinct) if settings.lowers_its_floor else [1]:
             rows = round(floor * len(data.targets) / distinct) if floor > 1 else 1  # copies
             floored = replace(limits, min_samples_leaf=max(rows, limits.min_samples_leaf))
             yield (attempt := Attempt(validation, data, settings, floored, self.watcher))
@@ -140,7 +139,7 @@ class Attempt:
 
     def grown(self, data: Dataset) -> Grown:
         """Return the tree on some of the data."""
-        return Grown(self.settings.grow(self.settings.search(data), self.limits, self.watcher))
+        return self.settings.grown(data, self.limits, self.watcher)
 
     @cached_property
     def whole(self) -> Grown:
