@@ -153,7 +153,7 @@ def training_data_for(
 
 
 def saved(parameters: Mapping[str, object]) -> dict[str, object]:
-    """Return the parameters as JSON can hold them. A user's own leaf leaves only its class's name."""
+    """Return the parameters as JSON can hold them. Of a user's own leaf, that is its name."""
     record = {name: plain(name, value) for name, value in parameters.items()}
     leaf = record["leaf"]
     if not isinstance(leaf, str):

@@ -14,8 +14,9 @@ from ..learning.cart.growth import Watcher
 from ..learning.training import Trainer, train
 from ..learning.validation.folds import FOLDS
 from ..model.held_out import Scores, scores
+from ..model.tree import Tree
 from ..outputs.text.evaluation import Evaluation, evaluation, held_out_evaluation
-from ..outputs.text.notation import figure
+from ..outputs.text.notation import significant
 from ..outputs.text.tabular import Grid, Section, Tabular
 from .estimator import RegressionTree, checked_tree, holding
 from .evaluation import measured
@@ -71,10 +72,10 @@ class Tuning(Tabular):
         best, held_out = self.best, f"{self.held_out} {self.measure}"
         rows = [(*best.parameters, "leaves", f"training {self.measure}", held_out)]
         for trial in self.trials:
-            errors = figure(trial.training_error), figure(trial.held_out_error)
+            errors = significant(trial.training_error), significant(trial.held_out_error)
             rows.append((*map(shown, trial.parameters.values()), str(trial.leaves), *errors))
         yield Grid(rows, left=0)
-        yield f"Best: {best}, with {held_out} {figure(best.held_out_error)}."
+        yield f"Best: {best}, with {held_out} {significant(best.held_out_error)}."
 
     def to_svg(self) -> "Svg":
         """Return the errors against the first parameter, with a line for each value of others."""
@@ -127,16 +128,21 @@ def tune(
     for choice, chosen in zip(choices, settings):
         if testing:
             model = trainer.tree(chosen)
-            unseen: Scores = evaluation(model, testing)
+            unseen = scores_on(model, testing)
         else:
             validated = trainer.validated(chosen)
             model, unseen = validated.tree, validated.scores()
-        seen = scores(model.loss, data.targets, model.predictions(data.rows), data.weights)
+        seen = scores_on(model, data)
         rmses = seen.rmse, unseen.rmse
         errors = (seen.error, unseen.error) if is_one_loss else rmses
         trials.append(Trial(choice, len(model.leaves), *rmses, *errors))
     kind = "cross-validated" if test is None else "test"
     return Tuning(trials, kind, loss.measure if is_one_loss else "RMSE")
+
+
+def scores_on(tree: Tree, data: Dataset) -> Scores:
+    """Return a tree's errors on some rows."""
+    return scores(tree.loss, data.targets, tree.predictions(data.rows), data.weights)
 
 
 def combinations(grid: Mapping[str, Iterable[object]]) -> list[dict[str, object]]:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from math import inf, isnan
-from operator import eq
+from operator import eq, truediv
 
 from ..arithmetic.stats import Floats, Weights, all_finite, picker
 from ..model.schema import Features, Row, Schema
@@ -40,6 +40,13 @@ class Dataset:
     def roles(self) -> list[Floats | None]:
         """The columns that are neither features nor the target."""
         return [self.weights, self.groups, self.exposures, self.times]
+
+    @property
+    def row_weights(self) -> Weights:
+        """The weights before any exposures. An interval holds a share of these."""
+        if not self.exposures:
+            return self.weights
+        return list(map(truediv, self.weights or self.exposures, self.exposures))
 
     @cached_property
     def rows(self) -> list[Row]:

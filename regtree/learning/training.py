@@ -197,7 +197,7 @@ class CutBack(Attempt):
 
 
 class Validated:
-    """An attempt's `tree` at some penalty, and what the folds' trees `predicted` for `unseen` rows."""
+    """An attempt's `tree` at some penalty, and what the folds `predicted` for `unseen` rows."""
 
     def __init__(
         self,

@@ -135,9 +135,8 @@ class HeldOut:
             return self.interval(node, rate, coverage)
         spread, tail = rate_spread(rate, exposure, self.dispersion), (1 - coverage) / 2
         low, high = (max(rate + spread * self.exposed.at(node, p), 0.0) for p in (tail, 1 - tail))
-        return min(low, round(low * exposure) / exposure), max(
-            high, round(high * exposure) / exposure
-        )
+        fewest, most = round(low * exposure), round(high * exposure)
+        return min(low, fewest / exposure), max(high, most / exposure)
 
 
 def rate_spread(rate: float, exposure: float, dispersion: float) -> float:

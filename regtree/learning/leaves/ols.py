@@ -84,7 +84,7 @@ class OlsSweep(GeneralSweep):
 
 
 class OlsLeaf(LeafModel):
-    """Predicts by ordinary least squares on the number columns. Dates and categories only split."""
+    """Predicts by ordinary least squares on the numbers and dates. Categories only split."""
 
     has_equations = True
     sweep_class = OlsSweep

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from datetime import datetime, timedelta
 from math import ceil, floor, hypot, inf, isfinite, isnan, log10, sqrt
 from typing import NamedTuple
 
@@ -19,6 +20,7 @@ from ...arithmetic.stats import (
 from ...errors import RegtreeError
 from ...inputs.dataset import Dataset
 from ...model.predictions import Equation, Offset, Slope, Term
+from ...model.schema import DAY
 from ...model.splits import Levels
 from ..cart.sample import Sample
 
@@ -31,7 +33,8 @@ LARGEST_REACH = 1e308  # the largest power of ten that is a float
 class Regressor(NamedTuple):
     """A value for each row of the dataset: a number, or 1 where a `condition` holds and else 0.
 
-    A number is divided by `scale`, a power of two, so that its square fits in a float.
+    A number is counted in its feature's `step`, so a date in days. It is then divided by `scale`, a
+    power of two, so that its square fits in a float.
     """
 
     feature: int
@@ -39,21 +42,23 @@ class Regressor(NamedTuple):
     scale: float = 1.0
     fill: float = 0.0
     condition: Levels | None = None
+    step: float = 1.0
 
 
 def number_regressors(data: Dataset) -> Iterator[Regressor]:
-    """Yield each number column that varies, with its median in place of missing values."""
+    """Yield each column of numbers or dates that varies, with its median for missing values."""
     for feature, column in enumerate(data.columns):
-        if data.features[feature].kind != "number":
+        if data.features[feature].kind == "category":
             continue
         pick = picker(data.present(feature, data.orderings[feature]))
         ascending = pick(column)
         if ascending and ascending[0] < ascending[-1]:
-            scale = magnitude(ascending)
+            step = data.features[feature].step
+            scale = magnitude([ascending[0] / step, ascending[-1] / step])
             fill = median(ascending, data.weights and pick(data.weights))
             fill = float(f"{fill:.15g}") + 0.0  # 39.35 rather than 39.349999999999994
-            values = [(fill if isnan(value) else value) / scale for value in column]
-            yield Regressor(feature, values, scale, fill)
+            values = [(fill if isnan(value) else value) / step / scale for value in column]
+            yield Regressor(feature, values, scale, fill, step=step)
 
 
 def indicator(data: Dataset, feature: int, codes: frozenset[float]) -> Regressor:
@@ -100,8 +105,9 @@ def equation(
             terms.append(Offset(regressor.condition, coefficient))
         else:
             term = slope_term(regressor, coefficient, column, spread)
-            term = replace(term, fill=shortest(term.fill, tolerance / abs(coefficient)))
-            column = [value - term.centre / scale for value in column]
+            if term.step != DAY:
+                term = replace(term, fill=shortest(term.fill, tolerance / abs(coefficient)))
+            column = [value - term.centre / term.step / scale for value in column]
             terms.append(term)
         variances.append((slope * spread) ** 2)
         average -= coefficient * scale * mean(column, sample.weights)
@@ -116,14 +122,30 @@ def roots_of(sample: Sample) -> Floats:
 
 
 def slope_term(regressor: Regressor, coefficient: float, column: Floats, spread: float) -> Slope:
-    """Return the term of a number. Years or timestamps are measured from a round centre."""
-    scale, middle, centre = regressor.scale, mean(column), 0.0
-    if abs(middle) / FAR > spread > abs(middle) * NEGLIGIBLE:
+    """Return the term of a number. Dates, years or timestamps are measured from a round centre."""
+    scale, step, middle, centre = regressor.scale, regressor.step, mean(column), 0.0
+    if step == DAY:
+        centre = round_date(min(column) * scale * DAY, FAR * spread * scale * DAY)
+    elif abs(middle) / FAR > spread > abs(middle) * NEGLIGIBLE:
         centre = round(middle * scale, -floor(log10(spread) + log10(scale)))
-    ends = min(column) * scale, max(column) * scale, regressor.fill
-    distance = min(max(abs(end - centre) for end in ends), LARGEST_REACH)
+    ends = min(column) * scale, max(column) * scale, regressor.fill / step
+    distance = min(max(abs(end - centre / step) for end in ends), LARGEST_REACH)
     reach = float(f"1e{ceil(log10(distance))}") if distance else 1.0
-    return Slope(regressor.feature, coefficient, centre, regressor.fill, reach)
+    return Slope(regressor.feature, coefficient, centre, regressor.fill, reach, step=step)
+
+
+def round_date(moment: float, leeway: float) -> float:
+    """Return the start of a moment's year or month, if that is within the leeway, or of its day.
+
+    >>> round_date(40.5 * DAY, leeway=10 * DAY) / DAY  # 1 February 1970
+    31.0
+    """
+    epoch = datetime(1970, 1, 1)
+    day = epoch + timedelta(days=round(moment) // DAY)
+    for start in day.replace(month=1, day=1), day.replace(day=1):
+        if (day - start).total_seconds() <= leeway:
+            return (start - epoch).total_seconds()
+    return (day - epoch).total_seconds()
 
 
 def shortest(value: float, tolerance: float) -> float:

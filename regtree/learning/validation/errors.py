@@ -65,9 +65,7 @@ def held_out_errors(
     errors = misses.means(lambda sample, values: loss.errors(sample.targets, values), weights)
     exposed, dispersion = None, 0.0
     if exposures := data.exposures:  # an interval is for a share of the rows, not of the exposure
-        weights = steady(
-            [weight / each for weight, each in zip(data.weights or exposures, exposures)]
-        )
+        weights = steady(data.row_weights or weights)
         dispersion = dispersion_of(data.targets, predicted, exposures)
 
         def in_spreads(sample: Sample, rates: Floats) -> Floats:
@@ -146,9 +144,7 @@ class Misses:
         scales = self.means(lambda *rows: list(map(abs, measure(*rows))), weights)
         ratios = list(measure(self.whole, self.predicted))
         residuals = [picker(rows)(ratios) for rows in self.rows]
-        for (
-            place
-        ) in self.places:  # parents first, so the node at which a row ends has the last word
+        for place in self.places:  # parents first, so a row's leaf has the last word
             scale = scales[place.number] or 1.0
             for row, residual in zip(self.rows[place.number], residuals[place.number]):
                 ratios[row] = residual / scale

@@ -39,7 +39,7 @@ def copies_together(data: Dataset) -> list[list[int]]:
     """Return the rows in bunches, with the copies of a row in one.
 
     A tree that has seen a row's copy only has to remember it, which says nothing of new rows. But
-    rows that are equal by chance, like two sales of one product, will come again and must be learnt.
+    rows that are equal by chance, like two sales of one product, will come again, and count.
     Chance repeats a row n times the product of its values' shares, each in its own column. The
     target is one of those columns only if the features leave it open, as they do for most rows.
     """

@@ -3,16 +3,18 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from math import isnan, nan
+from operator import sub
 from typing import NamedTuple
 
-from ...arithmetic.stats import mean, picker
+from ...arithmetic.stats import ROUNDING, mean, picker
 from ...inputs.dataset import Dataset
 from ...model.held_out import Scores, scores
 from ...model.paths import Place
 from ...model.routing import Traffic
 from ...model.schema import UNSEEN
 from ...model.tree import Tree
-from .notation import Notation, counted, figure, visible
+from .explanation import COVERAGE
+from .notation import Notation, counted, significant, visible
 from .rules import Rule, rules
 from .tabular import Grid, Section, Tabular
 
@@ -39,11 +41,16 @@ class Evaluation(Tabular, Scores):
 
     `unseen` counts, by column, the rows with a level that training never saw. `leaves` has the
     scores of each leaf, if those were asked for. `checks` shows whether a quantile or a Poisson
-    tree aims too high or too low on the whole.
+    tree aims too high or too low on the whole, and for any other `bias` does: it is the mean of
+    prediction - target. `baseline` is the error of one value for all rows, and `inside` is the
+    share of the rows that lie within their 90% intervals. A figure that is not known is None.
     """
 
     measure: str
+    aim: str
     baseline: float | None = None
+    bias: float | None = None
+    inside: float | None = None
     unseen: Mapping[str, int] = field(default_factory=dict)
     leaves: Sequence[LeafScores] = ()
     checks: Mapping[str, float] = field(default_factory=dict)
@@ -57,13 +64,19 @@ class Evaluation(Tabular, Scores):
             "largest error": self.largest_error,
             "R squared": self.r_squared,
             "correlation": self.correlation,
+            "bias": self.bias,
         }
         if self.measure not in measures:  # those would judge the tree by what it does not aim at
             measures = {self.measure: self.error, **self.checks}
-        return {name: written(value) for name, value in measures.items()}
+        return {name: written(value) for name, value in measures.items() if value is not None}
 
     def parts(self) -> Iterator[Section]:
-        yield Grid([("rows", str(self.rows)), *self.figures().items()], has_header=False)
+        lines = {"rows": f"{self.rows:,}"} | self.figures()
+        if self.baseline is not None:
+            lines[f"{self.measure} of guessing {self.aim}"] = written(self.baseline)
+        if self.inside is not None:
+            lines[f"inside the {COVERAGE:.0%} intervals"] = f"{self.inside:.1%}"
+        yield Grid(list(lines.items()), has_header=False)
         if self.unseen:
             columns = (f"{name} ({counted(rows, 'row')})" for name, rows in self.unseen.items())
             yield visible(f"There were unseen levels in {', '.join(columns)}.")
@@ -79,27 +92,47 @@ class Evaluation(Tabular, Scores):
 
 def written(value: float) -> str:
     """Write a figure that may not exist."""
-    return "none" if isnan(value) else figure(value)
+    return "none" if isnan(value) else significant(value)
 
 
 def held_out_evaluation(tree: Tree) -> Evaluation:
     """Return the errors that a tree has from held-out rows."""
     assert tree.held_out is not None
-    found, baseline = tree.held_out.scores, tree.held_out.baseline
-    return Evaluation(**vars(found), measure=tree.loss.measure, baseline=baseline)
+    found, baseline, loss = tree.held_out.scores, tree.held_out.baseline, tree.loss
+    return Evaluation(**vars(found), measure=loss.measure, aim=loss.aim, baseline=baseline)
 
 
 def evaluation(tree: Tree, data: Dataset) -> Evaluation:
     """Return a tree's errors on these rows."""
+    loss, targets, weights = tree.loss, data.targets, data.weights
     predicted = tree.predictions(data.rows)
-    found = scores(tree.loss, data.targets, predicted, data.weights)
+    found = scores(loss, targets, predicted, weights)
+    bias = mean(list(map(sub, predicted, targets)), weights)
+    guessed = [tree.root.fit.value] * len(targets)
     unseen = {
         feature.name: column.count(UNSEEN)
         for feature, column in zip(tree.features, data.columns)
         if feature.kind == "category" and UNSEEN in column
     }
-    checks = tree.loss.checks(data.targets, predicted, data.weights)
-    return Evaluation(**vars(found), measure=tree.loss.measure, unseen=unseen, checks=checks)
+    return Evaluation(
+        **vars(found),
+        measure=loss.measure,
+        aim=loss.aim,
+        baseline=scores(loss, targets, guessed, weights).error,
+        bias=bias if abs(bias) > ROUNDING * found.rmse else 0.0,
+        inside=share_inside(tree, data),
+        unseen=unseen,
+        checks=loss.checks(targets, predicted, weights),
+    )
+
+
+def share_inside(tree: Tree, data: Dataset) -> float | None:
+    """Return the share of the rows that lie within their intervals, if the tree has any."""
+    if not tree.held_out or tree.held_out.most_coverage < COVERAGE:
+        return None
+    intervals = tree.intervals(data.rows, COVERAGE, data.exposures)
+    is_inside = [float(low <= y <= high) for y, (low, high) in zip(data.targets, intervals)]
+    return mean(is_inside, data.row_weights)
 
 
 def leaf_scores(tree: Tree, data: Dataset) -> list[LeafScores]:

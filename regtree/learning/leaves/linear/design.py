@@ -1,6 +1,6 @@
 """The regressors of one tree, and their sums of products over a node's rows.
 
-Each number is one, and so is an indicator for each level but the commonest.
+Each number or date is one, and so is an indicator for each level but the commonest.
 """
 
 from collections import defaultdict
@@ -121,8 +121,11 @@ class Design:
             if regressor.condition:
                 terms.append(Offset(regressor.condition, coefficient))
             else:
-                centre *= regressor.scale
-                terms.append(Slope(regressor.feature, coefficient, centre, regressor.fill))
+                step = regressor.step
+                centre *= regressor.scale * step
+                terms.append(
+                    Slope(regressor.feature, coefficient, centre, regressor.fill, step=step)
+                )
         return Equation(mean(self.residuals(slopes, sample), sample.weights), tuple(terms))
 
     def residuals(self, slopes: Slopes, sample: Sample) -> Floats:
@@ -149,7 +152,7 @@ class Design:
         weights = weighted(roots, roots) if roots else [1.0] * len(sample)
         rows, weighted_residuals = sum(weights), weighted(residuals, weights)
         for feature, positions in groupby(range(len(self.columns)), self.feature_at):
-            if self.data.features[feature].kind == "number":
+            if self.data.features[feature].kind != "category":
                 values = pick(self.columns[self.positions[feature]].values)
                 _, ((square,), (product, _)) = moments([values, residuals], roots)
                 yield square, product
