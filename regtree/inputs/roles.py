@@ -12,7 +12,7 @@ from ..errors import RegtreeError
 from ..model.losses import Loss
 from ..model.schema import Feature, Reading, Schema
 from ..model.tree import Tree
-from .cells import label, learnt_category, learnt_column, plain
+from .cells import Cells, label, learnt_category, learnt_column, plain
 from .checks import Targets, checked_weights, column_named, numbers, prediction_rows
 from .constraints import checked_orders, with_orders
 from .dataset import Dataset
@@ -65,7 +65,8 @@ def training_data(
         columns.append(column)
     ordered_data = with_orders(Dataset(Schema(tuple(features)), columns, data.targets), orders)
     columns = list(ordered_data.columns)
-    schema = replace(data.schema, features=tuple(map(surveyed, ordered_data.features, columns)))
+    known = tuple(map(surveyed, ordered_data.features, columns, frame.cells))
+    schema = replace(data.schema, features=known)
     numbered = None if groups is None else group_numbers(groups, len(frame))
     data = with_time(replace(data, schema=schema, columns=columns, groups=numbered), time)
     check_sizes(data)
@@ -211,13 +212,14 @@ def group_numbers(groups: object, rows: int) -> list[float]:
     return [codes[text] for text in labels]
 
 
-def surveyed(feature: Feature, column: Floats) -> Feature:
+def surveyed(feature: Feature, column: Floats, cells: Cells) -> Feature:
     """Return a feature with what diagrams need to know of its training values."""
     if feature.levels:
         rows_of = Counter(column)
         return replace(feature, counts=tuple(rows_of[code] for code in feature.codes.values()))
     is_whole = all(map(float.is_integer, filterfalse(isnan, column)))
-    return replace(feature, is_whole=is_whole and feature.kind == "number")
+    is_boolean = all(isinstance(plain(cell), bool | None) for cell in cells)
+    return replace(feature, is_whole=is_whole and feature.kind == "number", is_boolean=is_boolean)
 
 
 def loosely_read(frame: Frame, y: object, groups: object, time: object) -> Dataset:
