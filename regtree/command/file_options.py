@@ -1,6 +1,9 @@
 """The options that say how to read a file, and which of its columns to use."""
 
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
+from collections.abc import Collection
+from dataclasses import fields, replace
+from typing import Any
 
 from ..tables.format import Format
 
@@ -15,6 +18,13 @@ class CommandFormat(Format):
         from shlex import join
 
         return join(option_words(name, True if value is None else value))
+
+
+class SecondFormat(CommandFormat):
+    """The format of a file other than DATA, to which --skip-lines does not apply."""
+
+    def skipping(self, *lines: int) -> str:
+        return f"delete line{'s' if len(lines) > 1 else ''} {', '.join(map(str, lines))}"
 
 
 def option_words(name: str, value: object) -> list[str]:
@@ -41,6 +51,17 @@ def lines(text: str) -> list[int]:
     return [line for span in spans for line in range(span[0], span[-1] + 1)[:MOST_LINES]]
 
 
+PARSING: dict[object, dict[str, Any]] = {
+    str | None: {},
+    int | None: {"type": int},
+    bool: {"action": "store_true"},
+    bool | None: {"action": BooleanOptionalAction},
+    Collection[object]: {"action": "append", "default": []},
+    Collection[int]: {"action": "extend", "default": [], "type": lines},
+}
+"""How the command line gives a field of `Format`, by the field's type."""
+
+
 def model_option(parser: ArgumentParser) -> None:
     """Add a saved model."""
     parser.add_argument("model", metavar="MODEL", help="a model saved by `fit -o model.json`")
@@ -56,43 +77,18 @@ def target_option(parser: ArgumentParser) -> None:
 
 
 def data_options(parser: ArgumentParser) -> None:
-    """Add a file of rows, and how to read it."""
+    """Add a file of rows."""
     parser.add_argument(
         "data", metavar="DATA", help="a CSV or other delimited text file, or - for standard input"
     )
-    format_options(parser)
 
 
 def format_options(parser: ArgumentParser) -> None:
     """Add how to read files."""
-    add = parser.add_argument_group(
-        "reading files (found out where the file leaves no doubt)"
-    ).add_argument
-    add("--encoding", help="such as cp1252 or utf-16 (default: utf-8)")
-    add("--separator", metavar="CHAR", help="a character, tab or space")
-    add("--header", action=BooleanOptionalAction, help="whether the first row names the columns")
-    add(
-        "--missing",
-        action="append",
-        default=[],
-        metavar="WORD",
-        help="one more way to write a missing value",
-    )
-    add("--decimal", metavar="MARK", help="the decimal mark: . or ,")
-    add("--date-format", metavar="FORMAT", help="as for strptime, such as %%d/%%m/%%Y")
-    add("--first-year", type=int, metavar="YEAR", help="the earliest year that two digits mean")
-    add("--time-format", choices=["h:mm", "m:ss"], help="what a time such as 4:13 means")
-    add("--coerce", action="store_true", help="stray cells among numbers or dates are missing")
-    add("--pad-rows", action="store_true", help="rows may leave out their last empty cells")
-    add("--keep-totals", action="store_true", help="rows that add up others are data")
-    add(
-        "--skip-lines",
-        type=lines,
-        action="extend",
-        default=[],
-        metavar="N,N-N",
-        help="lines of DATA to pass over, such as units or totals",
-    )
+    group = parser.add_argument_group("awkward files (most need none of these)")
+    for field in fields(Format):
+        flag = "--" + field.name.replace("_", "-")
+        group.add_argument(flag, **PARSING[field.type], **field.metadata)
 
 
 def column_options(parser: ArgumentParser) -> None:
@@ -125,6 +121,16 @@ def column_options(parser: ArgumentParser) -> None:
     )
 
 
+def given_format(options: Namespace) -> dict[str, Any]:
+    """Return the options that are fields of `Format`."""
+    return {field.name: getattr(options, field.name) for field in fields(Format)}
+
+
 def file_format(options: Namespace) -> Format:
     """Return how to read DATA."""
-    return CommandFormat.among(vars(options))
+    return CommandFormat(**given_format(options))
+
+
+def second_format(options: Namespace) -> Format:
+    """Return how to read any other file."""
+    return replace(SecondFormat(**given_format(options)), skip_lines=())

@@ -8,6 +8,7 @@ from typing import NoReturn
 from .. import __version__
 from ..errors import RegtreeError
 from . import verbs
+from .file_options import format_options
 
 FIRST_STEPS = [
     "fit houses.csv --target price -o tree.svg -o tree.json",
@@ -56,5 +57,6 @@ def parser_for(chosen: str | None) -> Parser:
         prog=f"regtree {chosen}",
     )
     module.add_options(own)
+    format_options(own)  # every verb reads files, and few users need these, so they come last
     own.set_defaults(run=module.run)
     return parser

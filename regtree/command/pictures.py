@@ -44,7 +44,7 @@ def picture_options(parser: ArgumentParser) -> None:
         metavar=("KIND", "FILE"),
         help=f"write a plot as SVG, PNG or PDF: {', '.join(PLOTS)}",
     )
-    plot_features(parser)
+    plot_features(add)
     add = parser.add_argument_group("diagrams").add_argument
     add(
         "--with-data",
@@ -94,9 +94,9 @@ def picture_options(parser: ArgumentParser) -> None:
     )
 
 
-def plot_features(parser: ArgumentParser) -> None:
+def plot_features(add: Callable[..., object]) -> None:
     """Add the choice of features to plot."""
-    parser.add_argument(
+    add(
         "--plot-features",
         action="append",
         default=[],

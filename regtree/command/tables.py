@@ -1,15 +1,14 @@
 """The tables that a verb reads: DATA, and any second file of held-out rows."""
 
 from argparse import Namespace
-from dataclasses import replace
 
 from ..api.parameters import training_data_for
 from ..errors import RegtreeError
 from ..outputs.text.notation import visible
 from ..tables.table import ROLES, Table, table_for, training_table
-from .file_options import file_format
+from .file_options import file_format, second_format
 from .terminal import Progress, note
-from .tree_options import estimator, orders
+from .tree_options import TIME_WORDS, estimator, orders
 
 
 def noted(table: Table) -> Table:
@@ -21,6 +20,9 @@ def noted(table: Table) -> Table:
 
 def training(options: Namespace) -> Table:
     """Return DATA as a table to learn from."""
+    roles = {role: getattr(options, role) for role in ROLES}
+    if options.time in TIME_WORDS:
+        del roles["time"]
     with Progress() as progress:
         table = training_table(
             options.data,
@@ -30,7 +32,7 @@ def training(options: Namespace) -> Table:
             options.ignore,
             [*options.categorical, *orders(options)],
             progress.read,
-            **{role: getattr(options, role) for role in ROLES},
+            **roles,
         )
     return noted(table)
 
@@ -42,10 +44,7 @@ def second_file(path: str | None, options: Namespace, table: Table) -> Table | N
     schema = training_data_for(
         estimator(options).get_params(), table.X, table.y, **table.roles
     ).schema
-    form = replace(file_format(options), skip_lines=())
     try:
-        return noted(table_for(path, form, schema))
+        return noted(table_for(path, second_format(options), schema))
     except RegtreeError as error:
-        only_data = " --skip-lines is only for DATA, so delete such lines from this file."
-        advice = only_data if "--skip-lines" in str(error) else ""
-        raise RegtreeError(f"In {path!r}: {error}{advice}") from None
+        raise RegtreeError(f"In {path!r}: {error}") from None

@@ -9,6 +9,9 @@ from ..errors import RegtreeError
 from ..learning.leaves import LEAVES
 from .file_options import column_options, data_options
 
+TIME_WORDS = {"auto": "auto", "none": None}
+"""What --time takes besides a column, and the parameter that each stands for."""
+
 
 def tree_options(parser: ArgumentParser) -> None:
     """Add the data, its columns, and the estimator's parameters."""
@@ -64,11 +67,10 @@ def pruning_options(parser: ArgumentParser) -> None:
 
 def testing_options(parser: ArgumentParser) -> None:
     """Add how held-out error is measured."""
-    parser.add_argument(
-        "--test", metavar="FILE", help="measure on this file, not by cross-validation"
-    )
-    parser.add_argument("--folds", type=int, default=5, metavar="N", help="(default: 5)")
-    parser.add_argument(
+    add = parser.add_argument_group("held-out error").add_argument
+    add("--test", metavar="FILE", help="measure on this file, not by cross-validation")
+    add("--folds", type=int, default=5, metavar="N", help="(default: 5)")
+    add(
         "-o",
         "--output",
         action="append",
@@ -102,7 +104,8 @@ def directions(options: Namespace) -> dict[str, int]:
 def estimator(options: Namespace) -> RegressionTree:
     """Return an estimator with the parameters that were given."""
     given = {name: getattr(options, name) for name in DEFAULTS if name in options}
-    del given["categorical"]  # reading the table sees to that
+    del given["categorical"]  # reading the table sees to that, and to a column of times
+    given["time"] = TIME_WORDS.get(options.time, "auto")
     given["ordered"] = orders(options) or None
     given["monotonic_cst"] = directions(options) or None
     if given.get("pruning") == "none":

@@ -9,7 +9,7 @@ from ..model.schema import MISSING, UNSEEN
 from .cells import encoded_column, label, plain
 from .checks import columns_named
 from .dataset import Dataset
-from .frame import as_list
+from .frame import as_list, named_cells
 
 
 def checked_orders(ordered: Any) -> dict[str, list[str]]:
@@ -69,8 +69,8 @@ def checked_directions(monotonic_cst: Any) -> dict[str, int] | list[int] | None:
 
     if monotonic_cst is None:
         return None
-    if isinstance(monotonic_cst, Mapping):
-        return {str(key): direction(value) for key, value in monotonic_cst.items()}
+    if (named := named_cells(monotonic_cst)) is not None:
+        return {str(key): direction(value) for key, value in named.items()}
     return list(map(direction, as_list(monotonic_cst, "monotonic_cst")))
 
 

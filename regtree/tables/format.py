@@ -1,8 +1,11 @@
-"""The options for reading a file, and how a message names them."""
+"""The options for reading a file, and how a message names them.
+
+Each field of `Format` is a parameter of `read_table` and an option of the command.
+"""
 
 import re
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass, fields
+from collections.abc import Collection
+from dataclasses import dataclass, field
 from datetime import MAXYEAR
 from typing import Any
 
@@ -13,27 +16,27 @@ OTHER_DIRECTIVE = "%[^aAbBcdfGHIjmMpSuUVwWxXyYzZ%]"
 """A part of a `strptime` format that some or all versions of Python lack."""
 
 
+def about(default: object, **words: str) -> Any:
+    """Return a field with its default, and the words that `--help` has for it."""
+    return field(default=default, metadata=words)
+
+
 @dataclass(frozen=True)
 class Format:
     """What a file cannot always say about itself. Each is found out if it is left as `None`."""
 
-    encoding: str | None = None
-    separator: str | None = None
-    header: bool | None = None
-    decimal: str | None = None
-    date_format: str | None = None
-    skip_lines: Collection[int] = ()
-    missing: Collection[object] = ()
-    time_format: str | None = None
-    first_year: int | None = None
-    coerce: bool = False
-    pad_rows: bool = False
-    keep_totals: bool = False
-
-    @classmethod
-    def among(cls, arguments: Mapping[str, Any]) -> "Format":
-        """Return the format whose options are among these arguments."""
-        return cls(**{field.name: arguments[field.name] for field in fields(cls)})
+    encoding: str | None = about(None, help="such as cp1252 or utf-16 (default: utf-8)")
+    separator: str | None = about(None, metavar="CHAR", help="a character, tab or space")
+    header: bool | None = about(None, help="whether the first row names the columns")
+    missing: Collection[object] = about((), metavar="WORD", help="one more word for missing")
+    decimal: str | None = about(None, metavar="MARK", help="the decimal mark: . or ,")
+    date_format: str | None = about(None, metavar="FORMAT", help="for strptime: %%d/%%m/%%Y, say")
+    first_year: int | None = about(None, metavar="YEAR", help="the earliest that two digits mean")
+    time_format: str | None = about(None, metavar="{h:mm,m:ss}", help="what 4:13 means")
+    coerce: bool = about(False, help="stray cells among numbers or dates are missing")
+    pad_rows: bool = about(False, help="rows may leave out their last empty cells")
+    keep_totals: bool = about(False, help="rows that add up others are data")
+    skip_lines: Collection[int] = about((), metavar="N,N-N", help="lines of DATA to pass over")
 
     def __post_init__(self) -> None:
         if self.decimal not in (None, ".", ","):

@@ -42,7 +42,8 @@ class Table:
     exposure: list[float] | None = field(default=None, repr=False)
     lines: Sequence[int] = field(default=(), repr=False, compare=False)
     """The line of the file on which each row starts."""
-    time: Cells | None = field(default=None, repr=False)
+    time: str | Cells | None = field(default=None, repr=False)
+    """The name of the time if it is a feature, and otherwise its values."""
 
     def row(self, number: int) -> object:
         """Return a row by its number in the file, counting from 1 and counting dropped rows."""
@@ -56,7 +57,8 @@ class Table:
     @property
     def roles(self) -> dict[str, Any]:
         """The arguments that go with `X` and `y`, for whatever learns from them."""
-        return {"sample_weight": self.weights, "groups": self.groups, "exposure": self.exposure}
+        roles = {role: getattr(self, role) for role in ROLES}
+        return {"sample_weight": roles.pop("weights"), **roles}
 
     @property
     def feature_names(self) -> list[str]:
@@ -67,7 +69,7 @@ class Table:
 class TableReader:
     """Turns a whole file's columns into a `Table`. It starts with those that can drop rows.
 
-    `roles` has the places of the columns with `ROLES`. `known` are a fitted tree's features, if any.
+    `roles` has the places of the columns with `ROLES`. `known` are a fitted tree's features.
     """
 
     def __init__(
@@ -222,7 +224,11 @@ class TableReader:
                 f"{form.skipping(*lines)} to leave such rows out, "
                 f"or use {form.option('keep_totals', True)} if they are data."
             )
-        roles: dict[str, Any] = {role: self.role_column(role, p) for role, p in self.roles.items()}
+        roles: dict[str, Any] = {}
+        for role, place in self.roles.items():
+            name = text.layout.names[place]
+            is_feature = role == "time" and name in X.names
+            roles[role] = name if is_feature else self.role_column(role, place)
         notes = tuple(dict.fromkeys(self.notes))  # a column may have been read twice
         y = Targets(self.y, text.layout.names[self.target])
         y.lines = text.lines
@@ -230,12 +236,8 @@ class TableReader:
 
 
 def role_places(names: Sequence[str], keys: Mapping[str, Key | None]) -> dict[str, int]:
-    """Return the places of the columns that were given a role. Two words for the time name none."""
-    return {
-        role: column_named(key, names)
-        for role, key in keys.items()
-        if key is not None and not (role == "time" and key in ("none", "auto"))
-    }
+    """Return the places of the columns that were given a role."""
+    return {role: column_named(key, names) for role, key in keys.items() if key is not None}
 
 
 def training_table(

@@ -54,6 +54,16 @@ def test_a_cursor_names_its_columns(tree):
         assert tree.predict(database.execute(QUERY)) == [1, 9]
 
 
+def test_monotone_constraints_in_a_series_go_by_name():
+    X = {"a": [1, 2, 3, 4, 5, 6], "b": [0] * 6}
+    for direction, predictions in (1, Y), (-1, [5] * 6):
+        tree = RegressionTree(
+            pruning=None, monotonic_cst=pd.Series({"b": -direction, "a": direction})
+        )
+        assert tree.fit(X, Y).predict(X) == predictions
+        assert from_json(tree.to_json()).monotonic_cst == {"a": direction, "b": -direction}
+
+
 def test_a_masked_value_is_missing():
     tree = grown([0, 0, 5, None], [1, 1, 1, 9])
     masked = np.ma.array([[0.0], [0.0]], mask=[[True], [False]])

@@ -18,7 +18,7 @@ def add_options(parser: ArgumentParser) -> None:
     """Add the options of this verb."""
     tree_options(parser)
     testing_options(parser)
-    plot_features(parser)
+    plot_features(parser.add_argument_group("plots").add_argument)
 
 
 def run(options: Namespace) -> None:

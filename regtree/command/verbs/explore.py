@@ -9,7 +9,7 @@ from ..explorer.answers import Explorer
 from ..explorer.server import serve
 from ..file_options import option_words
 from ..tables import training
-from ..tree_options import estimator, tree_options
+from ..tree_options import TIME_WORDS, estimator, tree_options
 
 EXAMPLES = ["explore houses.csv --target price"]
 
@@ -17,8 +17,9 @@ EXAMPLES = ["explore houses.csv --target price"]
 def add_options(parser: ArgumentParser) -> None:
     """Add the options of this verb."""
     tree_options(parser)
-    parser.add_argument("--port", type=int, default=0, help="(default: any free one)")
-    parser.add_argument("--no-browser", action="store_true", help="only print the address")
+    add = parser.add_argument_group("the page").add_argument
+    add("--port", type=int, default=0, help="(default: any free one)")
+    add("--no-browser", action="store_true", help="only print the address")
 
 
 def run(options: Namespace) -> None:
@@ -33,6 +34,8 @@ def reproduction(options: Namespace) -> list[str]:
     columns = "target", "features", "ignore", "categorical", *ROLES
     for name in (*columns, *(field.name for field in fields(Format))):
         value = getattr(options, name)
+        if name == "time" and value in TIME_WORDS:
+            continue  # it is among the tree's parameters
         if value or (name == "header" and value is not None):
             words += option_words(name, value)
     return words

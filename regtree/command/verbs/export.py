@@ -6,7 +6,7 @@ from functools import cache
 from ...api.trees import load
 from ...errors import RegtreeError
 from ...tables.table import Table, row_of, table_for
-from ..file_options import file_format, format_options, model_option, target_option
+from ..file_options import file_format, model_option, target_option
 from ..outputs import check_requests, output_options, write_and_print
 from ..tables import noted
 
@@ -21,7 +21,6 @@ def add_options(parser: ArgumentParser) -> None:
         "--data", metavar="FILE", help="rows for --with-data, --highlight and plots"
     )
     target_option(parser)
-    format_options(parser)
 
 
 def run(options: Namespace) -> None:

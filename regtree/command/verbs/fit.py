@@ -23,7 +23,7 @@ def add_options(parser: ArgumentParser) -> None:
     """Add the options of this verb."""
     tree_options(parser)
     pruning_options(parser)
-    parser.add_argument(
+    parser.add_argument_group("calibration").add_argument(
         "--calibrate-on", metavar="FILE", help="take errors and intervals from these unseen rows"
     )
     output_options(parser)

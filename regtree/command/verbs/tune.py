@@ -18,7 +18,7 @@ EXAMPLES = [
 def add_options(parser: ArgumentParser) -> None:
     """Add the options of this verb."""
     tree_options(parser)
-    parser.add_argument(
+    parser.add_argument_group("tuning").add_argument(
         "--vary",
         action="append",
         default=[],
