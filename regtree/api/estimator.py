@@ -23,7 +23,7 @@ from ..learning.training import train
 from ..learning.validation.errors import held_out_errors
 from ..model.held_out import Interval
 from ..model.nodes import Node
-from ..model.routing import follow
+from ..model.paths import follow
 from ..model.tree import Size, Tree
 from .outputs import Outputs
 from .parameters import (

@@ -1,7 +1,10 @@
 """`steps`: growth and pruning, told as they happen. It only watches the real code."""
 
+from collections.abc import Iterator, Sequence
 from heapq import nlargest
+from html import escape
 from math import inf
+from typing import NamedTuple
 
 from .. import TYPE_CHECKING
 from ..inputs.roles import Roles, given_rows
@@ -11,12 +14,12 @@ from ..learning.cart.search import Candidate, Search
 from ..learning.leaves.sweep import GeneralSweep
 from ..learning.size.other_rows import pruning_method
 from ..learning.training import train
-from ..model.nodes import Node, T, walk
+from ..model.nodes import Fit, Node, T, walk
 from ..model.paths import Path, Place
 from ..model.splits import Groups, Split
 from ..model.tree import Tree
-from ..outputs.text.notation import Notation, counted, figure
-from ..outputs.text.story import Alternative, Decision, NodeStory, Pruning, Story, story
+from ..outputs.text.notation import Notation, aligned, counted, figure, sizes_text
+from ..outputs.text.rules import tree_text
 from .estimator import RegressionTree, checked_tree
 from .parameters import checked, training_data_for
 
@@ -29,6 +32,15 @@ MOST_LISTED = 12
 BEST_LISTED = 5
 """Of more candidates, this many are shown."""
 
+GROWTH = """\
+Growth. At each node these are asked in turn: is it pure; is it at max_depth; has it fewer rows than
+min_samples_split; can any cut leave min_samples_leaf rows a side; does the best cut reach \
+min_gain.\
+"""
+
+
+PRUNING = "Pruning, from the bottom up: the left subtree, the right one, and then their parent."
+
 RULES = {
     "penalty": "The cost is the summed error plus {price} a leaf (the penalty times the rows).\n"
     "A branch stays if its subtree costs less.",
@@ -37,6 +49,63 @@ RULES = {
     "merge": "The cost is the held-out error. "
     "Sibling leaves are averaged if that costs less, or no row reaches them.",
 }
+
+
+class Alternative(NamedTuple):
+    """A candidate split: what each child would predict, and the score to make small."""
+
+    condition: str
+    values: tuple[float, ...]
+    score: float
+    is_best: bool
+
+
+class NodeStory(NamedTuple):
+    """What became of one node as the tree grew: a `split`, or the `reason` why it is a leaf.
+
+    Its `name` is its number in the finished tree. A node that was pruned away has the number of the
+    leaf that took its place, and a count: "3.1". `targets` are listed if they are few, and
+    `alternatives` are the best of the `tried` candidates.
+    """
+
+    name: str
+    path: str
+    fit: Fit
+    targets: Sequence[float]
+    alternatives: Sequence[Alternative]
+    tried: int
+    split: str | None
+    children: Sequence[str]
+    gain: float
+    reason: str | None
+
+
+class Decision(NamedTuple):
+    """Whether a branch was kept, and the two costs that were compared."""
+
+    name: str
+    path: str
+    as_subtree: float
+    as_leaf: float
+    kept: bool
+
+
+class Pruning(NamedTuple):
+    """One round of pruning: its rule in words, and its decisions from the bottom up."""
+
+    rule: str
+    decisions: Sequence[Decision]
+
+
+class Story(str):
+    """Text that tells of a fit. Its `nodes`, `prunings` and `tree` hold the same as data."""
+
+    nodes: Sequence[NodeStory]
+    prunings: Sequence[Pruning]
+    tree: Tree
+
+    def _repr_html_(self) -> str:
+        return f"<pre>{escape(self)}</pre>"
 
 
 def counterparts(grown: Node, smaller: T) -> dict[int, T]:
@@ -137,6 +206,39 @@ class Narrator:
         ]
 
 
+def node_lines(node: NodeStory, notation: Notation, score: str) -> Iterator[str]:
+    """Yield the lines on one node."""
+    fit = node.fit
+    figures = f"value {notation.value(fit.value)}, error {figure(fit.error)}"
+    yield f"Node {node.name} ({node.path}): {notation.size(fit)}, {figures}"
+    if node.targets:
+        yield f"  Targets: {', '.join(f'{target:.12g}' for target in node.targets)}"
+    if node.tried > len(node.alternatives):
+        yield f"  The best {len(node.alternatives)} of {node.tried:,} candidates:"
+    if node.alternatives:
+        table = [["cut", "left value", "right value", score, ""]]
+        for each in node.alternatives:
+            values = list(map(notation.value, each.values))
+            if len(values) > 2:
+                values = [f"{len(values)} groups", ""]
+            mark = "<- best" if each.is_best else ""
+            table.append([each.condition, *values, figure(each.score), mark])
+        yield aligned(table, indent="    ")
+    if node.split:
+        children = ", ".join(node.children)
+        yield f"  Split at {node.split} into nodes {children}, which gains {figure(node.gain)}."
+    else:
+        yield f"  Leaf: {node.reason}."
+
+
+def pruning_lines(pruning: Pruning) -> Iterator[str]:
+    """Yield the lines on one round of pruning."""
+    yield f"{PRUNING}\n{pruning.rule}\n"
+    for name, path, as_subtree, as_leaf, kept in pruning.decisions:
+        costs = f"{figure(as_subtree)} as a subtree, {figure(as_leaf)} as a leaf"
+        yield f"Node {name} ({path}): {costs}. {'Kept' if kept else 'Pruned'}."
+
+
 def steps(
     tree: RegressionTree,
     X: object,
@@ -169,15 +271,21 @@ def steps(
         model = model.with_root(pruned.node)
 
     narrator = Narrator(grown, model, settings.search(data), limits)
-    settings.grow(
-        narrator.search, limits, narrator.watch
-    )  # again, now that the nodes' numbers are known
+    settings.grow(narrator.search, limits, narrator.watch)  # again, now that nodes have numbers
     prunings = [Pruning(rule, narrator.decisions(each)) for rule, each in rounds if each.children]
-    notes = ""
+
+    parts = [GROWTH]
     if settings.cross_validates:
         least = counted(limits.min_samples_leaf, "row")
-        notes = f"This tree chooses its own size. Leaves have at least {least}."
+        parts[0] += f"\nThis tree chooses its own size. Leaves have at least {least}."
         if any(feature.kind == "category" for feature in data.features):
-            notes += " A category's error includes what its levels could gain by chance."
+            parts[0] += " A category's error includes what its levels could gain by chance."
     score = "weighted variance" if settings.multiway else "error"
-    return story(model, narrator.nodes, prunings, notes, score)
+    parts += ["\n".join(node_lines(node, narrator.notation, score)) for node in narrator.nodes]
+    parts += ["\n".join(pruning_lines(pruning)) for pruning in prunings]
+    if model.sizes:
+        parts.append(f"The penalty was chosen by cross-validation:\n{sizes_text(model)}")
+    leaves = counted(len(model.leaves), "leaf", "leaves")
+    story = Story("\n\n".join([*parts, f"The tree has {leaves}:\n{tree_text(model)}"]))
+    story.nodes, story.prunings, story.tree = narrator.nodes, prunings, model
+    return story

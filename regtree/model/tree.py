@@ -12,9 +12,8 @@ from ..errors import RegtreeError
 from .held_out import HeldOut, Interval
 from .losses import Loss, SquaredError
 from .nodes import Fit, Node, fold, walk
-from .paths import Path
+from .paths import Path, Way, follow, forks
 from .predictions import Constant, Equation
-from .routing import Way, follow, forks
 from .schema import Features, Row, Schema
 from .splits import Groups
 

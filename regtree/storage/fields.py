@@ -1,9 +1,10 @@
-"""The values in a saved model, each checked as it is read."""
+"""The JSON of a saved model: parsed within limits, and each value checked as it is read."""
 
+import json
 from math import inf, isfinite
 from typing import NoReturn, TypeVar
 
-from ..errors import RegtreeError
+from ..errors import MAX_MODEL_BYTES, MAX_NODES, RegtreeError
 
 T = TypeVar("T")
 JSON_TYPES = {
@@ -21,6 +22,27 @@ LARGEST_VALUE = 1e75
 LARGEST_WEIGHT = 1e150
 LARGEST_ERROR = 1e250
 """These are past what any fit gives, and yet sums and products of such numbers stay finite."""
+
+MOST_BRACKETS = 5 * MAX_NODES
+MOST_COMMAS = 25 * MAX_NODES
+"""Parsed JSON takes far more memory than its text, so its parts are counted before it is parsed."""
+
+
+def parsed(text: str | bytes) -> object:
+    """Return the JSON's value, unless it is too large to be a model."""
+    if len(text) > MAX_MODEL_BYTES:
+        raise RegtreeError(f"The model is larger than the limit of {MAX_MODEL_BYTES // 2**20} MiB.")
+    try:
+        text = text.decode().removeprefix("\ufeff") if isinstance(text, bytes) else text
+        if text.count("{") + text.count("[") <= MOST_BRACKETS and text.count(",") <= MOST_COMMAS:
+            return json.loads(text)
+    except RecursionError:
+        raise RegtreeError("This is not a saved regtree model: it is nested too deeply.") from None
+    except ValueError as error:
+        raise RegtreeError(
+            f"This is not a saved regtree model, or it is cut short: {error}."
+        ) from None
+    raise RegtreeError(f"The model has more parts than the limit of {MAX_NODES:,} nodes allows.")
 
 
 class Field:

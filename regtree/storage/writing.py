@@ -11,9 +11,9 @@ from ..model.losses import LOSSES, Loss
 from ..model.nodes import Branch, walk
 from ..model.paths import Place
 from ..model.predictions import Constant, Equation, Prediction, Slope, Term
+from ..model.schema import Feature
 from ..model.splits import Cut, Split
 from ..model.tree import Tree
-from .features import feature_record
 from .migration import InUnits
 
 VERSION = 3
@@ -43,6 +43,27 @@ def held_out_record(held_out: HeldOut) -> JsonObject:
     """Return what was measured on held-out rows. JSON has no NaN, so that is null."""
     record = asdict(held_out)
     record["scores"] = {k: None if isnan(value) else value for k, value in record["scores"].items()}
+    return record
+
+
+def feature_record(feature: Feature) -> JsonObject:
+    """Return one feature as JSON holds it. What is unset is left out."""
+    record: JsonObject = {
+        "name": feature.name,
+        "kind": feature.kind,
+        "levels": feature.levels,
+        "coded": feature.coded,
+        "spelling": feature.reading.spelling,
+    }
+    optional = feature.reading._asdict() | {
+        "ordered": feature.ordered,
+        "counts": feature.counts,
+        "whole": feature.is_whole,
+        "boolean": feature.is_boolean,
+    }
+    record |= {key: value for key, value in optional.items() if value}
+    if feature.kind == "date":
+        record["first_year"] = feature.reading.first_year  # null is not the same as absent
     return record
 
 

@@ -12,7 +12,7 @@ from typing import TextIO
 from ...api.trees import load
 from ...files import replacing
 from ...inputs.checks import columns_named, prediction_rows
-from ...model.routing import follow
+from ...model.paths import follow
 from ...model.schema import UNSEEN, Row
 from ...model.tree import Tree
 from ...outputs.text.notation import counted, visible

@@ -3,8 +3,7 @@
 from functools import cache
 
 from ..cart.leaf import LeafModel, MeanLeaf
-from .mean import MeanSweep
-from .sweep import GeneralSweep
+from .sweep import GeneralSweep, MeanSweep
 
 LEAVES = ("mean", "median", "quantile", "poisson", "ols", "linear")
 

@@ -1,7 +1,8 @@
 """The general sweep, which scores the cuts of any kind of leaf for any kind of split.
 
 Every two-way split is a *cut* of the node's rows in some order. This sweep fits both sides of every
-cut. That takes n**2 steps, so each built-in leaf model has a subclass that does better.
+cut. That takes n**2 steps, so each built-in leaf model has a subclass that does better. The one for
+mean leaves is here too.
 """
 
 from collections.abc import Callable
@@ -11,7 +12,7 @@ from operator import sub
 
 from ...arithmetic.stats import Floats, mean, picker
 from ...inputs.dataset import Rows
-from ..cart.cut import ByRow, Cuts, ScoredCut, Sweep, cuts_between
+from ..cart.cut import ByRow, Cuts, ScoredCut, Sweep, best_cut, cuts_between, running_weights
 from ..cart.search import runs
 
 
@@ -107,3 +108,41 @@ def run_sums(values: ByRow, rows: Rows, ends: Cuts) -> list[float]:
     """
     picked = picker(rows)(values)
     return [sum(picked[start:end]) for start, end in pairwise([0, *ends])]
+
+
+class MeanSweep(GeneralSweep):
+    """Scores every cut as `cart` does. A run of rows, such as a level, counts as one heavy row."""
+
+    residuals, best_cut, scored = Sweep.residuals, Sweep.best_cut, Sweep.scored
+
+    exhaustive_levels = 0  # the best subset is always a cut of the levels in order of their means
+
+    def best_among(self, rows: Rows, cuts: Cuts, to_beat: float) -> ScoredCut | None:
+        ends = [*cuts, len(rows)]
+        sums, weights = run_sums(self.residuals, rows, ends), self.run_weights(rows, ends)
+        best = self.best_between(sums, weights, to_beat)
+        return ScoredCut(best.gain, cuts[best.left - 1]) if best else None
+
+    def ranked(self, rows: Rows, ends: Cuts, to_beat: float) -> list[Rows]:
+        sums, weights = run_sums(self.residuals, rows, ends), self.run_weights(rows, ends)
+        by_mean = picker(sorted(range(len(ends)), key=lambda run: sums[run] / weights[run]))
+        if not self.best_between(by_mean(sums), by_mean(weights), to_beat):
+            return []
+        return list(by_mean(runs(rows, ends)))
+
+    def best_between(self, sums: Floats, weights: Floats, to_beat: float) -> ScoredCut | None:
+        """Return the best cut between runs that have these sums of residuals."""
+        order = range(len(sums))
+        return best_cut(order, order, sums, running_weights(weights), 1, to_beat, self.tolerance)
+
+    def errors(self, rows: Rows, ends: Cuts) -> Floats:
+        """Use Welford's update: each row moves the running mean, and adds to the error."""
+        data = self.sample.data
+        errors, total, centre = [0.0], 0.0, 0.0
+        for row in rows:
+            weight = data.weights[row] if data.weights else 1.0
+            step = data.targets[row] - data.targets[rows[0]] - centre
+            total += weight
+            centre += step * weight / total
+            errors.append(errors[-1] + step * step * weight * (total - weight) / total)
+        return picker(ends)(errors)

@@ -9,9 +9,8 @@ from ...errors import RegtreeError
 from ...inputs.dataset import Dataset, Rows
 from ...model.losses import Loss
 from ...model.nodes import Fit, Leaf, Node, fold, node_of
-from ...model.paths import Place
+from ...model.paths import Place, Traffic
 from ...model.predictions import Constant
-from ...model.routing import Traffic
 from ...model.tree import Tree
 from ..cart.pruning import Pruned
 from ..cart.sample import Sample

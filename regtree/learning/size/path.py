@@ -9,8 +9,7 @@ from typing import NamedTuple
 from ...arithmetic.stats import ROUNDING, picker
 from ...inputs.dataset import Dataset, Rows
 from ...model.nodes import Fit, Leaf, Node, fold, walk
-from ...model.paths import Place
-from ...model.routing import Traffic
+from ...model.paths import Place, Traffic
 from ..cart.pruning import with_penalty
 
 Link = tuple[float, float, int]

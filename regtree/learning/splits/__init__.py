@@ -9,9 +9,8 @@ from ..cart.leaf import LeafModel
 from ..cart.sample import Sample
 from ..cart.search import Search, Splitter
 from ..leaves import sweep_class_of
-from ..leaves.mean import MeanSweep
-from ..leaves.sweep import GeneralSweep
-from .categories import CategorySplitter, OrderedSplitter
+from ..leaves.sweep import GeneralSweep, MeanSweep
+from .categories import CategorySplitter, MultiwaySplitter, OrderedSplitter, VarianceSweep
 from .missing import MissingSplitter
 from .monotone import (
     NEEDS_CONSTANTS,
@@ -20,7 +19,6 @@ from .monotone import (
     MonotoneSplitter,
     MonotoneSweep,
 )
-from .multiway import MultiwaySplitter, VarianceSweep
 
 
 def splitter_for(data: Dataset, feature: int, multiway: bool, discounts_luck: bool) -> Splitter:

@@ -15,8 +15,7 @@ from ...arithmetic.stats import Floats, dot, magnitude, mean, picker, steady
 from ...inputs.dataset import Dataset
 from ...model.held_out import Dealing, HeldOut, Margins, rate_spread, scores
 from ...model.nodes import walk
-from ...model.paths import Place
-from ...model.routing import Traffic
+from ...model.paths import Place, Traffic
 from ...model.tree import Tree
 from ..cart.sample import Sample
 

@@ -7,9 +7,8 @@ from math import inf, isnan, nan
 
 from ...arithmetic.stats import Floats, median, picker
 from ...inputs.dataset import Dataset, Rows
-from ...model.paths import Place
+from ...model.paths import Place, Traffic
 from ...model.predictions import Constant, Equation
-from ...model.routing import Traffic
 from ...model.splits import Cut, Groups
 from ...model.tree import Tree
 from ..canvas.colours import COLOUR, Palette

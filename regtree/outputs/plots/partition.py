@@ -8,8 +8,7 @@ from typing import NamedTuple
 
 from ...inputs.dataset import Dataset
 from ...model.nodes import walk
-from ...model.paths import Path
-from ...model.routing import follow
+from ...model.paths import Path, follow
 from ...model.splits import Condition, Cut, Range
 from ...model.tree import Tree
 from ..canvas.colours import INK, MUTED, ink_on

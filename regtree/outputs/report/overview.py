@@ -7,7 +7,7 @@ from math import sqrt
 from ...inputs.dataset import Dataset
 from ...model.held_out import Scores, scores
 from ...model.losses import SquaredError
-from ...model.routing import follow
+from ...model.paths import follow
 from ...model.tree import Tree
 from ..text.evaluation import evaluation
 from ..text.facts import aims, shape, training_error

@@ -9,8 +9,7 @@ from typing import NamedTuple
 from ...arithmetic.stats import ROUNDING, mean, picker
 from ...inputs.dataset import Dataset
 from ...model.held_out import Scores, scores
-from ...model.paths import Place
-from ...model.routing import Traffic
+from ...model.paths import Place, Traffic
 from ...model.schema import UNSEEN
 from ...model.tree import Tree
 from .explanation import COVERAGE

@@ -12,9 +12,8 @@ from math import ceil, floor, log, log10
 from ....arithmetic.stats import mean, rows_worth
 from ....inputs.dataset import Dataset
 from ....model.nodes import Node, assembled, walk
-from ....model.paths import Path, Place
+from ....model.paths import Path, Place, Traffic
 from ....model.predictions import Equation
-from ....model.routing import Traffic
 from ...cart.leaf import LeafModel
 from ...cart.sample import Sample
 from .cuts import LinearSweep
