@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from copy import copy, deepcopy
 from dataclasses import replace
 from math import isfinite
-from typing import TYPE_CHECKING, Any, Protocol, overload
+from typing import TYPE_CHECKING, Any, Protocol, cast, overload
 
 from ..arithmetic.stats import r_squared
 from ..errors import RegtreeError
@@ -43,6 +43,7 @@ if TYPE_CHECKING:
     from typing_extensions import Unpack
 
     from ..outputs.diagram.options import DiagramOptions
+    from ..outputs.report.contents import ReportOptions
     from ..outputs.text.evaluation import Evaluation
 
 
@@ -212,11 +213,12 @@ class RegressionTree(Parameters, Outputs):
 
     # Files
 
-    def to_html(self, data: object = None, *, title: str | None = None) -> str:
+    def to_html(self, data: object = None, **options: "Unpack[ReportOptions]") -> str:
         """Return a report in one page, which holds no row of data unless `data=(X, y)` is given."""
-        from ..outputs.report import report
+        from ..outputs.report import report_page
 
-        return report(self.model_, given(self.parameters_), data, title)
+        drawing = cast("DiagramOptions", {"data": data, **options})
+        return report_page(self.model_, given(self.parameters_), drawing)
 
     def to_json(self) -> str:
         """Return the model as JSON, which `from_json` reads."""

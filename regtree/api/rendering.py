@@ -7,6 +7,7 @@ from ..errors import RegtreeError
 from ..files import FilePath
 from ..outputs.text.rules import rules_text
 from .estimator import RegressionTree
+from .parameters import given
 
 if TYPE_CHECKING:
     from ..outputs.diagram.options import DiagramOptions
@@ -39,7 +40,9 @@ def content(tree: RegressionTree, path: FilePath, options: "DiagramOptions") -> 
 
         check_option_names(options)
     if extension == "html":
-        return tree.to_html(options.get("data"), title=options.get("title"))
+        from ..outputs.report import report_page
+
+        return report_page(tree.model_, given(tree.parameters_), options)
     if extension in CODE:
         from ..outputs.code import LANGUAGES
 

@@ -3,9 +3,10 @@
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
+from typing import TYPE_CHECKING, cast
 
 from ..api.estimator import RegressionTree
-from ..api.rendering import CODE, content, extension_of
+from ..api.rendering import CODE, PICTURES, content, extension_of
 from ..errors import RegtreeError
 from ..files import write
 from ..outputs.text.notation import counted, sizes_text
@@ -15,6 +16,9 @@ from .code_options import code_options, program
 from .paths import check_outputs, check_plot_file
 from .pictures import check_plots, diagram_options, picture_options, plot
 from .terminal import note
+
+if TYPE_CHECKING:
+    from ..outputs.diagram.options import DiagramOptions
 
 SCREENFUL = 30
 """A terminal gets this many rules. More would push the summary off the screen."""
@@ -60,6 +64,21 @@ def print_rules(tree: RegressionTree, is_asked_for: bool) -> None:
     note(f"... and {more}. See them all with --print rules, or write them with -o rules.txt.")
 
 
+def for_report(drawing: "DiagramOptions", paths: list[str]) -> "DiagramOptions":
+    """Return a report's options, with any that were given and that no diagram takes, to refuse."""
+    from ..outputs.report.contents import REPORT_OPTIONS
+
+    picture_options(parser := ArgumentParser())
+    defaults = vars(parser.parse_args([]))
+    has_diagram = any(extension_of(path) in PICTURES for path in paths)
+    options = {
+        name: value
+        for name, value in drawing.items()
+        if name in REPORT_OPTIONS or (value != defaults[name] and not has_diagram)
+    }
+    return cast("DiagramOptions", options)
+
+
 def write_and_print(
     tree: RegressionTree,
     options: Namespace,
@@ -77,6 +96,8 @@ def write_and_print(
         extension = extension_of(path)
         if extension in CODE:
             files[path] = program(tree, extension, options)
+        elif extension == "html":
+            files[path] = content(tree, path, for_report(drawing, options.output))
         else:
             files[path] = content(tree, path, drawing)
     for kind, path in options.plot:

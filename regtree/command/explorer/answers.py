@@ -1,164 +1,186 @@
-"""What the page can ask for. Each question carries all the settings, so any order will do."""
+"""What the page can ask for. Each question carries all the settings, so any order will do.
+
+Only a page's latest settings are worth any work. Each change of them is a *turn*. The page numbers
+its turns, because its requests need not arrive in the order in which it made them.
+"""
 
 import json
-from collections.abc import Mapping
-from contextlib import AbstractContextManager
-from dataclasses import dataclass, field
-from functools import cached_property
+from collections.abc import Mapping, Sequence
+from math import inf, log10
 from threading import Lock
 
 from ...api.estimator import RegressionTree
 from ...api.evaluation import measured
 from ...api.parameters import checked, given, training_data_for
 from ...api.plots import leading
+from ...api.rendering import content
+from ...api.selection import Trial, tune
 from ...errors import RegtreeError
 from ...inputs.arguments import whole
-from ...inputs.dataset import Dataset
 from ...learning.cart.growth import Watcher
+from ...learning.leaves import LEAVES
 from ...learning.settings import LIMITS
 from ...model.tree import Tree
-from ...outputs.diagram.node_plots import NodePlots
+from ...outputs.canvas.colours import INK
+from ...outputs.canvas.lettering import abbreviated
+from ...outputs.canvas.svg import haloed, label
+from ...outputs.diagram.options import DiagramOptions
+from ...outputs.plots.figure import Figure
 from ...outputs.plots.plots import fit_plot
-from ...outputs.report import PLOT_HEIGHT, PLOT_WIDTH, report_page
-from ...outputs.report.contents import contents, programs
-from ...outputs.text.rules import rules_text
+from ...outputs.plots.scales import axis_over
+from ...outputs.report.contents import NAME_WIDTH, Report
+from ...outputs.report.overview import overview
+from ...outputs.text.facts import training_error
+from ...outputs.text.notation import counted
 from ...tables.table import Table
 from ..ranges import value
-from .command_line import command_line
-from .controls import controls, parameters_for, problems
-from .sizes import Errors, errors_by_depth, sizes_plot
-from .turns import Page
+from .controls import command_line, parameters_for, problems
 
 Asked = Mapping[str, str]
 """The query of a request, such as {"max_depth": "3", "page": "0.81", "turn": "7"}."""
 
-ANSWERS = (
-    *("setup.json", "view.json", "sizes.svg", "fit.svg", "node.svg", "node.js", "predict.js"),
-    *("tree.svg", "tree.json", "rules.txt", "report.html", "report-with-data.html"),
-)
+ANSWERS = """setup.json view.json sizes.svg fit.svg node.svg node.js predict.js
+tree.svg tree.json rules.txt report.html report-with-data.html""".split()
 """What the page asks for by itself, and then what it offers as downloads."""
 
 KEPT_FITS = 8
 """So many trees are remembered, for their plots and downloads, and for the Back button."""
 
+DEEPEST, DEEPEST_EQUATIONS = 15, 6
+"""By this depth nearly any tree has overfitted. Equations do so sooner, and take longer to fit."""
 
-@dataclass
-class Fitted:
-    """An estimator, its training data, and its tree as `measured` on held-out rows."""
+HIGHEST = 2
+"""The curve's scale ends at this many times one leaf's error: equations can miss by any amount."""
 
-    estimator: RegressionTree
-    data: Dataset
-    measured: Tree
-
-    @cached_property
-    def plots(self) -> NodePlots:
-        """Draws any node's rows."""
-        return NodePlots(self.measured, self.data)
+DOT_SIZE, DEPTH_ROOM = 8, 20
 
 
-@dataclass
+class SupersededError(Exception):
+    """The page has asked for something newer."""
+
+
 class Explorer:
     """A table, the parameters to start from, and the words of the command that reads the table."""
 
-    table: Table
-    parameters: dict[str, object]
-    words: list[str]
-    pages: dict[str, Page] = field(default_factory=dict)
-    fits: dict[str, Fitted] = field(default_factory=dict)
-    curves: dict[str, list[Errors]] = field(default_factory=dict)
-    lock: Lock = field(default_factory=Lock)
+    def __init__(self, table: Table, parameters: Mapping[str, object], words: list[str]) -> None:
+        self.table, self.parameters, self.words = table, parameters, words
+        self.latest_turns: dict[str, int] = {}
+        self.fits: dict[str, tuple[RegressionTree, Report]] = {}
+        self.curves: dict[str, list[Trial]] = {}
+        self.lock = Lock()
 
-    def turn(self, asked: Asked) -> AbstractContextManager[Watcher]:
-        """Note a request's turn, and return the context for its work. A download has no page."""
-        number = whole("turn", value(asked.get("turn", "0")), 0)
+    def turn(self, asked: Asked) -> Watcher:
+        """Note a request's turn, and return what abandons its work after a later one."""
+        page, number = asked.get("page", ""), whole("turn", value(asked.get("turn", "0")), 0)
         with self.lock:
-            page = self.pages.setdefault(asked["page"], Page()) if "page" in asked else Page()
-            page.latest = max(page.latest, number)
-        return page.working_on(number)
+            self.latest_turns[page] = max(self.latest_turns.get(page, 0), number)
 
-    def fitted(self, asked: Asked) -> Fitted:
-        """Return the tree that the controls ask for, which is fitted only once."""
-        parameters = parameters_for(self.parameters, asked)
-        turn = self.turn(asked)  # noted even if the tree is at hand, to end earlier work
-        key = repr(parameters)
+        def check(node: object) -> None:
+            if number < self.latest_turns[page]:
+                raise SupersededError
+
+        check(None)
+        return check
+
+    def fitted(self, asked: Asked) -> tuple[RegressionTree, Report]:
+        """Return the tree that the controls ask for, with held-out errors. It is fitted once."""
+        parameters, table = parameters_for(self.parameters, asked), self.table
+        watcher, key = self.turn(asked), repr(parameters)
         if found := self.fits.get(key):
             return found
-        with turn as watcher:
-            found = fit(self.table, parameters, watcher)
+        try:
+            data = training_data_for(parameters, table.X, table.y, **table.roles)
+        except RegtreeError as error:
+            problem = f"{parameters['leaf']} leaves cannot predict {table.target}"
+            raise RegtreeError(f"With these settings, {problem}. {error}") from None
+        tree = measured(parameters, data, watcher)
+        # A tree whose size was set by hand is opened whole, so that the class sees it grow.
+        drawing: DiagramOptions = {"data": table, "max_depth": "auto" if tree.cv_table_ else None}
+        found = tree, Report(tree.model_, given(parameters), drawing)
         with self.lock:
-            self.fits[key] = found
-            if len(self.fits) > KEPT_FITS:
-                del self.fits[next(iter(self.fits))]
+            self.fits = dict([*self.fits.items(), (key, found)][-KEPT_FITS:])
         return found
-
-    def setup(self) -> dict[str, object]:
-        """Return what the page needs to build its controls."""
-        return {
-            "title": f"{self.table.target} in {self.words[2]}",
-            "features": self.table.feature_names,
-            "controls": controls(self.table, self.parameters),
-        }
 
     def view(self, asked: Asked) -> dict[str, object]:
         """Return what the viewer shows, or else a message for each control with a bad value."""
-        if found := problems(parameters_for(self.parameters, asked)):
+        if found := dict(problems(parameters_for(self.parameters, asked))):
             return {"problems": found}
-        fitted = self.fitted(asked)
-        parameters = fitted.estimator.get_params()
+        tree, report = self.fitted(asked)
         return {
-            "contents": contents(fitted.measured, given(parameters), fitted.data),
-            "command": command_line(self.words[1:], parameters),
+            "overview": overview(report),
+            "contents": report.contents(),
+            "command": command_line(self.words[1:], tree.parameters_),
+            "rootError": tree.root_.fit.error,
         }
 
-    def sizes(self, asked: Asked) -> str:
-        """Plot the present tree among those of each depth, which are measured only once."""
-        fitted = self.fitted(asked)
-        unlimited = fitted.estimator.get_params() | dict.fromkeys([*LIMITS, "pruning"])
+    def curve(self, parameters: dict[str, object], watcher: Watcher) -> list[Trial]:
+        """Return the errors of the tree of each depth, with no other limit. It is measured once."""
+        unlimited, table = parameters | dict.fromkeys([*LIMITS, "pruning"]), self.table
         key = repr(unlimited)
         if key not in self.curves:
-            with self.turn(asked) as watcher:
-                self.curves[key] = errors_by_depth(fitted.data, checked(unlimited), watcher)
-        return sizes_plot(self.curves[key], fitted.measured)
+            deepest = DEEPEST_EQUATIONS if checked(unlimited).leaf.has_equations else DEEPEST
+            tree, grid = RegressionTree().set_params(**unlimited), {"max_depth": range(deepest + 1)}
+            tuning = tune(tree, table.X, table.y, grid, watcher=watcher, **table.roles)
+            self.curves[key] = tuning.trials
+        return self.curves[key]
 
     def answer(self, name: str, asked: Asked) -> str:
         """Return the text of one of the `ANSWERS`."""
         if name == "setup.json":
-            return json.dumps(self.setup())
+            names = self.table.feature_names
+            setup = {
+                "title": f"{self.table.target} in {self.words[2]}",
+                "features": list(zip(abbreviated(names, NAME_WIDTH), names)),
+                "leaves": ["poisson"] if self.table.exposure else LEAVES,  # no other takes one
+                "start": self.parameters,
+            }
+            return json.dumps(setup)
         if name == "view.json":
             return json.dumps(self.view(asked))
-        if name == "sizes.svg":
-            return self.sizes(asked)
-        return output(self.fitted(asked), name, asked)
+        tree, report = self.fitted(asked)
+        assert report.data
+        match name:
+            case "sizes.svg":
+                return sizes_plot(self.curve(tree.get_params(), self.turn(asked)), report.tree)
+            case "fit.svg":
+                feature = leading(report.tree, filter(None, [asked.get("feature")]))[0]
+                return fit_plot({"this tree": report.tree}, report.data, feature)
+            case "node.svg":
+                number = whole("node", value(asked.get("node", "")), 0)
+                if number < tree.n_nodes_:
+                    return report.plot(number)
+            case "report-with-data.html":
+                return tree.to_html(self.table)
+            case "report.html":
+                return tree.to_html()
+            case "tree.svg" | "tree.json" | "rules.txt":
+                return str(content(tree, name, {"max_depth": None}))
+            case _ if name in report.programs:
+                return report.programs[name]
+        raise RegtreeError(f"This tree has no such {name}.")
 
 
-def fit(table: Table, parameters: Mapping[str, object], watcher: Watcher) -> Fitted:
-    """Fit a tree, and measure it on held-out rows."""
-    data = training_data_for(parameters, table.X, table.y, **table.roles)
-    estimator = measured(parameters, data, watcher)
-    return Fitted(estimator, data, estimator.model_)
-
-
-def output(fitted: Fitted, name: str, asked: Asked) -> str:
-    """Return the plot, the program or the download of this name."""
-    estimator, tree = fitted.estimator, fitted.measured
-    match name:
-        case "fit.svg":
-            chosen = [asked["feature"]] if asked.get("feature") else []
-            return fit_plot({"this tree": tree}, fitted.data, leading(tree, chosen)[0])
-        case "node.svg":
-            number = whole("node", value(asked.get("node", "")), 0)
-            if number < tree.root.size:
-                return fitted.plots.svg(number, PLOT_WIDTH, PLOT_HEIGHT)
-        case "tree.svg":
-            return estimator.to_svg(max_depth=None)
-        case "tree.json":
-            return estimator.to_json()
-        case "rules.txt":
-            return rules_text(tree)
-        case "report.html":
-            return report_page(tree, given(estimator.parameters_), None, None)
-        case "report-with-data.html":
-            return report_page(tree, given(estimator.parameters_), fitted.data, None)
-        case _ if program := programs(tree).get(name):
-            return program
-    raise RegtreeError(f"This tree has no such {name}.")
+def sizes_plot(curve: Sequence[Trial], tree: Tree) -> str:
+    """Return the errors of each depth against the number of leaves, with a mark for this tree."""
+    assert tree.held_out
+    held_out = [(log10(trial.leaves), trial.held_out_error) for trial in curve]
+    training = [(log10(trial.leaves), trial.training_error) for trial in curve]
+    leaves = len(tree.leaves)
+    marks = [(log10(leaves), error) for error in (tree.held_out.scores.error, training_error(tree))]
+    tame = [(size, min(error, HIGHEST * curve[0].held_out_error)) for size, error in held_out]
+    sizes, errors = zip(*tame, *training, *marks)
+    names = "leaves", tree.loss.measure
+    figure = Figure(axis_over(sizes, is_log=True), axis_over(errors), names, "Error against size")
+    figure.curves({"held-out": held_out, "training": training})
+    figure.dots(held_out, INK)
+    free = -inf
+    for depth, point in enumerate(held_out):
+        x, y = figure.place(*point)
+        if x > free:  # deep trees are of much the same size
+            figure.parts.append(haloed(label(str(depth), x, y + DEPTH_ROOM, class_="depth")))
+            free = x + DEPTH_ROOM
+    figure.dashes(*marks)
+    figure.dots(marks, INK, DOT_SIZE)
+    figure.mark(marks[0], f"this tree: {counted(leaves, 'leaf', 'leaves')}")
+    figure.notes.append("Each number is the depth of an unpruned tree.")
+    return figure.svg()

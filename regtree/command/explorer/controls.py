@@ -1,96 +1,87 @@
-"""The page's controls: what each offers, and the parameters that their text stands for."""
+"""From the page's controls to parameters, and from those to the command that fits the same tree."""
 
-from collections.abc import Mapping, Sequence
+import os
+import re
+import shlex
+import shutil
+import sys
+from collections.abc import Iterator, Mapping, Sequence
 
-from ...api.parameters import DEFAULTS, checked, training_data_for
-from ...arithmetic.stats import mean
+from ...api.parameters import DEFAULTS, given, plain
 from ...errors import RegtreeError
-from ...learning.leaves import LEAVES
-from ...tables.table import Table
+from ...learning.settings import LIMITS
+from ..file_options import option_words
 from ..ranges import value
-from .sizes import DEEPEST
 
-LABELS = {
-    "leaf": "Kind of leaf",
-    "quantile": "quantile",
-    "pruning": "Pruning",
-    "max_depth": "max_depth",
-    "max_leaf_nodes": "max_leaf_nodes",
-    "min_samples_leaf": "min_samples_leaf (tolN)",
-    "min_gain": "min_gain (tolS)",
-    "min_samples_split": "min_samples_split",
-    "ccp_alpha": "ccp_alpha",
-    "multiway": "multiway",
-    "random_state": "random_state",
-}
-"""By parameter. Those that name columns have no control, and stay as the command gave them."""
+CONTROLS = ("leaf", "quantile", "pruning", "multiway", "random_state", *LIMITS)
+"""The parameters that have one. Those that name columns stay as the command gave them."""
 
-PRUNINGS = {
-    "auto": "auto",
-    "cv": "cross-validation",
-    "1se": "one standard error",
-    "": "none",
-}
-
-COUNTS = (*range(1, 11), 12, 15, 20, 25, 30, 40, 50, 75, 100, 150, 200)
-"""Where a slider of rows or of leaves stops. One more matters most where there are few."""
-
-GAIN_SHARES = [10 ** (step / 5) for step in range(-30, 1)]
-"""From a millionth of the root's error up to all of it, in five steps to each power of ten."""
-
-
-def controls(table: Table, parameters: Mapping[str, object]) -> list[dict[str, object]]:
-    """Return each control, with its `choices` if it is a list and its `stops` if it is a slider."""
-    leaves = ["poisson"] if table.exposure else list(LEAVES)  # no other takes an exposure
-    choices = {
-        "leaf": [(name, name) for name in leaves],
-        "pruning": list(PRUNINGS.items()),
-        "multiway": [("false", "no"), ("true", "yes")],
-    }
-    data = training_data_for(parameters, table.X, table.y, **table.roles)
-    constant = [mean(data.targets, data.weights)] * len(data.targets)
-    error = checked(parameters).leaf.loss.total(data.targets, constant, data.weights)
-    stops: dict[str, Sequence[object]] = {
-        "quantile": [step / 20 for step in range(1, 20)],
-        "max_depth": [*range(DEEPEST + 1), None],
-        "max_leaf_nodes": [*COUNTS, None],
-        "min_samples_leaf": [None, *COUNTS],
-        "min_gain": [None, *(f"{error * share:.2g}" for share in GAIN_SHARES)],
-    }
-    return [
-        {
-            "name": name,
-            "label": label,
-            "start": typed(parameters[name]),
-            "choices": choices.get(name, []),
-            "stops": list(map(typed, stops.get(name, []))),
-        }
-        for name, label in LABELS.items()
-    ]
-
-
-def typed(given: object) -> str:
-    """Return a parameter's value as its control holds it."""
-    return "" if given is None else str(given).lower()
+ONLY_FOR = {"quantile": "quantile", "max_error": "spline"}
+"""The parameters that belong to one kind of leaf."""
 
 
 def parameters_for(start: Mapping[str, object], asked: Mapping[str, str]) -> dict[str, object]:
     """Return the parameters that the controls ask for. An empty control means None."""
-    given = {name: value(asked[name].strip() or "none") for name in LABELS if name in asked}
-    parameters = {**start, **given}
-    if parameters["leaf"] != "quantile":
-        parameters["quantile"] = DEFAULTS["quantile"]
-    if parameters["random_state"] is None:
-        parameters["random_state"] = DEFAULTS["random_state"]
-    return parameters
+    typed = {name: value(asked[name].strip() or "none") for name in CONTROLS if name in asked}
+    parameters = {**start, **typed}
+    return parameters | {n: DEFAULTS[n] for n in ONLY_FOR if parameters["leaf"] != ONLY_FOR[n]}
 
 
-def problems(parameters: Mapping[str, object]) -> dict[str, str]:
-    """Return what is wrong with each control's value, by its name."""
-    found = {}
-    for name in LABELS:
-        try:  # a quantile leaf goes with any other parameter
-            checked(DEFAULTS | {"leaf": "quantile", name: parameters[name]})
+def problems(parameters: Mapping[str, object]) -> Iterator[tuple[str, str]]:
+    """Yield the name of each control that has a bad value, and what is wrong with it."""
+    for name in CONTROLS:
+        try:
+            plain(name, parameters[name])
         except RegtreeError as error:
-            found[name] = str(error)
-    return found
+            yield name, f"The {name} is empty." if parameters[name] is None else str(error)
+
+
+def command_line(words: Sequence[str], parameters: Mapping[str, object]) -> str:
+    """Return the line that starts regtree with these words and parameters, on this computer."""
+    quoted = windows_word if sys.platform == "win32" else shlex.quote
+    return " ".join(map(quoted, [*launcher(), *words, *flags(given(parameters))]))
+
+
+def launcher() -> list[str]:
+    """Return the words that started this program, such as `regtree` or `python -m regtree`."""
+    if shortest(sys.argv[0]) != sys.argv[0]:  # an installed command
+        return [shortest(sys.argv[0])]
+    # Python's own arguments end with the module or the file, for which sys.argv[0] stands.
+    own = len(sys.orig_argv) - len(sys.argv)
+    return [shortest(sys.executable), *sys.orig_argv[1 : own + 1]]
+
+
+def shortest(program: str) -> str:
+    """Return a program's name if the shell finds it by that, and else its path."""
+    name = os.path.basename(program)
+    return name if shutil.which(name) == program else program
+
+
+def windows_word(word: str) -> str:
+    """Quote a word for Windows' Command Prompt, to which a single quote is a plain character.
+
+    >>> print(*map(windows_word, ["--target", "R&D cost", '3" pipe']))
+    --target "R&D cost" "3"" pipe"
+    """
+    if re.fullmatch(r"[\w.:/\\+=-]+", word):
+        return word
+    doubled = re.sub(r'(\\+)(?="|\Z)', r"\1\1", word)  # before a quote, backslashes are escapes
+    return '"' + doubled.replace('"', '""') + '"'
+
+
+def flags(parameters: Mapping[str, object]) -> Iterator[str]:
+    """Yield the command's options for these parameters.
+
+    >>> print(*flags({"max_depth": 3, "pruning": None, "multiway": True}))
+    --max-depth 3 --pruning none --multiway
+    """
+    for name, setting in parameters.items():
+        if name == "monotonic_cst" and isinstance(setting, dict):
+            for column, direction in setting.items():
+                yield f"--{'increasing' if direction > 0 else 'decreasing'}={column}"
+        elif name == "ordered" and isinstance(setting, dict):
+            for column, levels in setting.items():
+                quoted = ('"' + level.replace('"', '""') + '"' for level in levels)
+                yield f"--ordered={column}={','.join(quoted)}"
+        elif name != "n_jobs":  # it changes nothing in a tree
+            yield from option_words(name, "none" if setting is None else setting)

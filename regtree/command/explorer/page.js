@@ -7,10 +7,7 @@ import { Controls } from "./controls.js";
 /** Tells this page's requests from those of another tab. */
 const PAGE = String(Math.random());
 
-const CAPTIONS = {
-  fit: "The fit to the training rows",
-  sizes: "The lines join the unpruned trees of each depth, with no other limit",
-};
+const PLOT_NAMES = { fit: "The fit to the training rows", sizes: "Error against size" };
 
 const featureList = /** @type {HTMLSelectElement} */ (byId("feature"));
 
@@ -21,16 +18,36 @@ let requests = new AbortController();
 /** Whether a control is being dragged or typed in. All of that is one step for Back. */
 let isEditing = false;
 
+/** How many parts of the page are on their way. */
+let awaited = 0;
+
+/** @returns {never} */
+function serverStopped() {
+  throw new Error(
+    "The explorer's server has stopped. Run regtree explore again, and open its new address.",
+  );
+}
+
+/**
+ * Say "Fitting" until this work, and all other work, is done.
+ * @param {Promise<unknown>} work
+ */
+async function whileFitting(work) {
+  awaited += 1;
+  byId("status").textContent = "Fitting…";
+  await Promise.allSettled([work]);
+  awaited -= 1;
+  if (!awaited) byId("status").textContent = "";
+}
+
 /**
  * Return the server's answer, or throw its message.
  * @param {string} address
  * @param {AbortSignal} [signal] Once it is aborted, nothing is returned.
  */
 async function fetched(address, signal) {
-  const response = await fetch(address, { signal }).catch(() => {
-    throw new Error("The server does not answer. Start regtree explore again.");
-  });
-  const text = await response.text();
+  const response = await fetch(address, { signal }).catch(serverStopped);
+  const text = await response.text().catch(serverStopped);
   signal?.throwIfAborted();
   if (!response.ok) throw new Error(text);
   return text;
@@ -54,7 +71,6 @@ function askFor(name) {
  */
 function setState(state, problem = "") {
   document.body.dataset.state = state;
-  byId("status").textContent = state === "busy" ? "Fitting…" : "";
   byId("tree-problem").textContent = problem;
   /** @type {HTMLButtonElement} */ (byId("copy")).disabled = state !== "ready";
   byId("copy").textContent = "Copy";
@@ -75,8 +91,9 @@ function pointLinks() {
  */
 function sourceFor(fitted) {
   return {
-    plot: (node) => fetched(`node.svg?${fitted}&node=${node}`).catch(() => undefined),
-    program: (name) => import(`./${name}?${fitted}`),
+    hasPlots: true,
+    plot: (node) => fetched(`node.svg?${fitted}&node=${node}`),
+    program: (name) => import(`./${name}?${fitted}`).catch(serverStopped),
   };
 }
 
@@ -89,17 +106,19 @@ async function refit() {
   controls.hideUnused();
   setState("busy");
   try {
-    const { problems, contents, command } = JSON.parse(await askFor("view.json"));
-    controls.showProblems(problems ?? {});
-    if (problems) {
-      setState("problem");
+    const view = JSON.parse(await askFor("view.json"));
+    controls.showProblems(view.problems ?? {});
+    if (view.problems) {
+      setState("problem", Object.values(view.problems).join(" "));
       return;
     }
-    showTree(contents, sourceFor(controls.read()));
-    byId("command").textContent = command;
+    // This is the markup of a report, in which Python has escaped all text.
+    for (const [id, markup] of Object.entries(view.overview)) byId(id).innerHTML = markup;
+    const shown = showTree(view.contents, sourceFor(controls.read()));
+    controls.scaleGains(view.rootError);
+    byId("command").textContent = view.command;
     setState("ready");
-    showPlot("fit");
-    showPlot("sizes");
+    await Promise.all([shown, showPlot("fit"), showPlot("sizes")]);
   } catch (error) {
     if (signal.aborted) return;
     controls.showProblems({});
@@ -117,7 +136,7 @@ async function showPlot(id) {
   const feature = featureList.value;
   place.ariaBusy = "true";
   const drawn = await askFor(`${id}.svg`).then(
-    (svg) => picture(svg, CAPTIONS[id]),
+    (svg) => picture(svg, PLOT_NAMES[id]),
     (error) => error.message,
   );
   if (signal.aborted || (id === "fit" && feature !== featureList.value)) return;
@@ -137,7 +156,7 @@ function recall() {
   controls.write(remembered);
   featureList.value = remembered.get("feature") ?? "";
   isEditing = false;
-  refit();
+  whileFitting(refit());
 }
 
 async function copyCommand() {
@@ -154,22 +173,22 @@ const setup = await fetched("setup.json").then(JSON.parse, (error) => {
   setState("problem", error.message);
   throw error;
 });
-const controls = new Controls(setup.controls);
+const controls = new Controls(setup);
 document.title = setup.title;
 byId("title").textContent = setup.title;
-for (const name of setup.features) featureList.append(new Option(name, name));
+for (const [short, whole] of setup.features) featureList.append(new Option(short, whole));
 
 byId("controls").oninput = () => {
   remember();
   isEditing = true;
-  refit();
+  whileFitting(refit());
 };
 byId("controls").onchange = () => (isEditing = false);
 byId("controls").onsubmit = (event) => event.preventDefault();
 featureList.onchange = () => {
   remember();
   pointLinks();
-  if (document.body.dataset.state === "ready") showPlot("fit");
+  if (document.body.dataset.state === "ready") whileFitting(showPlot("fit"));
 };
 byId("copy").onclick = copyCommand;
 window.onpopstate = recall;

@@ -5,8 +5,8 @@ from dataclasses import fields
 
 from ...tables.format import Format
 from ...tables.table import ROLES
+from ..explorer import serve
 from ..explorer.answers import Explorer
-from ..explorer.server import serve
 from ..file_options import option_words
 from ..tables import training
 from ..tree_options import TIME_WORDS, estimator, tree_options

@@ -1,7 +1,7 @@
 """The report: one page that holds a whole tree, and opens with no server and no network.
 
-Python makes every figure and picture, in `contents`. The viewer, which is the JavaScript in this
-folder, only shows them. The explorer uses the same viewer.
+Python makes every figure and picture. `overview` writes those that can be read without scripts, and
+`contents` the rest, for the viewer: the JavaScript in this folder. The explorer uses all three.
 """
 
 import json
@@ -12,42 +12,34 @@ from collections.abc import Mapping
 from html import escape
 from importlib.resources import files
 
-from ...inputs.dataset import Dataset
-from ...inputs.roles import given_rows
 from ...model.tree import Tree
-from ..diagram.node_plots import NodePlots
-from .contents import contents, programs
+from ..diagram.options import DiagramOptions
+from .contents import Report
+from .overview import overview
 
-VIEWER = ("dom.js", "moving.js", "diagram.js", "leaves.js", "row.js", "viewer.js")
+VIEWER = ("dom.js", "moving.js", "diagram.js", "leaves.js", "fields.js", "row.js", "viewer.js")
 """The viewer's modules, each after those that it imports."""
 
-MOST_BYTES = 630_000
-"""Plots of nodes are added up to this compressed size. Base 64 adds a third, and then the page is
-still under 1 MB, which any mail server takes."""
+MOST_BYTES = 950_000
+"""Plots of nodes are added until the page has about this size, which any mail server takes."""
 
-PLOT_WIDTH, PLOT_HEIGHT = 240, 160
-
-
-def report(tree: Tree, parameters: Mapping[str, object], data: object, title: str | None) -> str:
-    """Return the report on a fitted tree. It holds rows only if `data` is given."""
-    rows = None if data is None else given_rows(tree, data, "data")
-    return report_page(tree, parameters, rows, title)
+BASE_64_GROWTH = 4 / 3
 
 
-def report_page(
-    tree: Tree, parameters: Mapping[str, object], data: Dataset | None, title: str | None
-) -> str:
-    """Return the page. What it shows is compressed, so no name in it can be taken for markup."""
-    held = {"contents": contents(tree, parameters, data), "programs": programs(tree), "plots": {}}
-    if data is not None:
-        held["plots"] = node_plots(tree, data, MOST_BYTES - len(compressed(held)))
-    return source("report.html").format(
-        title=escape(str(title or f"A regression tree for {tree.schema.target}")),
-        style=style(),
-        viewer=source("viewer.html"),
-        held=b64encode(compressed(held)).decode(),
-        script=script(source("report.js")),
-    )
+def report_page(tree: Tree, parameters: Mapping[str, object], options: DiagramOptions) -> str:
+    """Return the page. What the viewer shows is compressed, so none of it can pass for markup."""
+    report = Report(tree, parameters, options)
+    held = {"contents": report.contents(), "programs": report.programs, "plots": {}}
+    parts = {
+        "title": escape(report.title),
+        "style": style(),
+        "viewer": source("viewer.html").format_map(overview(report)),
+        "script": script(source("report.js")),
+    }
+    if report.data:
+        room = (MOST_BYTES - len("".join(parts.values()).encode())) / BASE_64_GROWTH
+        held["plots"] = node_plots(report, room - len(compressed(held)))
+    return source("report.html").format(held=b64encode(compressed(held)).decode(), **parts)
 
 
 def compressed(value: object) -> bytes:
@@ -55,13 +47,12 @@ def compressed(value: object) -> bytes:
     return zlib.compress(json.dumps(value).encode())
 
 
-def node_plots(tree: Tree, data: Dataset, room: int) -> dict[int, str]:
+def node_plots(report: Report, room: float) -> dict[int, str]:
     """Return plots by node number, from the node with most rows until so many bytes are used."""
-    plots = NodePlots(tree, data)
-    compressor = zlib.compressobj()
+    nodes, compressor = report.tree.nodes, zlib.compressobj()
     found: dict[int, str] = {}
-    for number in sorted(range(tree.root.size), key=lambda number: -tree.nodes[number].fit.rows):
-        found[number] = plots.svg(number, PLOT_WIDTH, PLOT_HEIGHT)
+    for number in sorted(range(len(nodes)), key=lambda number: -nodes[number].fit.rows):
+        found[number] = report.plot(number)
         room -= len(compressor.compress(json.dumps(found[number]).encode()))
         if room < 0:
             break
@@ -74,8 +65,8 @@ def source(name: str, package: str = __name__) -> str:
 
 
 def style() -> str:
-    """Return the viewer's style, for the screen and for paper."""
-    return source("viewer.css") + source("print.css")
+    """Return the viewer's style: that of the page, of the tree in it, and of both on paper."""
+    return "".join(map(source, ["viewer.css", "diagram.css", "print.css"]))
 
 
 def script(*modules: str) -> str:

@@ -1,158 +1,206 @@
-"""All that the viewer shows of a tree, ready for JSON. types.js describes each field."""
+"""A tree as a report words it, and all that the viewer shows of it. types.js has each field."""
 
-from collections.abc import Iterator, Mapping
-from math import ceil, log10
+from collections.abc import Mapping
+from dataclasses import replace
+from math import inf
+from typing import Literal, TypedDict
 
-from ...inputs.dataset import Dataset
+from ...inputs.arguments import one_of
 from ...model.nodes import walk
 from ...model.paths import Path
-from ...model.predictions import Constant, Equation
-from ...model.schema import SECONDS
-from ...model.splits import Levels
+from ...model.predictions import Constant, Equation, Slope
+from ...model.splits import Cut, Levels
 from ...model.tree import Tree
-from ...outputs.code import JavaScript
-from ..diagram.diagram import Diagram, Options, best_branches
-from ..plots import plots
+from ..canvas.lettering import abbreviated, brief, packed
+from ..code import JavaScript
+from ..code.cells import has_decimal_comma
+from ..diagram.diagram import DIGITS, ERROR_DIGITS, Diagram, Options, best_branches
+from ..diagram.node_plots import NodePlots
+from ..diagram.options import DiagramOptions, diagram, relabelled
 from ..plots.scales import has_rare_events
 from ..text.explanation import COVERAGE
-from ..text.notation import Notation, figure, visible
-from ..text.rules import footnote
-from .overview import errors, facts, is_training, remarks
+from ..text.notation import Notation, plainly, significant
 
-FIRST_ENDS = 8
+FIRST_ENDS = 10
 """The tree starts with about so many boxes at its ends, which fit on a screen."""
 
+NAME_WIDTH = 180
+"""The room for a name or a level, in a box or a drop-down list: about 30 letters."""
 
-def contents(
-    tree: Tree, parameters: Mapping[str, object], data: Dataset | None
-) -> dict[str, object]:
-    """Return the text, the nodes and the pictures. Only pictures of `data` hold any rows."""
-    diagram = Diagram(tree, Options(), set())
-    used = features_read(tree)
-    features = [
-        {
-            "name": visible(feature.name),
-            "kind": feature.kind,
-            "levels": feature.levels if place in used else (),
-            "inSeconds": feature.reading.unit == SECONDS,
-            "isUsed": place in used,
+PLOT_WIDTH, PLOT_HEIGHT = 280, 170
+
+
+class ReportOptions(TypedDict, total=False):
+    """Those of a diagram's options that a report obeys, besides `data`."""
+
+    title: str | None
+    unit: str | None
+    digits: int | None
+    labels: Mapping[str, str] | None
+    highlight: object
+    max_depth: int | Literal["auto"] | None
+
+
+REPORT_OPTIONS = ("data", *ReportOptions.__annotations__)
+
+
+class PlainNotation(Notation):
+    """Writes the thresholds of rules without the zeros that line them up in a terminal."""
+
+    def point(self, feature: int, value: float) -> str:
+        is_number = self.features[feature].kind == "number"
+        return plainly(value) if is_number else super().point(feature, value)
+
+
+class Report:
+    """A `tree` under its labels, the `parameters` that were given, and any rows of `data`."""
+
+    def __init__(self, tree: Tree, parameters: Mapping[str, object], given: DiagramOptions) -> None:
+        for name in given:
+            one_of("option of a report called", name, REPORT_OPTIONS)
+        is_auto = given.get("max_depth", "auto") == "auto"
+        self.diagram = diagram(tree, {**given, "max_depth": 0} if is_auto else given)
+        self.opened = best_branches(tree, FIRST_ENDS, {0}) if is_auto else self.diagram.opened
+        self.unlabelled, self.tree, self.parameters = tree, self.diagram.tree, parameters
+        self.options, self.notation = self.diagram.options, PlainNotation(self.tree)
+        target, unit = self.tree.schema.target, self.options.unit
+        self.title = self.options.title or f"A regression tree for {target}"
+        self.plotted = relabelled(self.tree, {target: f"{target} ({unit})"} if unit else {})
+        self.data = self.options.plots.data if self.options.plots else None
+        self.plots = self.data and NodePlots(self.plotted, self.data)
+        self.boxes = Diagram(with_short_names(self.tree), Options(), set())
+        self.examples = examples(tree)
+        self.programs = programs(tree)
+        self.nodes = [self.node(path) for path in walk(Path(tree.root)) if not path.is_rest]
+
+    def plot(self, number: int) -> str:
+        """Return the plot of the rows at a node."""
+        assert self.plots
+        return self.plots.svg(number, PLOT_WIDTH, PLOT_HEIGHT)
+
+    def error(self, error: float | None) -> str:
+        """Write a typical error, if it is known. A deviance has no unit."""
+        if error is None:
+            return ""
+        text = brief(error, self.notation.scale, self.options.digits or ERROR_DIGITS)
+        return text if self.tree.loss.is_for_counts else self.diagram.with_unit(text)
+
+    def columns(self) -> dict[str, str]:
+        """Return the heading of each thing that is known of the nodes, by its key in `node`."""
+        tree = self.tree
+        headings = {
+            "node": "node",
+            "value": "prediction" if tree.constants else "mean prediction",
+            "interval": f"{COVERAGE:.0%} interval",
+            "error": f"{'held-out' if tree.held_out else 'training'} {tree.loss.measure}",
+            **{key: key for key in ("rows", "events", "exposure", "rule", "equation")},
         }
-        for place, feature in enumerate(tree.features)
-    ]
-    return {
-        "facts": list(facts(tree, parameters, used)),
-        "errors": list(errors(tree, data)),
-        "remarks": list(remarks(tree, data)),
-        "footnotes": list(footnotes(tree, diagram.notation)),
-        "features": features,
-        "nodes": [node(diagram, path) for path in walk(Path(tree.root)) if not path.is_rest],
-        "opened": sorted(best_branches(tree, FIRST_ENDS, {0})),
-        "legend": [*diagram.legend(), diagram.shading.palette.stops],
-        "weightName": diagram.weight_name,
-        "errorName": f"{'held-out' if tree.held_out else 'training'} {tree.loss.measure}",
-        "intervalName": f"{COVERAGE:.0%} interval",
-        "neverNegative": bool(tree.held_out and tree.held_out.never_negative),
-        "dotsName": "The actual rates of pools of rows" if has_rare_events(tree) else "The targets",
-        "decimals": ceil(-log10(2 * diagram.notation.tolerance)),
-        "exportsEquations": exports_equations(tree),
-        "pictures": dict(pictures(tree, data)),
-    }
+        return {key: name for key, name in headings.items() if any(key in n for n in self.nodes)}
+
+    def contents(self) -> dict[str, object]:
+        """Return what the viewer needs. Of the rows, it has only one that is highlighted."""
+        tree, row, held_out = self.tree, self.options.highlight, self.tree.held_out
+        features = [
+            {
+                "place": place,
+                "name": feature.name,
+                "kind": feature.kind,
+                "levels": list(zip(self.boxes.tree.features[place].levels, feature.levels)),
+                "unit": feature.reading.unit,
+                "spelling": feature.reading.spelling,
+                "hasDecimalComma": has_decimal_comma(feature),
+                "example": self.examples[place],
+                "highlighted": str(row[place]) if row else None,
+            }
+            for place, feature in enumerate(tree.features)
+            if place in self.examples
+        ]
+        return {
+            "columns": list(self.columns().items()),
+            "nodes": self.nodes,
+            "opened": sorted(self.opened),
+            "features": features,
+            "width": len(tree.features),
+            "programs": list(self.programs),
+            "legend": [*self.diagram.legend(), self.options.palette.stops],
+            "weightName": self.diagram.weight_name,
+            "dotsName": "The rates of pools of rows" if has_rare_events(tree) else "The rows",
+            "neverNegative": held_out and held_out.never_negative,
+            "common": held_out and held_out.common,
+            "digits": self.options.digits or DIGITS,
+            "scale": None if self.options.digits else self.notation.scale,
+            "unit": self.diagram.with_unit("\0").split("\0"),
+        }
+
+    def node(self, path: Path) -> dict[str, object]:
+        """Return what is known of one node. A node that was made by hand has no figures."""
+        tree, fit, number, held_out = self.tree, path.node.fit, path.number, self.tree.held_out
+        value = self.diagram.value
+        found: dict[str, object] = {
+            "node": str(number),
+            "parent": path.parent.number if path.parent else None,
+            "lines": ["all rows"],
+            "rule": self.notation.conditions(path.conditions.values()) or "all rows",
+            "value": value(fit.value),
+            "colour": self.diagram.shading.colour(fit.value),
+            "share": round(self.diagram.share(fit), 2),
+        }
+        if path.last:
+            name = self.boxes.tree.features[path.last.feature].name
+            name += ": " if isinstance(path.last, Levels) else " "
+            tests = [text + " " for text, _ in self.boxes.edge_words(path).lines]
+            found["lines"] = packed([name, *tests], NAME_WIDTH)
+            found["step"] = [path.last.feature, self.notation.condition(path.step)]
+        if fit.rows:
+            found["rows"] = f"{fit.rows:,}"
+            found["error"] = self.error(tree.training_error(fit))
+        if fit.events is not None:
+            found["events"] = significant(fit.events)
+        if tree.schema.exposure:
+            found["exposure"] = significant(fit.weight)
+        is_constant = isinstance(fit.prediction, Constant)
+        if not is_constant:
+            found["equation"] = self.notation.prediction(fit.prediction)
+        if held_out:
+            found["error"] = self.error(held_out.errors[number])
+        if held_out and held_out.most_coverage >= COVERAGE:
+            if is_constant:
+                ends = tree.interval(number, fit.value, COVERAGE)
+                found["interval"] = " to ".join(map(value, ends))
+            else:  # the interval moves with the equation's value
+                reach = held_out.reach(number, COVERAGE)
+                steps = [("+" if step >= 0 else "") + self.error(step) for step in reach]
+                found["interval"] = f"{' to '.join(steps)} from the prediction"
+                found["margins"] = [*reach, held_out.margins.scales[number]]
+        return found
 
 
-def footnotes(tree: Tree, notation: Notation) -> Iterator[str]:
-    """Yield what a reader of the table of leaves must know."""
-    if tree.held_out and tree.held_out.most_coverage >= COVERAGE:
-        what = "rates" if tree.schema.exposure else "targets"
-        yield (
-            f"An interval holds the {what} of {COVERAGE:.0%} of single rows. "
-            "It is not the margin of error of the leaf's prediction."
-        )
-    yield from footnote(tree, notation)
+def with_short_names(tree: Tree) -> Tree:
+    """Return the tree with names and levels that fit into a box, and still differ."""
+    features = tuple(
+        replace(feature, name=name, levels=tuple(abbreviated(feature.levels, NAME_WIDTH)))
+        for feature, name in zip(tree.features, abbreviated(tree.schema.names, NAME_WIDTH))
+    )
+    return replace(tree, schema=replace(tree.schema, features=features))
 
 
-def features_read(tree: Tree) -> set[int]:
-    """Return the features that a row's path or its prediction can depend on."""
-    used = {node.split.feature for node in tree.nodes if node.split}
+def examples(tree: Tree) -> dict[int, float]:
+    """Return a likely value of each feature that the tree reads. It comes from no row of data."""
+    found = {node.split.feature: 0.0 for node in tree.nodes if node.split}
     for end in tree.ends:
         if isinstance(end.fit.prediction, Equation):
-            used |= {term.feature for term in end.fit.prediction.terms}
-    return used
-
-
-def exports_equations(tree: Tree) -> bool:
-    """Tell whether there are equations, and no leaf of a user's own kind, which has no export."""
-    kinds = {type(node.fit.prediction) for node in tree.nodes}
-    return Equation in kinds and kinds <= {Constant, Equation}
-
-
-def programs(tree: Tree) -> dict[str, str]:
-    """Return the exports that route a row in the page and, if there are equations, evaluate it."""
-    found = {"node.js": JavaScript(tree, node=True).program()}
-    if exports_equations(tree):
-        found["predict.js"] = JavaScript(tree).program()
+            for term in end.fit.prediction.terms:
+                found[term.feature] = term.fill if isinstance(term, Slope) else 0.0
+    for node in reversed(tree.nodes):  # so that the first cut has the last word
+        if isinstance(node.split, Cut) and node.split.threshold < inf:
+            found[node.split.feature] = node.split.threshold
     return found
 
 
-def pictures(tree: Tree, data: Dataset | None) -> Iterator[tuple[str, str]]:
-    """Yield the name and the SVG of each plot that can be made."""
-    if any(tree.importances()):
-        yield "Importances", plots.importances_plot(tree)
-    if tree.sizes:
-        yield "Pruning curve", plots.pruning_plot(tree)
-    if data is not None:
-        rows = "training rows" if is_training(tree, data) else "given rows"
-        yield f"Predictions for the {rows}", plots.predictions_plot(tree, data)
-
-
-def node(diagram: Diagram, path: Path) -> dict[str, object]:
-    """Return what is shown of one node. A node that was made by hand has no figures."""
-    tree, notation, fit = diagram.tree, diagram.notation, path.node.fit
-    error = figure(tree.training_error(fit)) if fit.rows else ""
-    if tree.held_out:
-        error = figure(tree.held_out.errors[path.number])
-    is_constant = isinstance(fit.prediction, Constant)
-    return {
-        "parent": path.parent.number if path.parent else None,
-        "feature": path.last.feature if path.last else None,
-        "test": edge_text(diagram, path),
-        "rule": notation.conditions(path.conditions.values()) or "always",
-        "value": notation.value(fit.value),
-        "brief": diagram.value(fit.value),
-        "equation": "" if is_constant else notation.prediction(fit.prediction),
-        "colour": diagram.shading.colour(fit.value),
-        "share": round(diagram.share(fit), 2),
-        "rows": fit.rows,
-        "events": "" if fit.events is None else f"{fit.events:.6g}",
-        "exposure": f"{fit.weight:.6g}" if tree.schema.exposure else "",
-        "size": notation.size(fit) if fit.rows else "",
-        "error": error,
-        **interval(diagram, path.number),
-    }
-
-
-def edge_text(diagram: Diagram, path: Path) -> str:
-    """Write which values of a feature take the last step of a path, without the feature's name."""
-    if path.last is None:
-        return ""
-    step, notation = path.step, diagram.notation
-    if isinstance(step, Levels):
-        tests = [notation.levels(step).removeprefix(notation.names[step.feature]).strip()]
-    else:
-        tests = [text for text, _ in diagram.side(step).lines]
-    if path.last.missing and path.last.learnt:
-        tests.append("missing")
-    return " or ".join(filter(None, tests)) or "unseen"
-
-
-def interval(diagram: Diagram, number: int) -> dict[str, object]:
-    """Return a node's interval as text. That of an equation moves, and so has its `reach` too."""
-    tree, held_out = diagram.tree, diagram.tree.held_out
-    if held_out is None or held_out.most_coverage < COVERAGE:
-        return {"interval": ""}
-    fit = tree.nodes[number].fit
-    if isinstance(fit.prediction, Constant):
-        low, high = tree.interval(number, fit.value, COVERAGE)
-        return {"interval": f"{diagram.notation.value(low)} to {diagram.notation.value(high)}"}
-    reach = held_out.reach(number, COVERAGE)
-    steps = [("-" if step < 0 else "+") + diagram.notation.value(abs(step)) for step in reach]
-    return {"interval": f"{' to '.join(steps)} from the prediction", "reach": reach}
+def programs(tree: Tree) -> dict[str, str]:
+    """Return the exports that route a row and evaluate its equation. A user's own leaf has none."""
+    found = {"node.js": JavaScript(tree, node=True).program()}
+    kinds = {type(node.fit.prediction) for node in tree.nodes}
+    if Equation in kinds and kinds <= {Constant, Equation}:
+        found["predict.js"] = JavaScript(tree).program()
+    return found

@@ -3,12 +3,22 @@
 import { byId, element, fill } from "./dom.js";
 
 // Lengths are in em, so that zooming is a change of font size.
-const BOX_WIDTH = 12;
-const BOX_HEIGHT = 4;
-const COLUMN = 14;
-const LINE = 4.5;
+const TEXT_LINE = 1.2;
+const BOX_PADDING = { across: 2.4, down: 0.6 };
+const GAP = { across: 2, down: 0.45 };
 const THINNEST_EDGE = 0.1;
 const WIDEST_EDGE = 1.2;
+
+/** A branch is at most this far below its topmost end, so that its first child is always near. */
+const MOST_DROP = 12;
+
+/** The largest drawing that one sheet of paper holds in type of over 6 points. */
+const SHEET = { width: 74, height: 90 };
+
+/** @typedef {{ left: number, middle: number, width: number, height: number }} Frame */
+
+const ruler = /** @type {CanvasRenderingContext2D} */ (element("canvas", {}).getContext("2d"));
+ruler.font = `100px ${getComputedStyle(document.body).fontFamily}`;
 
 const SVG = "http://www.w3.org/2000/svg";
 
@@ -64,7 +74,10 @@ export class Diagram {
    */
   openOnly(branches, selected) {
     this.opened = new Set(branches);
-    this.draw();
+    const { width, height } = this.draw();
+    this.pane.style.setProperty("--fitted-width", String(width));
+    this.pane.style.setProperty("--fitted-height", String(height));
+    this.pane.scrollTo(0, 0);
     this.select(selected);
   }
 
@@ -165,76 +178,104 @@ export class Diagram {
     event.preventDefault();
   }
 
-  /** Return the top of each node that is shown. Ends get a line each, and a branch is midway. */
-  layout() {
-    /** @type {Map<number, number>} */
-    const tops = new Map();
-    let lines = 0;
-    for (const [number, { parent }] of this.contents.nodes.entries()) {
-      if (parent !== null && !(tops.has(parent) && this.isOpen(parent))) continue;
-      tops.set(number, lines * LINE);
-      if (!this.isOpen(number)) lines += 1;
+  /**
+   * Return a box's last line: its prediction, its size and its number.
+   * @param {number} number
+   */
+  figures(number) {
+    const { value, rows } = this.contents.nodes[number];
+    let size = rows ? ` · ${rows} ${rows === "1" ? "row" : "rows"}` : "";
+    if (this.children[number].length && !this.isOpen(number)) {
+      size = ` · ${this.leafCounts[number].toLocaleString("en")} leaves`;
     }
-    for (const number of [...tops.keys()].reverse()) {
-      if (!this.isOpen(number)) continue;
-      const below = this.children[number].map((child) => tops.get(child) ?? 0);
-      tops.set(number, (below[0] + below[below.length - 1]) / 2);
-    }
-    return { tops, height: lines * LINE };
+    return [value, size, `  #${number}`];
   }
 
+  /** Return the frame of each box that is shown. A column is as wide as its longest text. */
+  layout() {
+    /** @type {Map<number, Frame>} */
+    const frames = new Map();
+    /** @type {number[]} */
+    const widths = [];
+    let bottom = 0;
+    for (const [number, { parent, lines }] of this.contents.nodes.entries()) {
+      if (parent !== null && !(frames.has(parent) && this.isOpen(parent))) continue;
+      const texts = [...lines, this.figures(number).join("")];
+      const width = Math.max(...texts.map((text) => ruler.measureText(text).width)) / 100;
+      const height = texts.length * TEXT_LINE + BOX_PADDING.down;
+      const depth = this.depths[number];
+      widths[depth] = Math.max(widths[depth] ?? 0, width + BOX_PADDING.across);
+      frames.set(number, { left: 0, middle: bottom + height / 2, width, height });
+      if (!this.isOpen(number)) bottom += height + GAP.down;
+    }
+    const lefts = [0];
+    for (const [depth, width] of widths.entries()) lefts.push(lefts[depth] + width + GAP.across);
+    for (const [number, frame] of [...frames].reverse()) {
+      frame.left = lefts[this.depths[number]];
+      frame.width = widths[this.depths[number]];
+      if (!this.isOpen(number)) continue;
+      const below = this.children[number].map((child) => frames.get(child)?.middle ?? 0);
+      const midway = (below[0] + below[below.length - 1]) / 2;
+      frame.middle = Math.min(midway, frame.middle + MOST_DROP);
+    }
+    return { frames, width: lefts[widths.length] - GAP.across, height: bottom - GAP.down };
+  }
+
+  /** Put the open parts into the page, and return their size. */
   draw() {
-    const { tops, height } = this.layout();
+    const { frames, width, height } = this.layout();
     const edges = document.createElementNS(SVG, "svg");
-    let width = 0;
+    let leaves = 0;
     this.boxes.clear();
-    for (const [number, top] of tops) {
-      const left = this.depths[number] * COLUMN;
+    for (const [number, frame] of frames) {
       const { parent, share } = this.contents.nodes[number];
-      if (parent !== null) edges.append(edge(left, tops.get(parent) ?? 0, top, share));
-      const box = this.newBox(number);
-      box.style.cssText = `left: ${left}em; top: ${top}em`;
-      this.boxes.set(number, box);
-      width = Math.max(width, left + BOX_WIDTH);
+      const above = parent === null ? undefined : frames.get(parent);
+      if (above) edges.append(edge(above, frame, share));
+      this.boxes.set(number, this.newBox(number, frame));
+      if (!this.children[number].length) leaves += 1;
     }
     edges.setAttribute("viewBox", `0 0 ${width} ${height}`);
     edges.ariaHidden = "true";
     const canvas = byId("canvas");
-    canvas.style.cssText = `--width: ${width}; --height: ${height};
-      --box-width: ${BOX_WIDTH}em; --box-height: ${BOX_HEIGHT}em`;
+    canvas.style.cssText = `--width: ${width}; --height: ${height}`;
+    canvas.classList.toggle("is-large", width > SHEET.width || height > SHEET.height);
     fill(canvas, [edges, ...this.boxes.values()]);
+    const hidden = this.leafCounts[0] - leaves;
+    const count = `${hidden.toLocaleString("en")} of ${this.leafCounts[0].toLocaleString("en")}`;
+    byId("boxes-count").textContent = hidden ? `${count} leaves are inside the dashed boxes` : "";
+    return { width, height };
   }
 
-  /** @param {number} number */
-  newBox(number) {
-    const node = this.contents.nodes[number];
-    const name = node.feature === null ? "all rows" : this.contents.features[node.feature].name;
-    const isBranch = this.children[number].length > 0;
+  /**
+   * @param {number} number
+   * @param {Frame} frame
+   */
+  newBox(number, { left, middle, width, height }) {
+    const { lines, colour, step } = this.contents.nodes[number];
+    const [value, size, name] = this.figures(number);
     const isOpen = this.isOpen(number);
-    const leaves = `${this.leafCounts[number].toLocaleString("en")} leaves`;
-    const rows = node.size.split(", ")[0]; // a box has no room for events and exposure
-    const size = isBranch && !isOpen ? leaves : rows;
-    const swatch = element("i", {});
-    swatch.style.background = node.colour;
     const box = element(
       "div",
-      { id: `node-${number}`, className: "box", role: "treeitem", title: `${name} ${node.test}` },
-      swatch,
-      element("span", {}, name),
-      element("span", {}, node.test),
-      element("span", {}, element("b", {}, node.brief), element("small", {}, size && ` · ${size}`)),
+      { id: `node-${number}`, className: "box", role: "treeitem", title: step?.[1] ?? "" },
+      element("i", {}),
+      ...lines.map((line) => element("span", {}, line)),
+      element("span", {}, element("small", {}, name), element("b", {}, value), size),
     );
+    box.style.cssText = `--left: ${left}em; --top: ${middle - height / 2}em; --colour: ${colour};
+      --box-width: ${width}em; --box-height: ${height}em; --depth: ${this.depths[number]}`;
     box.ariaLevel = String(this.depths[number] + 1);
-    const sign = element("span", { className: "sign", ariaHidden: "true" }, isOpen ? "−" : "+");
-    if (isBranch) {
+    const sign = element("div", { className: "sign", ariaHidden: "true" }, isOpen ? "−" : "+");
+    if (this.children[number].length) {
       box.ariaExpanded = String(isOpen);
       box.append(sign);
     }
     box.onclick = (event) => {
-      // An open branch can be read without closing it. A second click, or its sign, closes it.
-      const isToggled = !isOpen || number === this.selected || event.target === sign;
-      if (isBranch && isToggled) this.toggle(number);
+      // An open branch can be read without closing it. Only its sign closes it.
+      if (box.ariaExpanded === "false" || event.target === sign) this.toggle(number);
       else this.select(number);
+      const facts = byId("node-facts");
+      const isBelow = facts.offsetTop > this.pane.offsetTop + this.pane.offsetHeight;
+      if (isBelow) facts.scrollIntoView({ block: "nearest" });
     };
     return box;
   }
@@ -242,18 +283,15 @@ export class Diagram {
 
 /**
  * Return the curve from a parent to a child, as wide as the child's share of the rows.
- * @param {number} left The child's.
- * @param {number} parentTop
- * @param {number} top
+ * @param {Frame} parent
+ * @param {Frame} child
  * @param {number} share
  */
-function edge(left, parentTop, top, share) {
-  const start = left - COLUMN + BOX_WIDTH;
-  const middle = (start + left) / 2;
-  const from = parentTop + BOX_HEIGHT / 2;
-  const to = top + BOX_HEIGHT / 2;
+function edge({ left, width, middle: from }, { left: end, middle: to }, share) {
+  const start = left + width;
+  const bend = (start + end) / 2;
   const path = document.createElementNS(SVG, "path");
-  path.setAttribute("d", `M${start} ${from} C${middle} ${from} ${middle} ${to} ${left} ${to}`);
+  path.setAttribute("d", `M${start} ${from} C${bend} ${from} ${bend} ${to} ${end} ${to}`);
   path.setAttribute("stroke-width", String(THINNEST_EDGE + (WIDEST_EDGE - THINNEST_EDGE) * share));
   return path;
 }

@@ -1,4 +1,4 @@
-// Making elements. Text only ever enters the page as text nodes, and so is never read as markup.
+// Making elements. The viewer puts text into the page as text nodes, never as markup.
 
 /** @param {string} id */
 export function byId(id) {
@@ -33,11 +33,12 @@ export function fill(parent, children) {
 /**
  * Fill a description list, leaving out the headings that have no text.
  * @param {string} id
- * @param {string[][]} pairs
+ * @param {(string | undefined)[][]} pairs
  */
 export function showPairs(id, pairs) {
-  const known = pairs.filter(([, text]) => text);
-  const items = known.flatMap(([name, text]) => [element("dt", {}, name), element("dd", {}, text)]);
+  const items = pairs.flatMap(([name = "", text]) =>
+    text ? [element("div", {}, element("dt", {}, name), element("dd", {}, text))] : [],
+  );
   fill(byId(id), items);
 }
 
@@ -60,11 +61,10 @@ export function showTable(id, [headings, ...rows]) {
 /**
  * Return one of Python's pictures as an element.
  * @param {string} svg
- * @param {string} name
+ * @param {string} name For those who cannot see it.
  */
 export function picture(svg, name) {
   const drawing = new DOMParser().parseFromString(svg, "image/svg+xml").documentElement;
   drawing.setAttribute("aria-label", name);
-  const caption = element("figcaption", {}, name);
-  return element("figure", {}, caption, element("div", { className: "scroller" }, drawing));
+  return element("figure", {}, element("div", { className: "scroller" }, drawing));
 }

@@ -1,39 +1,23 @@
 // The table of leaves, which sorts by any column.
-/** @import { Contents, TreeNode } from "./types.js" */
+/** @import { Contents, Figures, TreeNode } from "./types.js" */
 import { byId, element, fill, tableRow } from "./dom.js";
 
 /** A browser takes seconds to lay out thousands of rules, so the rest wait until asked for. */
 const FIRST_LEAVES = 100;
 
-/**
- * @typedef {object} Column
- * @property {string} name
- * @property {(leaf: Leaf) => string} text
- * @property {boolean} [isWords] Otherwise it sorts by the number that its text starts with.
- */
+/** The columns that sort as text. The others sort by their first number. */
+const WORDS = ["rule", "equation"];
 
-/** @typedef {TreeNode & { number: number }} Leaf */
+/** @type {Record<string, number>} */
+const SUFFIXES = { k: 1e3, M: 1e6, B: 1e9, T: 1e12 };
 
 /**
- * Return the columns that have anything to show.
- * @param {Contents} contents
- * @param {Leaf[]} leaves
+ * Return the first number in a figure, such as "-$1.2M to $3,400".
+ * @param {string} text
  */
-function leafColumns(contents, leaves) {
-  const hasEquations = leaves.some((leaf) => leaf.equation);
-  /** @type {Column[]} */
-  const columns = [
-    { name: "node", text: (leaf) => String(leaf.number) },
-    { name: hasEquations ? "mean prediction" : "prediction", text: (leaf) => leaf.value },
-    { name: "rows", text: (leaf) => (leaf.rows ? String(leaf.rows) : "") },
-    { name: "events", text: (leaf) => leaf.events },
-    { name: "exposure", text: (leaf) => leaf.exposure },
-    { name: contents.errorName, text: (leaf) => leaf.error },
-    { name: contents.intervalName, text: (leaf) => leaf.interval },
-    { name: "rule", text: (leaf) => leaf.rule, isWords: true },
-    { name: "equation", text: (leaf) => leaf.equation, isWords: true },
-  ];
-  return columns.filter((column) => leaves.some(column.text));
+function numberIn(text) {
+  const number = /(-?)\D*([\d.]+(?:e[-+]\d+)?)([kMBT]?)/.exec(text.replaceAll(",", ""));
+  return number ? Number(number[1] + number[2]) * (SUFFIXES[number[3]] ?? 1) : 0;
 }
 
 export class LeafTable {
@@ -41,14 +25,13 @@ export class LeafTable {
    * @param {Contents} contents
    * @param {(node: number) => void} onChoose
    */
-  constructor(contents, onChoose) {
-    const branches = new Set(contents.nodes.map((node) => node.parent));
-    const numbered = contents.nodes.map((node, number) => ({ ...node, number }));
-    this.leaves = numbered.filter((node) => !branches.has(node.number));
-    this.columns = leafColumns(contents, this.leaves);
+  constructor({ nodes, columns }, onChoose) {
+    const branches = new Set(nodes.map((node) => node.parent));
+    this.leaves = nodes.filter((_, number) => !branches.has(number));
+    this.columns = columns;
     this.onChoose = onChoose;
     this.most = FIRST_LEAVES;
-    this.headings = this.columns.map((column) => this.heading(column));
+    this.headings = this.columns.map(([key, name]) => this.heading(key, name));
     this.headings[0].ariaSort = "ascending";
     this.body = element("tbody", {});
     fill(byId("leaves"), [element("thead", {}, element("tr", {}, ...this.headings)), this.body]);
@@ -62,33 +45,35 @@ export class LeafTable {
     this.draw();
   }
 
-  /** @param {Column} column */
-  heading(column) {
-    const button = element("button", {}, column.name);
-    const heading = element("th", { className: column.isWords ? "words" : "" }, button);
+  /**
+   * @param {keyof Figures} key
+   * @param {string} name
+   */
+  heading(key, name) {
+    const button = element("button", {}, name);
+    const heading = element("th", { className: key }, button);
     button.onclick = () => {
       const isDescending = heading.ariaSort === "ascending";
       for (const each of this.headings) each.ariaSort = null;
       heading.ariaSort = isDescending ? "descending" : "ascending";
       this.leaves.sort((one, other) => {
-        const [a, b] = [column.text(one), column.text(other)];
-        return column.isWords ? a.localeCompare(b) : parseFloat(a) - parseFloat(b);
+        const [a, b] = [one[key] ?? "", other[key] ?? ""];
+        return WORDS.includes(key) ? a.localeCompare(b) : numberIn(a) - numberIn(b);
       });
       if (isDescending) this.leaves.reverse();
       this.draw();
+      byId("leaves-pane").scrollTop = 0;
     };
     return heading;
   }
 
-  /** @param {Leaf} leaf */
+  /** @param {TreeNode} leaf */
   row(leaf) {
-    const [number, ...texts] = this.columns.map((column) => column.text(leaf));
+    const [number, ...texts] = this.columns.map(([key]) => leaf[key] ?? "");
     const button = element("button", { ariaLabel: `Show node ${number} in the tree` }, number);
-    button.onclick = () => this.onChoose(leaf.number);
+    button.onclick = () => this.onChoose(Number(number));
     const row = tableRow("td", [button, ...texts]);
-    for (const [place, heading] of this.headings.entries()) {
-      row.cells[place].className = heading.className;
-    }
+    for (const [place, [key]] of this.columns.entries()) row.cells[place].className = key;
     return row;
   }
 

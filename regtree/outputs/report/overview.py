@@ -1,124 +1,210 @@
-"""The head of the page: what was fitted, on what, and how its errors compare with the mean's."""
+"""The parts of the page that are plain HTML, and so can be read where scripts are forbidden."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping
-from math import sqrt
+from collections.abc import Iterable, Iterator, Mapping
+from heapq import nlargest
+from typing import NamedTuple
 
-from ...inputs.dataset import Dataset
-from ...model.held_out import Scores, scores
-from ...model.losses import SquaredError
+from ...inputs.constraints import constraints, directions_of
 from ...model.paths import follow
-from ...model.tree import Tree
+from ..canvas.svg import escaped
+from ..plots.plots import predictions_plot, pruning_plot
 from ..text.evaluation import evaluation
-from ..text.facts import aims, shape, training_error
-from ..text.notation import Notation, counted, figure, visible
+from ..text.explanation import COVERAGE
+from ..text.facts import aims, held_out_remarks, shape, training_error
+from ..text.notation import counted
+from ..text.rules import footnote
+from .contents import Report
 
-Errors = tuple[str, str, str]
-"""A measure's name, the tree's error, and that of one value for all rows; "" if it is unknown."""
+MEANINGS = {
+    "RMSE": "the root mean squared error: a typical miss, in which large misses count for more",
+    "MAE": "the mean absolute error: the average size of a miss",
+    "pinball loss": "the average miss, in which too low and too high are weighed by the quantile",
+    "deviance": "the usual error for counts. Where events are rare it is mostly luck, so a few "
+    "percent less can be a large gain",
+}
+"""What each measure is, for a reader who has not met it."""
 
 SAME_ERROR = 1e-6
 """Errors that differ by less than this share of the targets' spread differ only by rounding."""
 
+LISTED_DRIVERS, LEAST_NAMED = 6, 0.1
+"""So many features get a bar. The summary names the first, and any other that has this share."""
 
-def facts(
-    tree: Tree, parameters: Mapping[str, object], used: Collection[int]
-) -> Iterator[tuple[str, str]]:
-    """Yield a heading and a line for each thing that is known of the fit."""
-    yield "Target", visible(tree.schema.target)
-    for heading, line in aims(tree, parameters):
-        yield heading, visible(line)
-    for feature in tree.features:
-        if feature.ordered:
-            yield "Order", visible(f"{feature.name}: {' < '.join(feature.levels)}")
-    if tree.root.fit.rows:
-        weighted = f", weighted by {visible(tree.schema.weights)}" if tree.schema.weights else ""
-        yield "Fitted on", Notation(tree).size(tree.root.fit) + weighted
-    yield "Features", f"{len(tree.features):,}, of which the tree uses {len(used):,}"
-    sizing = ", sized by cross-validation" if tree.sizes else ""
-    yield "Tree", shape(tree) + sizing
-    given = [
-        f"{name}={value!r}"
-        for name, value in parameters.items()
-        if name not in ("monotonic_cst", "ordered")  # told above
-    ]
-    if given:
-        yield "Parameters", ", ".join(given)
+PLAIN_LEAVES = 500
+"""Plain HTML is not compressed, so thousands of rules would make the page too large to mail."""
 
 
-def errors(tree: Tree, data: Dataset | None) -> Iterator[Errors]:
-    """Yield a heading, and then the errors on held-out, on training and on given rows."""
-    root, measure = tree.root.fit, tree.loss.measure
-    yield "error", "this tree", "the mean" if isinstance(tree.loss, SquaredError) else "one leaf"
-    if tree.held_out:
-        yield held_out_errors(tree, tree.held_out.scores)
-    if root.rows and not (data and is_training(tree, data)):
-        constant = figure(tree.training_error(root)) if tree.constants else ""
-        yield f"training {measure}", figure(training_error(tree)), constant
-    if data is not None:
-        name = f"{measure} on the {counted(len(data.targets), 'given row')}"
-        if is_training(tree, data):
-            name = f"training {measure}"
-        same_for_all = scores(tree.loss, data.targets, [root.value] * len(data.rows), data.weights)
-        yield name, figure(evaluation(tree, data).error), figure(same_for_all.error)
+class ErrorLine(NamedTuple):
+    """Some `rows` in words, the tree's `error` on them, and that of guessing one value."""
+
+    rows: str
+    error: float
+    baseline: float | None
 
 
-def held_out_errors(tree: Tree, held_out: Scores) -> Errors:
-    """Return the held-out error, beside that of one value for the same rows."""
-    constant = ""
-    if has_validated_constant(tree, held_out):
-        constant = figure(tree.loss.typical(tree.sizes[0].cv_error))
-    elif isinstance(tree.loss, SquaredError) and held_out.r_squared < 1:
-        # R squared is 1 - (the tree's RMSE / the RMSE of these rows' own mean) ** 2.
-        constant = figure(held_out.rmse / sqrt(1 - held_out.r_squared))
-    return f"held-out {tree.loss.measure}", figure(held_out.error), constant
+def overview(report: Report) -> dict[str, str]:
+    """Return the markup for each blank in viewer.html."""
+    tree, loss = report.tree, report.tree.loss
+    lines = list(error_lines(report))
+    errors = [(rows, *map(report.error, figures)) for rows, *figures in lines]
+    headings = {"of": f"{loss.measure} on", "error": "this tree", "guess": f"guessing {loss.aim}"}
+    ranked = sorted(zip(tree.schema.names, tree.importances()), key=lambda pair: -pair[1])
+    drivers = {name: share for name, share in ranked[:LISTED_DRIVERS] if share}
+    bar = '<tr><td>{0}<td><svg><rect width="{1:.1%}" height="100%"/></svg><td>{1:.1%}'.format
+    return {
+        "summary": f"{purpose(report, drivers)} {accuracy(report, lines[0]) if lines else ''}",
+        "errors": table(headings, errors),
+        "remarks": escaped(" ".join(remarks(report))),
+        "drivers": "".join(bar(escaped(name), share) for name, share in drivers.items()),
+        "leaves": leaves(report),
+        "footnotes": escaped(" ".join(footnotes(report))),
+        "pictures": "".join(pictures(report)),
+        "facts": "".join(
+            f"<div><dt>{name}<dd>{escaped(line)}</div>" for name, line in facts(report)
+        ),
+    }
 
 
-def has_validated_constant(tree: Tree, held_out: Scores) -> bool:
-    """Tell whether the table of sizes starts with one value's error on the same held-out rows.
+def table(headings: Mapping[str, str], rows: Iterable[Iterable[object]]) -> str:
+    """Return the inside of a table, whose headings go by the class of their column."""
 
-    That table caps the heaviest weights. So with weights, R squared is the better way to an RMSE.
-    """
-    root = tree.root.fit
-    if isinstance(tree.loss, SquaredError) and root.weight != root.rows:
-        return False
-    return bool(tree.constants and tree.sizes) and held_out.rows == root.rows
+    def line(cell: str, texts: Iterable[object]) -> str:
+        cells = zip(headings, map(str, texts))
+        return "<tr>" + "".join(f'<{cell} class="{key}">{escaped(text)}' for key, text in cells)
+
+    body = "".join(line("td", row) for row in rows)
+    return body and f"<thead>{line('th', headings.values())}</thead><tbody>{body}</tbody>"
 
 
-def is_training(tree: Tree, data: Dataset) -> bool:
-    """Tell whether these are the training rows: each leaf gets as many, with the same error.
+def bold(text: str) -> str:
+    """Return the markup of text that stands out."""
+    return f"<b>{escaped(text)}</b>"
+
+
+def purpose(report: Report, drivers: Mapping[str, float]) -> str:
+    """Say what is predicted, and from what."""
+    what = report.tree.predicted.removeprefix("predicted ")
+    start = f"This tree predicts {'' if what == report.tree.schema.target else 'the '}{bold(what)}"
+    if not drivers:
+        return f"{start}."
+    first, *rest = drivers
+    named = [first, *(name for name in rest if drivers[name] >= LEAST_NAMED)]
+    *others, last = map(bold, named)
+    names = f"{', '.join(others)} and {last}" if others else last
+    return f"{start}{'' if len(named) == len(drivers) else ', mainly'} from {names}."
+
+
+def accuracy(report: Report, line: ErrorLine) -> str:
+    """Say how far off the tree is. Only some measures are the size of a typical miss."""
+    loss = report.tree.loss
+    verb = "it is typically off by" if loss.aims_at_the_middle else f"its {loss.measure} is"
+    text = f"On {line.rows} {escaped(verb)} {bold(report.error(line.error))}"
+    if line.baseline is None:
+        return f"{text}."
+    return f"{text}, against {bold(report.error(line.baseline))} for guessing {escaped(loss.aim)}."
+
+
+def error_lines(report: Report) -> Iterator[ErrorLine]:
+    """Yield the errors on held-out, on given and on training rows: the most telling first."""
+    tree, data, root = report.tree, report.data, report.tree.root.fit
+    if held_out := tree.held_out:
+        rows = "later rows" if held_out.dealing == "time" else "new rows"
+        yield ErrorLine(rows, held_out.scores.error, held_out.baseline)
+    if data:
+        found = evaluation(tree, data)
+        yield ErrorLine(rows_name(report), found.error, found.baseline)
+    if root.rows and not is_training(report):
+        baseline = tree.training_error(root) if tree.constants else None
+        yield ErrorLine("its training rows", training_error(tree), baseline)
+
+
+def rows_name(report: Report) -> str:
+    """Say which rows the data is."""
+    return "its training rows" if is_training(report) else "the given rows"
+
+
+def is_training(report: Report) -> bool:
+    """Tell whether the data is the training rows: each leaf gets as many, with the same error.
 
     The error that an equation keeps need not be that of its final predictions, and is not compared.
     """
-    if len(data.targets) != tree.root.fit.rows:
+    tree, data = report.tree, report.data
+    if not data or len(data.targets) != tree.root.fit.rows:
         return False
     arrivals = Counter(follow(tree.start, row) for row in data.rows)
     if any(tree.nodes[end].fit.rows != rows for end, rows in arrivals.items()):
         return False
-    if not tree.constants:
-        return True
     difference = abs(evaluation(tree, data).error - training_error(tree))
-    return difference <= SAME_ERROR * Notation(tree).scale
+    return not tree.constants or difference <= SAME_ERROR * report.notation.scale
 
 
-def remarks(tree: Tree, data: Dataset | None) -> Iterator[str]:
-    """Yield what a reader must know to judge the figures."""
+def remarks(report: Report) -> Iterator[str]:
+    """Yield what a reader must know to judge the errors."""
+    tree, loss = report.tree, report.tree.loss
+    yield f"The {loss.measure} is {MEANINGS.get(loss.measure, f'the mean {loss.name}')}."
     if tree.held_out:
         rows = counted(tree.held_out.scores.rows, "row")
-        yield f"Held-out error is what to expect. It was measured on {rows}, each unseen."
-        is_squared = isinstance(tree.loss, SquaredError)
-        if is_squared and not has_validated_constant(tree, tree.held_out.scores):
-            yield "Beside it is the error of those rows' own mean."
+        yield f"The first line is the held-out error, measured on {rows} that were not learnt from."
+        yield from held_out_remarks(tree)
     else:
         yield (
             "This tree has no held-out error, and so no intervals. On new rows, expect more than "
             'its training error. To measure it, fit with pruning="cv" or call calibrated(X, y).'
         )
-    if tree.loss.is_for_counts:
-        yield (
-            "Deviance is the usual error for counts. Luck makes up most of it where events are "
-            "rare, so a few percent less than one leaf's can be a large gain."
-        )
-    if data is None:
-        yield "This report was made without data, so it has no plots of rows."
-    elif not is_training(tree, data):
+    if report.data and not is_training(report):
         yield "The error on the given rows is held-out only if the tree saw none of them."
+
+
+def leaves(report: Report) -> str:
+    """Return the table of the leaves, or of the largest. The viewer replaces it by all of them."""
+    nodes, columns = report.tree.nodes, report.columns()
+    numbers = [number for number, node in enumerate(nodes) if not node.children]
+    largest = sorted(nlargest(PLAIN_LEAVES, numbers, key=lambda number: nodes[number].fit.rows))
+    rows = ([report.nodes[number].get(key, "") for key in columns] for number in largest)
+    caption = f"<caption>These are the {PLAIN_LEAVES} largest of {len(numbers):,} leaves.</caption>"
+    return (caption if largest != numbers else "") + table(columns, rows)
+
+
+def footnotes(report: Report) -> Iterator[str]:
+    """Yield what a reader of the table of leaves must know."""
+    if "interval" in report.columns():
+        what = "rates" if report.tree.schema.exposure else "actual values"
+        yield (
+            f"An interval holds the {what} of {COVERAGE:.0%} of single rows. "
+            "It is not the margin of error of the leaf's prediction."
+        )
+    yield from footnote(report.tree, report.notation)
+    if row := report.options.highlight:
+        yield f"The highlighted row ends at node {follow(report.tree.start, row)}."
+
+
+def pictures(report: Report) -> Iterator[str]:
+    """Yield each plot that can be made. It has its own heading."""
+    figure = '<figure><div class="scroller">{}</div><figcaption>{}</figcaption></figure>'.format
+    if report.data:
+        plot = predictions_plot(report.plotted, report.data)
+        yield figure(plot, f"What the tree predicts for {rows_name(report)}.")
+    if report.tree.sizes:
+        caption = "More leaves always fit the training rows better, but only some help on others."
+        yield figure(pruning_plot(report.plotted), caption)
+
+
+def facts(report: Report) -> Iterator[tuple[str, str]]:
+    """Yield a heading and a line for each thing that is known of the fit."""
+    tree, given = report.tree, dict(report.parameters)
+    constrained = constraints(given.pop("monotonic_cst", None))
+    directions = directions_of(constrained, report.unlabelled.schema.names)
+    yield from aims(tree, {"monotonic_cst": directions})
+    for feature in tree.features:
+        if feature.ordered:
+            yield "Order", f"{feature.name}: {' < '.join(feature.levels)}"
+    if tree.root.fit.rows:
+        weighted = f", weighted by {tree.schema.weights}" if tree.schema.weights else ""
+        yield "Fitted on", report.notation.size(tree.root.fit) + weighted
+    yield "Features", f"{len(tree.features):,}, of which the tree uses {len(report.examples):,}"
+    yield "Tree", shape(tree) + (", sized by cross-validation" if tree.sizes else "")
+    # The order is told above, and the number of processes changes nothing in a tree.
+    told = [f"{name}={given[name]!r}" for name in given if name not in ("ordered", "n_jobs")]
+    if told:
+        yield "Parameters", ", ".join(told)

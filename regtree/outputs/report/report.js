@@ -28,7 +28,8 @@ for (const [name, code] of Object.entries(held.programs)) {
   addresses.set(name, URL.createObjectURL(new Blob([code], { type: "text/javascript" })));
 }
 
-showTree(held.contents, {
+await showTree(held.contents, {
+  hasPlots: 0 in held.plots,
   plot: async (node) => held.plots[node],
   program: (name) => import(addresses.get(name) ?? name),
 });

@@ -1,51 +1,47 @@
 // The form for one row. The tree's own JavaScript export routes the row and evaluates equations.
-/** @import { Cell, Contents, Feature, Program, Source, TreeNode } from "./types.js" */
+/** @import { Cell, Contents, Program, Source, TreeNode } from "./types.js" */
 import { pathTo } from "./diagram.js";
-import { byId, element, fill, showPairs, showTable } from "./dom.js";
+import { byId, fill, showPairs, showTable } from "./dom.js";
+import { Field, OTHER_LEVEL } from "./fields.js";
 
-/** @typedef {HTMLInputElement | HTMLSelectElement} Field */
+/** How many digits of a float can be trusted. */
+const FLOAT_DIGITS = 15;
 
-/** Stands for a level that training never saw. */
-const OTHER_LEVEL = "\0another level";
-
-/** The most decimals that `toFixed` takes. */
-const MOST_DECIMALS = 100;
-
-/** @type {Field[]} By feature. They are kept, so that a row outlasts a change of tree. */
+/** @type {Field[]} By place in a row. They are kept, so that a row outlasts a change of tree. */
 const fields = [];
 
 /**
- * @param {Feature} feature
- * @returns {Field}
+ * Write a prediction with the digits and the unit that Python gives to those of the nodes.
+ * @param {Contents} contents
+ * @param {number} value
  */
-function newField(feature) {
-  if (feature.kind === "date") return element("input", { placeholder: "YYYY-MM-DD" });
-  if (feature.kind === "number") {
-    return element("input", { type: "number", step: "any", placeholder: "missing" });
-  }
-  const select = element("select", {});
-  const levels = feature.levels.map((level) => new Option(level, level));
-  fill(select, [new Option("(missing)", ""), ...levels, new Option("(another)", OTHER_LEVEL)]);
-  return select;
+function brief({ digits, scale, unit: [before, after] }, value) {
+  const power = (/** @type {number} */ number) => Math.floor(Math.log10(Math.abs(number)));
+  const needed = scale ? Math.max(digits, power(value) - power(scale) + 2) : digits;
+  const maximumSignificantDigits = Math.min(needed, FLOAT_DIGITS);
+  const text = Math.abs(value).toLocaleString("en", { maximumSignificantDigits });
+  return `${value < 0 ? "-" : ""}${before}${text}${after}`;
 }
 
 /**
- * @param {Feature} feature
- * @param {number} place
- * @returns {Cell}
+ * Return the interval around an equation's value, as `HeldOut.interval` does in Python.
+ * @param {Contents} contents
+ * @param {number[]} margins
+ * @param {number} value
  */
-function cellOf(feature, place) {
-  if (!feature.isUsed) return null;
-  const { validity, value } = fields[place];
-  if (validity.badInput) throw new Error(`${feature.name} must be a number.`);
-  if (value === "") return null;
-  return feature.kind === "number" ? Number(value) : value;
+function intervalAround({ common, neverNegative }, [down, up, scale], value) {
+  const [low, high, near] = [value + down, value + up, scale / 2];
+  const ends = [
+    common?.filter((target) => low - near <= target && target <= low).pop() ?? low,
+    common?.find((target) => high <= target && target <= high + near) ?? high,
+  ];
+  return neverNegative ? ends.map((end) => Math.max(end, 0)) : ends;
 }
 
 /**
  * Return the prediction and the interval, as text, of a row that ends at this node.
  * @param {Contents} contents
- * @param {Program | null} equations
+ * @param {Program | undefined} equations
  * @param {TreeNode} node
  * @param {Cell[]} row
  */
@@ -53,78 +49,66 @@ function predicted(contents, equations, node, row) {
   if (!node.equation) return [node.value, node.interval];
   if (!equations) return [`Only Python can evaluate ${node.equation}`, node.interval];
   const value = equations.predict(row);
-  const least = contents.neverNegative ? 0 : -Infinity;
-  const ends = (node.reach ?? []).map((step) => Math.max(value + step, least));
-  const decimals = Math.min(contents.decimals, MOST_DECIMALS);
-  return [value.toFixed(decimals), ends.map((end) => end.toFixed(decimals)).join(" to ")];
-}
-
-/**
- * Show each step of a row's way to a node.
- * @param {Contents} contents
- * @param {Cell[]} row
- * @param {number} end
- */
-function showPath(contents, row, end) {
-  const steps = pathTo(contents, end).map((number) => {
-    const { feature, test, value } = contents.nodes[number];
-    if (feature === null) return [String(number), "all rows", "", value];
-    const cell = row[feature] === OTHER_LEVEL ? "unseen" : String(row[feature] ?? "missing");
-    return [String(number), `${contents.features[feature].name} ${test}`, cell, value];
-  });
-  const valueName = contents.nodes[end].equation ? "mean prediction" : "prediction";
-  showTable("path", [["node", "condition", "this row", valueName], ...steps]);
+  const ends = node.margins ? intervalAround(contents, node.margins, value) : [];
+  return [brief(contents, value), ends.map((end) => brief(contents, end)).join(" to ")];
 }
 
 /**
  * Show the answer for the row in the form, and return the node at which it ends.
  * @param {Contents} contents
- * @param {Program} router
- * @param {Program | null} equations
+ * @param {Program[]} programs The one that routes a row, and any that evaluates equations.
  */
-function showAnswer(contents, router, equations) {
-  const row = contents.features.map(cellOf);
+function showAnswer(contents, programs) {
+  /** @type {Cell[]} */
+  const row = Array(contents.width).fill(null);
+  for (const { place } of contents.features) {
+    fields[place].cell((cell) => {
+      row[place] = cell; // the cells before it have passed, so any fault is this one's
+      for (const program of programs) program.predict(row);
+    });
+  }
+  const [router, equations] = programs;
   const end = router.predict(row);
   const node = contents.nodes[end];
   const [prediction, interval] = predicted(contents, equations, node, row);
+  const headings = Object.fromEntries(contents.columns);
   const isBranch = contents.nodes[end + 1]?.parent === end;
   showPairs("answer-facts", [
     ["prediction", prediction],
-    [contents.intervalName, interval],
+    [headings.interval, interval],
+    [headings.error, node.error],
     ["node", isBranch ? `${end}, where none of the branches takes this level` : String(end)],
-    [contents.errorName, node.error],
   ]);
-  showPath(contents, row, end);
+  const steps = pathTo(contents, end).map((number) => {
+    const { step, value } = contents.nodes[number];
+    if (!step) return [String(number), "all rows", "", value];
+    const cell = row[step[0]] === OTHER_LEVEL ? "unseen" : String(row[step[0]] ?? "missing");
+    return [String(number), step[1], cell, value];
+  });
+  showTable("path", [["node", "condition", "this row", headings.value], ...steps]);
   return end;
 }
 
 /**
- * Show a field for each feature that the tree uses, and answer whenever one changes.
+ * Show a field for each feature that the tree reads, and answer whenever one changes.
  * @param {Contents} contents
  * @param {Source} source
  * @param {(node: number) => void} onAnswer
  */
-export function showRowForm(contents, source, onAnswer) {
-  const labels = [];
-  for (const [place, feature] of contents.features.entries()) {
-    if (!feature.isUsed) continue;
-    fields[place] ??= newField(feature);
-    const name = feature.inSeconds ? `${feature.name}, in seconds` : feature.name;
-    labels.push(element("label", {}, element("span", {}, name), fields[place]));
-  }
+export async function showRowForm(contents, source, onAnswer) {
+  const labels = contents.features.map((each) => (fields[each.place] ??= new Field(each)).label);
   fill(byId("fields"), labels);
   byId("answer").hidden = true;
   byId("row-problem").textContent = "";
 
-  /** @param {Event} event */
+  /** @param {Event} [event] */
   async function answer(event) {
-    event.preventDefault();
+    event?.preventDefault();
     let problem = "";
     try {
-      const router = await source.program("node.js");
-      const equations = contents.exportsEquations ? await source.program("predict.js") : null;
+      const programs = await Promise.all(contents.programs.map(source.program));
       if (byId("row").oninput !== answer) return; // another tree has taken this one's place
-      onAnswer(showAnswer(contents, router, equations));
+      onAnswer(showAnswer(contents, programs));
     } catch (error) {
       problem = /** @type {Error} */ (error).message;
     }
@@ -133,4 +117,5 @@ export function showRowForm(contents, source, onAnswer) {
   }
   byId("row").oninput = answer;
   byId("row").onsubmit = answer;
+  if (contents.features.some((feature) => feature.highlighted)) await answer();
 }

@@ -1,7 +1,7 @@
 // Shows one tree in the parts of viewer.html, and joins those parts to each other.
 /** @import { Contents, Source } from "./types.js" */
 import { Diagram, pathTo } from "./diagram.js";
-import { byId, element, fill, picture, showPairs, showTable } from "./dom.js";
+import { byId, element, picture, showPairs } from "./dom.js";
 import { LeafTable } from "./leaves.js";
 import { connectDragging, connectZoom } from "./moving.js";
 import { showRowForm } from "./row.js";
@@ -13,26 +13,23 @@ connectZoom(byId("diagram"));
 connectDragging(byId("diagram"));
 
 /**
+ * Show a tree. The promise is kept once the plot of its first node is there too.
  * @param {Contents} contents
  * @param {Source} source
  */
-export function showTree(contents, source) {
-  showPairs("facts", contents.facts);
-  showTable("errors", contents.errors);
-  byId("errors").hidden = contents.errors.length === 1;
-  byId("remarks").textContent = contents.remarks.join(" ");
-  byId("footnotes").textContent = contents.footnotes.join(" ");
+export async function showTree(contents, source) {
+  document.body.classList.add("has-tree");
+  byId("tree").classList.toggle("has-plots", source.hasPlots);
   showLegend(contents);
-  const pictures = Object.entries(contents.pictures).map(([name, svg]) => picture(svg, name));
-  fill(byId("pictures"), pictures);
-
-  const diagram = new Diagram(contents, (number) => showNode(contents, source, number));
-  showRowForm(contents, source, (number) => diagram.select(number));
+  let shown = Promise.resolve();
+  const diagram = new Diagram(contents, (number) => (shown = showNode(contents, source, number)));
   new LeafTable(contents, (number) => {
     diagram.select(number);
     byId("tree").scrollIntoView();
     diagram.pane.focus({ preventScroll: true });
   });
+  await showRowForm(contents, source, (number) => diagram.select(number));
+  await shown;
 }
 
 /** @param {Contents} contents */
@@ -53,36 +50,30 @@ function showLegend({ legend, nodes, weightName }) {
 async function showNode(contents, source, number) {
   const node = contents.nodes[number];
   byId("node-name").textContent = `Node ${number}`;
-  showPairs("node-facts", [
-    ["rule", node.rule],
-    [node.equation ? "mean prediction" : "prediction", node.value],
-    ["equation", node.equation],
-    [contents.intervalName, node.interval],
-    ["fitted on", node.size],
-    [contents.errorName, node.error],
-  ]);
+  const [, ...figures] = contents.columns.map(([key, heading]) => [heading, node[key]]);
+  showPairs("node-facts", figures);
   selections += 1;
   const selection = selections;
-  for (const plotted of pathTo(contents, number).reverse()) {
-    const svg = await source.plot(plotted);
-    if (selection !== selections) return;
-    if (svg) {
-      const name = plotName(contents, plotted);
-      const excuse = plotted === number ? "" : `. There was no room for a plot of node ${number}.`;
-      byId("node-plot").replaceChildren(picture(svg, name + excuse));
-      return;
-    }
-  }
-  byId("node-plot").replaceChildren();
+  const plot = await nearestPlot(contents, source, number).catch((error) =>
+    element("p", { className: "problem" }, error.message),
+  );
+  if (selection === selections) byId("node-plot").replaceChildren(plot);
 }
 
 /**
  * @param {Contents} contents
+ * @param {Source} source
  * @param {number} number
  */
-function plotName({ nodes, features, dotsName }, number) {
-  const next = nodes[number + 1]; // a branch's first child
-  const asked = next?.parent === number ? next.feature : null;
-  const against = asked === null ? "" : `, against ${features[asked].name}`;
-  return `${dotsName} at node ${number}${against}`;
+async function nearestPlot(contents, source, number) {
+  for (const plotted of pathTo(contents, number).reverse()) {
+    const svg = await source.plot(plotted);
+    if (!svg) continue;
+    const name = `${contents.dotsName} at node ${plotted}, with the fit in orange.`;
+    const excuse = plotted === number ? "" : ` There was no room for a plot of node ${number}.`;
+    const figure = picture(svg, name);
+    figure.append(element("figcaption", {}, name + excuse));
+    return figure;
+  }
+  return "";
 }
