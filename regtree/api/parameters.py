@@ -103,6 +103,10 @@ def plain(name: str, value: Any) -> Any:
             return whole(name, value, 2)
         case "min_gain" | "ccp_alpha" | "max_error":
             return amount(name, value)
+        case "n_jobs":
+            if not whole(name, abs(value) if isinstance(value, int) else value, 0):
+                raise RegtreeError("n_jobs must be a number of processes, or -1 for every core.")
+            return int(value)
         case "time" if not isinstance(value, str):
             return whole("time, if it is not a column's name or None,", value, 0)
     return value
@@ -155,6 +159,7 @@ def training_data_for(
 def saved(parameters: Mapping[str, object]) -> dict[str, object]:
     """Return the parameters as JSON can hold them. Of a user's own leaf, that is its name."""
     record = {name: plain(name, value) for name, value in parameters.items()}
+    record["n_jobs"] = None  # it belongs to the machine, and changes no tree
     leaf = record["leaf"]
     if not isinstance(leaf, str):
         kind = type(leaf)

@@ -51,6 +51,14 @@ def tree_options(parser: ArgumentParser) -> None:
     add("--decreasing", action="append", metavar="COLS", help="more of this never predicts more")
     add("--ordered", action="append", metavar="COL=A,B,C", help="a category's levels, lowest first")
     add("--random-state", type=int, metavar="N", help="seeds the folds")
+    add(
+        "--jobs",
+        dest="n_jobs",
+        type=int,
+        default=-1,
+        metavar="N",
+        help="processes that grow trees (default: every core, for a large job)",
+    )
 
 
 def pruning_options(parser: ArgumentParser) -> None:

@@ -6,7 +6,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from typing import NamedTuple
 
 from ..arithmetic.stats import picker
@@ -23,6 +23,7 @@ from .size.curve import Curve, middles
 from .size.path import Grown
 from .validation.errors import held_out_errors, tamed
 from .validation.folds import FOLDS, Validation
+from .workers import processes, side_by_side
 
 
 class Training(NamedTuple):
@@ -122,6 +123,11 @@ class Trainer:
                 return
 
 
+def grown(settings: Settings, limits: Limits, data: Dataset, watcher: Watcher | None) -> Grown:
+    """Return the tree on some of the data. This is the work that other processes are sent."""
+    return settings.grown(data, limits, watcher)
+
+
 @dataclass
 class Attempt:
     """The trees that grow within some limits: one for each fold, and one on all the data."""
@@ -137,19 +143,21 @@ class Attempt:
         """What each fold learns from."""
         return [self.data.subset(fold.training) for fold in self.validation.folds]
 
-    def grown(self, data: Dataset) -> Grown:
-        """Return the tree on some of the data."""
-        return self.settings.grown(data, self.limits, self.watcher)
-
     @cached_property
     def whole(self) -> Grown:
         """The tree on all the data."""
-        return self.grown(self.data)
+        return self.settings.grown(self.data, self.limits, self.watcher)
 
     @cached_property
     def folds(self) -> list[Grown]:
-        """The tree of each fold."""
-        return list(map(self.grown, self.parts))
+        """The tree of each fold. With several processes, the whole tree grows beside them."""
+        work = partial(grown, self.settings, self.limits)
+        cells = len(self.data.targets) * len(self.data.features) * (len(self.parts) + 1)
+        jobs = processes(self.settings.n_jobs, cells)
+        if jobs == 1:
+            return [work(part, self.watcher) for part in self.parts]
+        self.whole, *folds = side_by_side(work, [self.data, *self.parts], jobs, self.watcher)
+        return folds
 
     @cached_property
     def curve(self) -> Curve:
@@ -163,13 +171,13 @@ class Attempt:
 
     def sized(self) -> "Validated":
         """Return the tree at the size that the folds advise."""
-        settings, path = self.settings, self.whole.path()
-        table = sizes(path, self.curve, settings.pruning)
+        settings, curve = self.settings, self.curve
+        table = sizes(self.whole.path(), curve, settings.pruning)
         step = chosen_step(table, settings.pruning, settings.leaf.has_equations)
         while step and table[step - 1].penalty <= (settings.ccp_alpha or 0.0):
             step -= 1  # the user's own penalty is a floor
         middle = middles([size.penalty for size in table])[step]
-        roots = [each.pruned(middle * rate) for each, rate in zip(self.folds, self.curve.rates)]
+        roots = [each.pruned(middle * rate) for each, rate in zip(self.folds, curve.rates)]
         return Validated(self, table[step].penalty, roots, tuple(table))
 
     def pruned(self, penalty: float | None) -> "Validated":
@@ -184,8 +192,8 @@ class CutBack(Attempt):
     def __init__(self, looser: Attempt, limits: Limits) -> None:
         super().__init__(looser.validation, looser.data, looser.settings, limits, None)
         self.parts = looser.parts
-        self.whole, *self.folds = (
-            Grown(trimmed(each.root, self.may_split)) for each in (looser.whole, *looser.folds)
+        *self.folds, self.whole = (
+            Grown(trimmed(each.root, self.may_split)) for each in (*looser.folds, looser.whole)
         )
 
     def may_split(self, place: Place) -> bool:
