@@ -3,7 +3,7 @@
 import sqlite3
 from collections import namedtuple
 from contextlib import closing
-from datetime import time, timedelta
+from datetime import date, datetime, time, timedelta
 
 import numpy as np
 import pandas as pd
@@ -94,6 +94,67 @@ def test_bins_durations_and_periods_are_features(column, kind):
     tree = from_json(RegressionTree(max_depth=1).fit({"x": column}, Y).to_json())
     assert tree.model_.features[0].kind == kind
     assert list(tree.predict(pd.DataFrame({"x": column}))) == Y
+
+
+def holders(values):
+    """The same values in a column of each library."""
+    narrow = (
+        [np.array(values, "float32"), pl.Series(values, dtype=pl.Float32)]
+        if values == REALS
+        else []
+    )
+    return [
+        values,
+        pd.Series(values),
+        pd.Categorical(values),
+        pl.Series(values),
+        pa.array(values),
+        *narrow,
+    ]
+
+
+REALS = [0.1, 2.2, 1234.56]
+DAYS = [date(2020, 1, day) for day in (1, 2, 3)]
+MIDNIGHTS = [datetime(2020, 1, day) for day in (1, 2, 3)]
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        holders(REALS),
+        [*holders([1, 2, 10]), *holders([1.0, 2.0, 10.0])],
+        [*holders(DAYS), *holders(MIDNIGHTS), np.array(DAYS, "M8[ns]"), list(map(str, DAYS))],
+        holders([datetime(2020, 1, 1, hour, 30) for hour in (1, 2, 3)]),
+        holders([timedelta(hours=hours) for hours in (1, 2, 30)]),
+        holders([True, False, None]),
+    ],
+    ids=["reals", "whole", "days", "moments", "durations", "truths"],
+)
+def test_the_same_value_is_the_same_level_from_any_library(columns):
+    for fitted in columns:
+        tree = RegressionTree(categorical="x", pruning=None).fit({"x": fitted}, [1, 5, 9])
+        for asked in columns:
+            assert tree.predict({"x": asked}) == [1, 5, 9]
+
+
+SIZES = ["S", "M", "L"]
+IN_ORDER = pd.DataFrame({"x": pd.Categorical(["L", "S", "M"], SIZES, ordered=True)})
+
+
+@pytest.mark.parametrize(
+    "X",
+    [
+        IN_ORDER,
+        pa.Table.from_pandas(IN_ORDER),
+        pa.RecordBatch.from_pandas(IN_ORDER),
+        pl.DataFrame({"x": pl.Series(["L", "S", "M"], dtype=pl.Enum(SIZES))}),
+    ],
+    ids=["pandas", "arrow table", "arrow batch", "polars"],
+)
+def test_an_ordered_type_keeps_its_order(X):
+    for names in None, ["size"]:
+        (feature,) = RegressionTree().fit(X, [9, 1, 5], feature_names=names).model_.features
+        assert (feature.ordered, list(feature.levels)) == (True, SIZES)
 
 
 def test_a_duration_is_refused_where_the_tree_learnt_bare_numbers():

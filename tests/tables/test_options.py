@@ -3,6 +3,7 @@
 import re
 from dataclasses import fields
 from datetime import date, datetime, timedelta
+from errno import EINVAL, ENOSPC
 
 import pytest
 
@@ -100,3 +101,17 @@ def test_only_data_is_told_to_skip_lines(command, file):
     assert "In 'ragged.csv'" in message
     assert "delete line 4 " in message
     assert "--skip-lines" not in message
+
+
+@pytest.mark.parametrize(
+    ("number", "name", "status"), [(EINVAL, None, 141), (EINVAL, "a?b", 2), (ENOSPC, None, 2)]
+)
+def test_a_pipe_that_windows_has_closed_is_no_mistake(
+    command, file, monkeypatch, number, name, status
+):
+    def write(text):
+        raise OSError(number, "it failed", name)
+
+    file(UNDATED)
+    monkeypatch.setattr("sys.stdout.write", write)
+    assert ("it failed" in command("fit table.csv", status).err) == (status == 2)

@@ -1,42 +1,15 @@
 """Quantities are read as quantities, in one spelling, or else refused with advice that works."""
 
-import csv
 import gzip
-import io
 import random
 import re
-from ast import literal_eval
 from datetime import datetime, timedelta
 
 import pytest
 
 from regtree import RegressionTree, RegtreeError, from_json, read_table
 from tests.support import ROOT
-
-
-def table_text(cells, separator=","):
-    text = io.StringIO()
-    rows = [(cell, 100 + row * row % 7) for row, cell in enumerate(cells)]
-    csv.writer(text, delimiter=separator).writerows([("x", "y"), *rows])
-    return text.getvalue()
-
-
-@pytest.fixture
-def read(file):
-    def column(cells, separator=",", **options):
-        return list(read_table(file(table_text(cells, separator)), **options).X.cells[0])
-
-    return column
-
-
-def advice(call):
-    """The message with which a call is refused, and each parameter that it offers."""
-    with pytest.raises(RegtreeError) as refusal:
-        call()
-    message = str(refusal.value)
-    assert not re.search(r"--[a-z]", message)
-    offers = re.findall(r"(\w+)=('[^']*'|\[.*?\]|\w+)", message)
-    return message, [{name: literal_eval(value)} for name, value in offers]
+from tests.tables.support import advice, table_text
 
 
 def fitted(path, **options):
@@ -168,7 +141,7 @@ def days(*texts):
 def test_each_piece_of_advice_gives_its_reading_and_is_remembered(
     file, read, cells, readings, separator
 ):
-    _, offers = advice(lambda: read(cells, separator))
+    offers = advice(lambda: read(cells, separator))[1][:-2]  # the last two are for labels
     assert [read(cells, separator, **offer) for offer in offers] == readings
     for offer, reading in zip(offers, readings):
         tree = fitted(file(table_text(cells, separator)), **offer)
@@ -178,7 +151,7 @@ def test_each_piece_of_advice_gives_its_reading_and_is_remembered(
 def test_years_first_are_never_taken_for_days(read):
     cells = ["22/11/30", "23/06/15", "24/01/05"]
     _, offers = advice(lambda: read(cells))
-    assert read(cells, **offers[-1]) == days("2022-11-30", "2023-06-15", "2024-01-05")
+    assert read(cells, **offers[-3]) == days("2022-11-30", "2023-06-15", "2024-01-05")
 
 
 @pytest.mark.parametrize("form", ["{:02}/03/12", "{:02}.03.12"])
