@@ -8,7 +8,7 @@ from .. import TYPE_CHECKING
 from ..arithmetic.stats import picker
 from ..errors import RegtreeError
 from ..inputs.arguments import amount, whole
-from ..inputs.checks import Targets, training_frame
+from ..inputs.checks import NamedList, training_frame
 from ..inputs.dataset import Dataset
 from ..inputs.frame import Frame
 from ..inputs.roles import Roles, loosely_read, scoring_data
@@ -114,5 +114,5 @@ def train_test_split(
     training = [row for row in range(len(frame)) if row not in held_out]
     test = sorted(held_out)
     name = data.schema.target
-    y_train, y_test = (Targets(picker(rows)(data.targets), name) for rows in (training, test))
+    y_train, y_test = (NamedList(picker(rows)(data.targets), name) for rows in (training, test))
     return frame.subset(training), frame.subset(test), y_train, y_test

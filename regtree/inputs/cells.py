@@ -224,7 +224,7 @@ def learnt_column(name: str, values: Cells, reading: Reading) -> tuple[Feature, 
         if any(isinstance(cell, timedelta) for cell in cells):
             reading = Reading(unit=SECONDS)
         feature = Feature(name, reading=reading)
-    elif len(words) == len(cells) and not are_quantities(words):
+    elif len(words) == len(cells) and not are_quantities(values):
         return learnt_category(name, values, reading)
     else:
         row = next(row for row, v in enumerate(values) if isinstance(v, str) and v.strip(" "))
@@ -243,12 +243,11 @@ def is_moment(cell: Plain) -> bool:
     return isinstance(cell, date)
 
 
-def are_quantities(words: list[str]) -> bool:
-    """Tell whether different texts are numbers or dates that have not been converted."""
-    sample = sample_of(words)
-    if len(sample) > FEW_LABELS:
-        return kind_of(sample) != "category"
-    return mostly(lambda cell: written_as(cell) in ("number", "date", SECONDS), sample)
+def are_quantities(values: Cells) -> bool:
+    """Tell whether a column of text has numbers or dates that have not been converted."""
+    sample = sample_of([value for value in values if isinstance(value, str)])
+    are_bare = mostly(lambda cell: written_as(cell) in ("number", "date", SECONDS), sample)
+    return (are_bare or len(sample) > FEW_LABELS) and kind_of(sample) != "category"
 
 
 def learnt_category(name: str, values: Cells, reading: Reading) -> tuple[Feature, Floats]:
@@ -271,14 +270,12 @@ def finite_column(name: str, values: Cells) -> Floats:
         return floats
     checked = []
     for row, value in enumerate(values):
-        try:
-            number = encoded(Feature(name), value, row)
-        except RegtreeError:
-            number = MISSING
-        if isnan(number):
-            raise RegtreeError(
-                f"Row {row}: {name} must be a finite number, not text, NaN or infinity, but is "
-                f"{value!r:.60}. Convert or correct it, or drop the row."
-            )
-        checked.append(number)
+        with suppress(RegtreeError):
+            if isfinite(number := encoded(Feature(name), value, row)):
+                checked.append(number)
+                continue
+        raise RegtreeError(
+            f"Row {row}: {name} must be a finite number, not text, NaN or infinity, but is "
+            f"{value!r:.60}. Convert or correct it, or drop the row."
+        )
     return checked

@@ -6,8 +6,7 @@ A few messages have scikit-learn's own words, because its checks of an estimator
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from math import isfinite
-from operator import index
-from typing import Any, TypeVar
+from typing import Any
 
 from ..arithmetic.stats import Floats, Weights
 from ..errors import RegtreeError, suggestion
@@ -15,28 +14,28 @@ from ..model.schema import Row, Schema
 from .cells import encoded, encoded_column, finite_column
 from .frame import Frame, as_frame, as_list, check_unique, has, named_cells
 
-T = TypeVar("T")
 
+class NamedList(list[Any]):
+    """A column's values, with its name and, if they come from a file, the line of each."""
 
-class NamedList(list[T]):
-    """A column's values, with its name."""
-
-    def __init__(self, values: Iterable[T] = (), name: str = "y") -> None:
+    def __init__(self, values: Iterable[Any] = (), name: str = "y", lines: Sequence[int] = ()):
         super().__init__(values)
         self.name = name
+        self.lines = lines
 
 
-class Targets(NamedList[float]):
-    """The targets, with their column's name and, if they come from a file, the line of each."""
-
-    lines: Sequence[int] = ()
-
-
-def position(name: str, names: Sequence[str]) -> int | None:
-    """Return where a column is, by its exact name or else by the one that differs only in case."""
-    found = [place for place, other in enumerate(names) if other == name]
+def places_of(name: object, names: Sequence[str]) -> list[int]:
+    """Return the columns that have this name, or else those whose name differs only in case."""
+    exact = [place for place, other in enumerate(names) if other == name]
+    if exact or not isinstance(name, str):
+        return exact
     key = name.strip().casefold()
-    found = found or [place for place, other in enumerate(names) if other.strip().casefold() == key]
+    return [place for place, other in enumerate(names) if other.strip().casefold() == key]
+
+
+def position(name: object, names: Sequence[str]) -> int | None:
+    """Return where the one column of this name is, if there is one."""
+    found = places_of(name, names)
     if len(found) > 1:
         raise RegtreeError(f"{len(found)} columns could be {name!r}. Give each its own name.")
     return found[0] if found else None
@@ -44,12 +43,11 @@ def position(name: str, names: Sequence[str]) -> int | None:
 
 def column_named(key: str | int, names: Sequence[str]) -> int:
     """Return the place of the column that the user gave by name, or by position from 0."""
-    place = position(key, names) if isinstance(key, str) else None
-    if place is not None:
+    if (place := position(key, names)) is not None:
         return place
     try:
-        return range(len(names))[int(key) if isinstance(key, str) else index(key)]
-    except (TypeError, ValueError, IndexError):
+        return range(len(names))[int(str(key))]
+    except (ValueError, IndexError):
         raise RegtreeError(f"There is no column {key!r}. {suggestion(str(key), names)}") from None
 
 
@@ -57,10 +55,8 @@ def columns_named(keys: Iterable[str | int], names: Sequence[str]) -> list[int]:
     """Return the places of several columns. Text that is no name may list some, with commas."""
     places = []
     for key in keys:
-        if isinstance(key, str) and position(key, names) is None:
-            places += [column_named(part, names) for part in key.split(",")]
-        else:
-            places.append(column_named(key, names))
+        for part in key.split(",") if isinstance(key, str) and not places_of(key, names) else [key]:
+            places += places_of(part, names) or [column_named(part, names)]
     return list(dict.fromkeys(places))
 
 
@@ -118,23 +114,22 @@ def renamed(frame: Frame, names: list[str]) -> Frame:
     if frame.named and set(names) == set(frame.names):
         columns = dict(zip(frame.names, frame.cells))
         return replace(frame, names=names, cells=[columns[name] for name in names])
-    new = dict(zip(frame.names, names))
-    categories = frozenset(new[name] for name in frame.categories)
-    readings = {new[name]: reading for name, reading in frame.readings.items()}
-    orders = {new[name]: order for name, order in frame.orders.items()}
-    return Frame(names, frame.cells, True, categories, readings, orders)
+    known = {new: frame.known[old] for old, new in zip(frame.names, names) if old in frame.known}
+    return Frame(names, frame.cells, True, known)
 
 
 def matched(schema: Schema, names: Sequence[str], named: bool) -> list[int]:
     """Return where each of the tree's features is among these columns, by name or else in order."""
     if named:
-        found = positions([feature.name for feature in schema.features], names)
+        # A look-up spares most names the search, unless `position` has twins to refuse.
+        exact = {name: place for place, name in enumerate(names)}
+        is_unique = len(exact) == len(names)
+        found = [exact[n] if is_unique and n in exact else position(n, names) for n in schema.names]
         if None not in found:
             return [place for place in found if place is not None]
         if schema.named:
-            name = schema.features[found.index(None)].name
-            unused = [other for place, other in enumerate(names) if place not in found]
-            hint = suggestion(name, unused)
+            name = schema.names[found.index(None)]
+            hint = suggestion(name, [other for at, other in enumerate(names) if at not in found])
             if not hint.startswith("Did you mean"):
                 hint = "Add it, with empty cells if it is unknown."
             raise RegtreeError(f"The tree needs the column {name!r}, which is absent. {hint}")
@@ -142,21 +137,12 @@ def matched(schema: Schema, names: Sequence[str], named: bool) -> list[int]:
     return list(range(len(names)))
 
 
-def positions(wanted: list[str], names: Sequence[str]) -> list[int | None]:
-    """Return the `position` of each wanted name, with no search where it is spelled exactly."""
-    places = {name: place for place, name in enumerate(names)}
-    if len(places) < len(names):
-        places = {}  # `position` refuses a wanted name that two columns have
-    return [places[name] if name in places else position(name, names) for name in wanted]
-
-
 def check_count(schema: Schema, count: int) -> None:
     """Refuse columns that go by position, unless there is one for each feature."""
     if count != len(schema.features):
-        names = ", ".join(feature.name for feature in schema.features)
         raise RegtreeError(
             f"X has {count} features, but RegressionTree is expecting {len(schema.features)} "
-            f"features as input. Give these, in order: {names:.200}."
+            f"features as input. Give these, in order: {', '.join(schema.names):.200}."
         )
 
 
@@ -192,8 +178,8 @@ def prediction_row(schema: Schema, row: Any) -> Row:
     if record is None:
         cells = as_list(row, "The row")
         check_count(schema, len(cells))
-    elif all(feature.name in record for feature in schema.features):
-        cells = [record[feature.name] for feature in schema.features]
+    elif all(name in record for name in schema.names):
+        cells = [record[name] for name in schema.names]
     else:
         return prediction_rows(schema, [record])[0]
     return [encoded(feature, cell, 0) for feature, cell in zip(schema.features, cells)]

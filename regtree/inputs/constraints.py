@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+from ..arithmetic.stats import Floats
 from ..errors import RegtreeError
-from ..model.schema import MISSING, UNSEEN
-from .cells import encoded_column, label, plain
+from ..model.schema import UNSEEN, Feature
+from .cells import Cells, encoded_column, label, level_code, plain
 from .checks import columns_named
-from .dataset import Dataset
 from .frame import as_list, named_cells
 
 
@@ -33,25 +33,19 @@ def labels_of(key: object, levels: Any) -> list[str]:
     return labels
 
 
-def with_orders(data: Dataset, orders: Mapping[int, Sequence[str]]) -> Dataset:
-    """Return the data with the levels of these categories, by position, coded in their order."""
-    features, columns = list(data.features), list(data.columns)
-    for place, labels in orders.items():
-        old = features[place]
-        if old.coded:  # then 1.0 names the level 1, as it does in a cell
-            labels = [label(float(each)) if is_number(each) else each for each in labels]
-            labels = labels_of(old.name, labels)
-        coded = old.coded and all(map(is_number, labels))
-        features[place] = new = replace(old, levels=tuple(labels), coded=coded, ordered=True)
-        codes = dict(zip(old.codes.values(), encoded_column(new, old.levels)))
-        for level, code in zip(old.levels, codes.values()):
-            if code == UNSEEN:
-                raise RegtreeError(
-                    f"Column {old.name!r} has the level {level!r:.60}, which is not in its order. "
-                    "Add it to `ordered` (--ordered), or correct it."
-                )
-        columns[place] = [codes.get(code, MISSING) for code in columns[place]]
-    return replace(data, schema=replace(data.schema, features=tuple(features)), columns=columns)
+def in_order(category: Feature, order: Sequence[str], values: Cells) -> tuple[Feature, Floats]:
+    """Return a category with its levels in this order, and the floats of its training column."""
+    coded = category.coded and all(map(is_number, order))
+    if category.coded:  # then 1.0 names the level 1, as it does in a cell
+        order = labels_of(category.name, [float(n) if is_number(n) else n for n in order])
+    feature = replace(category, levels=tuple(order), coded=coded, ordered=True)
+    for level in category.levels:
+        if level_code(feature, level) == UNSEEN:
+            raise RegtreeError(
+                f"Column {feature.name!r} has the level {level!r:.60}, which is not in its order. "
+                "Add it to `ordered` (--ordered), or correct it."
+            )
+    return feature, encoded_column(feature, values)
 
 
 def is_number(text: str) -> bool:

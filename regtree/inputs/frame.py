@@ -3,12 +3,12 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, field, replace
-from typing import Any, overload
+from typing import Any
 
 from ..arithmetic.stats import picker
 from ..errors import MAX_COLUMNS, RegtreeError
-from ..model.schema import Reading
-from .cells import ABSENT, Cells, from_numpy
+from ..model.schema import Feature
+from .cells import ABSENT, Cells, from_numpy, label, plain
 
 CATEGORY_TYPES = ("categ", "enum", "dictionary")
 """How pandas, Polars and Arrow start the name of a column type that holds labels."""
@@ -18,9 +18,8 @@ CATEGORY_TYPES = ("categ", "enum", "dictionary")
 class Frame(Sequence[dict[str, Any]]):
     """Columns of cells with their names. Indexing gives a row as a dict; slicing gives a frame.
 
-    If the names were made up, `named` is false. `categories` names the columns that are categories
-    whatever they hold, `readings` says how each was read from a file, and `orders` has the levels
-    of those that are ordered.
+    If the names were made up, `named` is false. `known` has what a file or a column's own type has
+    told: that it is a category whatever it holds, the order of its levels, or how it was read.
 
     >>> Frame(["a", "b"], [[1, 2], ["x", "y"]])[1]
     {'a': 2, 'b': 'y'}
@@ -29,18 +28,12 @@ class Frame(Sequence[dict[str, Any]]):
     names: list[str]
     cells: list[Cells]
     named: bool = True
-    categories: frozenset[str] = frozenset()
-    readings: Mapping[str, Reading] = field(default_factory=dict)
-    orders: Mapping[str, Cells] = field(default_factory=dict)
+    known: Mapping[str, Feature] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.cells[0]) if self.cells else 0
 
-    @overload
-    def __getitem__(self, index: int) -> dict[str, Any]: ...
-    @overload
-    def __getitem__(self, index: slice) -> "Frame": ...
-    def __getitem__(self, index: int | slice) -> "dict[str, Any] | Frame":
+    def __getitem__(self, index: int | slice) -> Any:
         rows = range(len(self))[index]
         if isinstance(rows, range):
             return self.subset(rows)
@@ -53,11 +46,6 @@ class Frame(Sequence[dict[str, Any]]):
         """Return these rows."""
         pick = picker(rows)
         return replace(self, cells=[pick(column) for column in self.cells])
-
-
-def default_names(count: int) -> list[str]:
-    """Return the names of columns that came without any."""
-    return [f"Feature{position}" for position in range(count)]
 
 
 def has(value: Any, attribute: str) -> bool:
@@ -138,9 +126,7 @@ def from_rows(rows: Cells) -> Frame:
         if records:
             raise RegtreeError("Only some rows of X have names. Give every row the same form.")
         rows = [listed_row(row, number) for number, row in enumerate(rows)]
-    check_lengths(
-        rows, "Row {0} of X has {1} values, but row 0 has {2}. Give every row the same number."
-    )
+    check_lengths(rows, "row")
     width = len(rows[0]) if rows else 0
     check_width(width)
     return from_columns(range(width), [[row[j] for row in rows] for j in range(width)])
@@ -157,11 +143,14 @@ def listed_row(row: Any, number: int) -> Cells:
         ) from None
 
 
-def check_lengths(lists: Sequence[Cells], message: str) -> None:
-    """Refuse lists of different lengths."""
+def check_lengths(lists: Sequence[Cells], what: str) -> None:
+    """Refuse rows, or columns, of different lengths."""
     if len(set(map(len, lists))) > 1:
         place = next(place for place, each in enumerate(lists) if len(each) != len(lists[0]))
-        raise RegtreeError(message.format(place, len(lists[place]), len(lists[0])))
+        raise RegtreeError(
+            f"{what.title()} {place} of X has {len(lists[place])} values, but {what} 0 has "
+            f"{len(lists[0])}. Make them equally long."
+        )
 
 
 def check_width(count: int) -> None:
@@ -174,35 +163,25 @@ def from_columns(keys: Sequence[Any], columns: Sequence[Any]) -> Frame:
     """Return a frame of these columns. Keys that only count 0, 1, 2... are not names."""
     check_width(len(keys))
     cells = [as_list(column, f"Column {key!r}") for key, column in zip(keys, columns)]
-    check_lengths(
-        cells, "Column {0} of X has {1} values, but column 0 has {2}. Make them equally long."
-    )
+    check_lengths(cells, "column")
     named = list(keys) != list(range(len(keys)))
-    names = list(map(str, keys)) if named else default_names(len(keys))
-    labelled = {name: column for name, column in zip(names, columns) if is_category(column)}
-    orders = {name: order for name, column in labelled.items() if (order := order_of(column))}
-    return Frame(names, cells, named, frozenset(labelled), orders=orders)
+    names = list(map(str, keys)) if named else [f"Feature{place}" for place in keys]
+    known = {name: each for name, column in zip(names, columns) if (each := category(name, column))}
+    return Frame(names, cells, named, known)
 
 
-def type_of(column: Any) -> Any:
-    """Return a column's own type, if it has one."""
-    return getattr(column, "dtype", getattr(column, "type", ""))
-
-
-def is_category(column: Any) -> bool:
-    """Tell whether a column's own type says that it holds labels."""
-    return str(type_of(column)).lower().startswith(CATEGORY_TYPES)
-
-
-def order_of(column: Any) -> Cells:
-    """Return the levels of a category, lowest first, or none if its type gives them no order."""
-    column_type = type_of(column)
-    if not getattr(column_type, "ordered", str(column_type).startswith("Enum")):
-        return []
+def category(name: str, column: Any) -> Feature | None:
+    """Return the category that a column's own type makes it, with any order of its levels."""
+    own_type: Any = getattr(column, "dtype", getattr(column, "type", ""))
+    type_name = str(own_type).lower()
+    if not type_name.startswith(CATEGORY_TYPES):
+        return None
+    if not getattr(own_type, "ordered", type_name.startswith("enum")):
+        return Feature(name, "category")
     if has(column, "combine_chunks"):  # a column of an Arrow table is in pieces
         column = column.combine_chunks()
-    levels = column.dictionary if has(column, "dictionary") else column_type.categories
-    return as_list(levels, "The levels")
+    levels = column.dictionary if has(column, "dictionary") else own_type.categories
+    return Feature(name, "category", tuple(label(plain(level)) for level in levels))
 
 
 def check_unique(names: Sequence[str]) -> None:

@@ -60,7 +60,9 @@ MEASURE = rf"""(?x) (?=.{{,30}}$)
 LETTERED = r"\d+[A-H]+"
 """How seats, flats and school classes are numbered."""
 
-TIMESTAMP = rf"(?i)\d{{4}}-\d\d-\d\d(?![-\w])|\d{{4}}-\d\d-\d\dT|{WEEKDAY},? .{{,20}}\d:\d\d"
+TIMESTAMP = rf"""(?ix) \d{{4}}-\d\d-\d\d (?:T|(?![-\w])) | {WEEKDAY},?[ ].{{,20}}\d:\d\d
+    | (?: \d\d?[-/ ]{MONTH} | {MONTH}\.?[-/ ]\d\d? | \d\d/0\d | 0\d/\d\d ) $  # a day with no year
+"""
 """How text starts that is surely meant as a date, whether or not it can be read."""
 
 SEASONS = {f"20{year:02}{mark}{year + 1:02}" for year in range(12) for mark in "-/"}

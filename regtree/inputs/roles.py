@@ -13,8 +13,8 @@ from ..model.losses import Loss
 from ..model.schema import Feature, Reading, Schema
 from ..model.tree import Tree
 from .cells import Cells, label, learnt_category, learnt_column, plain
-from .checks import Targets, checked_weights, column_named, numbers, prediction_rows
-from .constraints import checked_orders, with_orders
+from .checks import NamedList, checked_weights, column_named, numbers, prediction_rows
+from .constraints import in_order
 from .dataset import Dataset
 from .frame import Frame, as_list
 
@@ -52,21 +52,22 @@ def training_data(
     names = name_of(y) or "y", frame.named, name_of(sample_weight), name_of(exposure, "exposure")
     data = targets_of(Schema((), *names), loss, len(frame), y, sample_weight, exposure)
     is_kept = data.weights if data.weights and 0 in data.weights else None
-    given = checked_orders(frame.orders) | dict(ordered or {})
-    orders = {column_named(key, frame.names): labels for key, labels in given.items()}
-    categories = {frame.names[column_named(key, frame.names)] for key in [*categorical, *orders]}
+    orders = {frame.names[column_named(key, frame.names)]: o for key, o in (ordered or {}).items()}
+    categories = {frame.names[column_named(key, frame.names)] for key in categorical}
     features, columns = [], []
     for name, cells in zip(frame.names, frame.cells):
         if is_kept:  # blanked now and dropped later, so that errors count rows right
             cells = [cell if kept else None for cell, kept in zip(cells, is_kept)]
-        learnt = learnt_category if name in categories | frame.categories else learnt_column
-        feature, column = learnt(name, cells, frame.readings.get(name, Reading()))
-        features.append(feature)
+        known = frame.known.get(name, Feature(name))
+        order = orders.get(name, known.levels)
+        is_category = order or name in categories or known.kind == "category"
+        learnt = learnt_category if is_category else learnt_column
+        feature, column = learnt(name, cells, known.reading)
+        if order:
+            feature, column = in_order(feature, order, cells)
+        features.append(surveyed(feature, column, cells))
         columns.append(column)
-    ordered_data = with_orders(Dataset(Schema(tuple(features)), columns, data.targets), orders)
-    columns = list(ordered_data.columns)
-    known = tuple(map(surveyed, ordered_data.features, columns, frame.cells))
-    schema = replace(data.schema, features=known)
+    schema = replace(data.schema, features=tuple(features))
     numbered = None if groups is None else group_numbers(groups, len(frame))
     data = with_time(replace(data, schema=schema, columns=columns, groups=numbered), time)
     check_sizes(data)
@@ -122,7 +123,7 @@ def targets_of(
     targets, weights = numbers(y, "y", rows), checked_weights(sample_weight, rows)
     if loss.is_for_counts and (least := min(targets)) < 0:
         row = targets.index(least)
-        where = f"Line {y.lines[row]}" if isinstance(y, Targets) and y.lines else f"Row {row}"
+        where = f"Line {y.lines[row]}" if isinstance(y, NamedList) and y.lines else f"Row {row}"
         raise RegtreeError(f"{where}: y is {least:g}, but a count is 0 or more.")
     if exposure is None:
         return Dataset(schema, [], targets, weights)

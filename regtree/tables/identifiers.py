@@ -6,10 +6,12 @@ must also be named as an identifier, or count the rows without measuring anythin
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
-from itertools import groupby, pairwise
+from itertools import chain, groupby, pairwise
 from math import sqrt
 
+from ..arithmetic.stats import deviations
 from ..model.schema import Kind
 from .text import Column, WholeText
 
@@ -38,9 +40,12 @@ LEAST_COUNTED = 21
 
 NEARLY_ALL = 0.9
 
+LEAST_IN_A_GROUP = 10
+"""Smaller groups, such as the weeks of a count of days, are too short to show a trend."""
+
 
 def is_identifier(
-    text: WholeText, column: Column, kind: Kind, y: Sequence[float], others: Iterable[Column]
+    text: WholeText, column: Column, kind: Kind, y: Sequence[float], others: Iterable[Sequence[str]]
 ) -> bool:
     """Tell whether a column only tells the rows apart. `others` are all but the target, `y`."""
     name = column.name
@@ -55,10 +60,11 @@ def is_identifier(
         return are_whole(column) and nearly_all_differ(column)
     if not counts_rows(column, text.kept):
         return False
-    # A target that follows the count shows a measurement, unless the table was sorted into groups.
-    if re.fullmatch(COUNTER_NAMES, name) or not follows_row_order(y):
+    if re.fullmatch(COUNTER_NAMES, name):
         return True
-    return any(map(is_sorted_into_groups, others))
+    # The target follows a measurement, and does so even within groups that the table is sorted by.
+    groupings = filter(is_sorted_into_groups, others)
+    return not all(follows_row_order(y, groups) for groups in chain([[""] * len(y)], groupings))
 
 
 def nearly_all_differ(column: Column) -> bool:
@@ -80,18 +86,18 @@ def counts_rows(column: Column, rows: Sequence[int]) -> bool:
     )
 
 
-def follows_row_order(y: Sequence[float]) -> bool:
-    """Tell whether neighbouring rows have more alike targets than chance would give.
+def follows_row_order(y: Sequence[float], groups: Sequence[str]) -> bool:
+    """Tell whether neighbouring rows have more alike targets than their group and chance explain.
 
     In no order, their correlation is about 0, give or take 1 / sqrt(n).
     """
-    mean = sum(y) / len(y)
-    deviations = [target - mean for target in y]
-    together = sum(a * b for a, b in pairwise(deviations))
-    return together > 2 / sqrt(len(y)) * sum(each * each for each in deviations)
+    residuals: list[float] = []
+    for size in Counter(groups).values():
+        residuals += deviations(y[len(residuals) : len(residuals) + size], None)
+    together = sum(a * b for a, b in pairwise(residuals))
+    return together > 2 / sqrt(len(y)) * sum(each * each for each in residuals)
 
 
-def is_sorted_into_groups(column: Column) -> bool:
+def is_sorted_into_groups(cells: Sequence[str]) -> bool:
     """Tell whether a column has a few values, each of which fills one run of rows."""
-    runs = len(list(groupby(column.cells)))
-    return 1 < runs == len(set(column.cells)) <= len(column.cells) / 2
+    return len(list(groupby(cells))) == len(set(cells)) <= len(cells) / LEAST_IN_A_GROUP

@@ -75,6 +75,8 @@ DATE_IN_DIGITS = r"""(?xm) ^(?:
 """A date such as 19850101 or 01.2022. A number may look so by chance, but not most of a column."""
 
 MONTH_AND_NUMBER = rf"(?i){MONTH}\.?[-/](0[1-9]|[12]\d|3[01])\s*"
+MOST_YEARS = 20
+"""Numbers after a month that range further than this are as likely to be its days."""
 
 TIMES_OF_DAY = r"(?s)(?=.*\d\d:)(?!.*(:\d\d:|(2[5-9]|[3-9]\d|\d\d\d):))"
 """Times such as 9:30 that are on a clock: some hour has two digits, and none is past 24."""
@@ -127,13 +129,14 @@ def usual_unit(cells: Collection[str]) -> str:
 def check_years(column: Column, form: Format) -> None:
     """Refuse dates such as Jan-22 unless the column shows that 22 is a year, and no day.
 
-    A number that no day has shows it. So does a series that fills most of its months, unless it
-    has a 01, as the days of several months would.
+    A number that no day has shows it. So does a series that fills most of its months, unless its
+    numbers start at 01 or range as widely as days do.
     """
     dates = {cell: date for cell in column.present() if (date := read_date(cell.strip()))}
     if dates and all(re.fullmatch(MONTH_AND_NUMBER, cell) for cell in dates):
         months = [12 * date.year + date.month for date in dates.values()]
-        if min(dates.values()).year == 2001 or max(months) - min(months) >= 2 * len(months):
+        longest = min(2 * len(months), 12 * MOST_YEARS)
+        if min(dates.values()).year == 2001 or max(months) - min(months) >= longest:
             cell = next(iter(dates))
             month = "%b/" if "/" in cell else "%b-"
             column.refuse(
@@ -149,10 +152,11 @@ class ValueReader:
 
     Those are the `possible` ones. `spelling` is the one in use, if anything has shown it, and
     `asked_for` is the one that an option names.
-    `advice` ends a refusal of stray cells, where the column could also be used in another way.
+    `advice` ends a refusal, where the column could also be used in another way.
     """
 
     def __init__(self, feature: Feature, layout: FileLayout, advice: str = "") -> None:
+        self.feature = feature
         self.form = form = layout.form
         self.decimal = layout.decimal
         self.advice = advice
@@ -325,7 +329,7 @@ class ValueReader:
             f"{self.option_for(spelling)} reads it as {value}".removesuffix(" 00:00:00")
             for value, spelling in meanings.items()
         )
-        column.refuse(cell, f"is in doubt. Say what it means: {choices}.")
+        column.refuse(cell, f"is in doubt. Say what it means: {choices}.{self.advice}")
 
     def check_century(self, column: Column, dates: Values) -> None:
         """Refuse a year of two digits that programs put in different centuries."""
@@ -336,7 +340,8 @@ class ValueReader:
                 column.refuse(
                     cell,
                     "has no century. Name the earliest year that two digits may mean: "
-                    f"{early} reads it as {date.year - 100}; {late} reads it as {date.year}.",
+                    f"{early} reads it as {date.year - 100}; {late} reads it as {date.year}."
+                    f"{self.advice}",
                 )
 
     def refuse_strays(self, column: Column, strays: list[str], good: Values) -> NoReturn:

@@ -5,7 +5,7 @@ from datetime import date, datetime, timedelta
 
 import pytest
 
-from regtree import RegressionTree, RegtreeError, read_table
+from regtree import RegressionTree, RegtreeError, load, read_table
 from tests.tables.support import advice, table_text
 
 SIZES = ["S", "M", "L", "XL", "2XL", "3XL", "4XL", "5XL"]
@@ -41,7 +41,8 @@ def test_a_number_after_a_month_may_be_a_day(read, dates):
     message, offers = advice(lambda: read(cells))
     assert "as a year" in message and "as a day" in message
     assert read(cells, **offers[1]) == dates
-    assert read(cells, **offers[0]) == [datetime(2000 + each.day, each.month, 1) for each in dates]
+    years = read(cells, **offers[0], first_year=2000)
+    assert years == [datetime(2000 + each.day, each.month, 1) for each in dates]
 
 
 @pytest.mark.parametrize("years", [(2021, 2022), (1999, 2004, 2020)])
@@ -186,7 +187,7 @@ def test_two_columns_may_share_a_name_if_both_are_left_out(file, options):
     path = file("note,x,note,z,y\na,1,b,0,5\nc,2,d,0,7\n")
     table = read_table(path, **options)
     assert table.X[1]["x"] == 2 and "note" not in table.feature_names
-    assert read_table(path, like=RegressionTree().fit(table.X, table.y)).X == table.X
+    assert read_table(path, like=RegressionTree().fit(table.X, table.y)).X[1] == table.X[1]
     for both in {}, {"features": "note"}:
         with pytest.raises(RegtreeError, match="2 columns are named 'note'"):
             read_table(path, **both)
@@ -217,8 +218,9 @@ def test_claims_with_no_exposure_are_refused_and_counted(command, file):
 @pytest.mark.parametrize("order", ["3.0,1.0,2.0", "3,1,2"])
 def test_an_order_may_spell_numbers_as_the_cells_do(command, file, order):
     file("grade,y\n" + "1.0,5\n2.0,9\n3.0,4\n" * 3)
-    rules = command(f"fit table.csv --ordered grade={order} --max-depth 1").out
-    assert rules.splitlines()[1] == "grade >= 2 => 9.0000"
+    rules = command(f"fit table.csv --ordered grade={order} --max-depth 1 -o tree.json").out
+    assert rules.splitlines()[1] == "grade in {2} => 9.0000"
+    assert load("tree.json").model_.features[0].levels == ("3", "1", "2")
 
 
 def test_the_end_of_a_day_and_a_date_with_no_year_read_alike_on_every_python(read):

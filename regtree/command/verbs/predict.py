@@ -16,8 +16,7 @@ from ...model.paths import follow
 from ...model.schema import UNSEEN, Row
 from ...model.tree import Tree
 from ...outputs.text.notation import counted, visible
-from ...tables.layout import opened
-from ...tables.table import TreeReader, coercion_notes, known_names
+from ...tables.table import TreeReader, coercion_notes, opened_for
 from ...tables.text import BATCH_CELLS, chunks
 from ..file_options import data_options, file_format, model_option
 from ..paths import check_outputs
@@ -56,11 +55,7 @@ def run(options: Namespace) -> None:
     if options.interval is not None:
         tree.intervals([], options.interval)  # refuse a coverage before anything is written
     output = replacing(options.output) if options.output else nullcontext(sys.stdout)
-    with (
-        output as file,
-        opened(options.data, form, known_names(tree.schema), tree.features) as layout,
-    ):
-        reader = TreeReader(tree.schema, form, layout)
+    with output as file, opened_for(options.data, form, tree.schema) as reader:
         notes = write_predictions(tree, reader, options, file)
     for line in notes:
         note(visible(line))
