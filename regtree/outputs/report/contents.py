@@ -109,6 +109,7 @@ class Report:
                 "unit": feature.reading.unit,
                 "spelling": feature.reading.spelling,
                 "hasDecimalComma": has_decimal_comma(feature),
+                "isWhole": feature.is_whole,
                 "example": self.examples[place],
                 "highlighted": str(row[place]) if row else None,
             }

@@ -129,13 +129,15 @@ export class Diagram {
    * @param {number} number
    */
   bringIntoView(number) {
-    const { offsetLeft, offsetTop, offsetWidth, offsetHeight } = this.box(number);
-    const { scrollLeft, scrollTop, clientWidth, clientHeight } = this.pane;
-    const margin = offsetHeight / 2;
-    const leastLeft = offsetLeft + offsetWidth + margin - clientWidth;
-    const leastTop = offsetTop + offsetHeight + margin - clientHeight;
-    this.pane.scrollLeft = Math.min(Math.max(scrollLeft, leastLeft), offsetLeft - margin);
-    this.pane.scrollTop = Math.min(Math.max(scrollTop, leastTop), offsetTop - margin);
+    const box = this.box(number).getBoundingClientRect();
+    const { left, top } = this.pane.getBoundingClientRect();
+    const margin = box.height / 2;
+    const pastRight = box.right + margin - left - this.pane.clientWidth;
+    const pastBottom = box.bottom + margin - top - this.pane.clientHeight;
+    this.pane.scrollBy(
+      Math.min(Math.max(pastRight, 0), box.left - margin - left),
+      Math.min(Math.max(pastBottom, 0), box.top - margin - top),
+    );
   }
 
   /**
@@ -218,7 +220,13 @@ export class Diagram {
       const midway = (below[0] + below[below.length - 1]) / 2;
       frame.middle = Math.min(midway, frame.middle + MOST_DROP);
     }
-    return { frames, width: lefts[widths.length] - GAP.across, height: bottom - GAP.down };
+    const free = widths.map(() => 0); // by column, since a branch can be taller than its children
+    for (const [number, frame] of frames) {
+      frame.middle = Math.max(frame.middle, free[this.depths[number]] + frame.height / 2);
+      free[this.depths[number]] = frame.middle + frame.height / 2 + GAP.down;
+    }
+    const height = Math.max(...free) - GAP.down;
+    return { frames, width: lefts[widths.length] - GAP.across, height };
   }
 
   /** Put the open parts into the page, and return their size. */

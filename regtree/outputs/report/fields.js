@@ -54,7 +54,8 @@ export class Field {
   constructor(feature) {
     this.feature = feature;
     this.input = element(feature.kind === "category" ? "select" : "input", {});
-    const { kind, unit, example } = feature;
+    const { kind, unit } = feature;
+    const example = feature.isWhole ? Math.ceil(feature.example) : feature.example;
     const rounded = kind === "number" ? Number(example.toPrecision(EXAMPLE_DIGITS)) : example;
     const inUnit = unit && unit !== "%" ? ` in ${unit === SECONDS ? "seconds" : unit}` : "";
     const what = unit === "%" ? "percentage" : kind;

@@ -31,6 +31,8 @@ SAME_ERROR = 1e-6
 LISTED_DRIVERS, LEAST_NAMED = 6, 0.1
 """So many features get a bar. The summary names the first, and any other that has this share."""
 
+TRAINING = "its training rows"
+
 PLAIN_LEAVES = 500
 """Plain HTML is not compressed, so thousands of rules would make the page too large to mail."""
 
@@ -100,9 +102,9 @@ def accuracy(report: Report, line: ErrorLine) -> str:
     loss = report.tree.loss
     verb = "it is typically off by" if loss.aims_at_the_middle else f"its {loss.measure} is"
     text = f"On {line.rows} {escaped(verb)} {bold(report.error(line.error))}"
-    if line.baseline is None:
-        return f"{text}."
-    return f"{text}, against {bold(report.error(line.baseline))} for guessing {escaped(loss.aim)}."
+    if line.baseline is not None:
+        text += f", against {bold(report.error(line.baseline))} for guessing {escaped(loss.aim)}"
+    return text + ("; on new rows, expect more." if line.rows == TRAINING else ".")
 
 
 def error_lines(report: Report) -> Iterator[ErrorLine]:
@@ -116,12 +118,12 @@ def error_lines(report: Report) -> Iterator[ErrorLine]:
         yield ErrorLine(rows_name(report), found.error, found.baseline)
     if root.rows and not is_training(report):
         baseline = tree.training_error(root) if tree.constants else None
-        yield ErrorLine("its training rows", training_error(tree), baseline)
+        yield ErrorLine(TRAINING, training_error(tree), baseline)
 
 
 def rows_name(report: Report) -> str:
     """Say which rows the data is."""
-    return "its training rows" if is_training(report) else "the given rows"
+    return TRAINING if is_training(report) else "the given rows"
 
 
 def is_training(report: Report) -> bool:
@@ -145,7 +147,7 @@ def remarks(report: Report) -> Iterator[str]:
     yield f"The {loss.measure} is {MEANINGS.get(loss.measure, f'the mean {loss.name}')}."
     if tree.held_out:
         rows = counted(tree.held_out.scores.rows, "row")
-        yield f"The first line is the held-out error, measured on {rows} that were not learnt from."
+        yield f"The first line is the held-out error: that of {rows}, each predicted unseen."
         yield from held_out_remarks(tree)
     else:
         yield (
@@ -172,11 +174,12 @@ def footnotes(report: Report) -> Iterator[str]:
         what = "rates" if report.tree.schema.exposure else "actual values"
         yield (
             f"An interval holds the {what} of {COVERAGE:.0%} of single rows. "
-            "It is not the margin of error of the leaf's prediction."
+            "It is not the margin of error of the prediction. A leaf of few rows borrows its "
+            "interval and its error in part from the leaves around it."
         )
-    yield from footnote(report.tree, report.notation)
     if row := report.options.highlight:
         yield f"The highlighted row ends at node {follow(report.tree.start, row)}."
+    yield from footnote(report.tree, report.notation)
 
 
 def pictures(report: Report) -> Iterator[str]:

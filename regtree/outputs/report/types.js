@@ -34,6 +34,7 @@
  * @property {string} unit What stood beside each number in the training file.
  * @property {string} spelling How that file wrote numbers, such as "1,234.5".
  * @property {boolean} hasDecimalComma
+ * @property {boolean} isWhole Whether all its training numbers were.
  * @property {number} example A value as the tree holds it: a date is seconds, and a level its code.
  * @property {string | null} highlighted Likewise for a highlighted row. It is text, to allow "nan".
  */

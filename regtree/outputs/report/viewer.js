@@ -38,7 +38,8 @@ function showLegend({ legend, nodes, weightName }) {
   const scale = element("i", {});
   scale.style.background = `linear-gradient(to right, ${colours.join(", ")})`;
   const edges = nodes[0].rows ? ` An edge is as wide as its share of the ${weightName}.` : "";
-  byId("legend").replaceChildren(`Colour is ${title}: ${low} `, scale, ` ${high}.${edges}`);
+  const colourKey = [`Colour is ${title}: ${low} `, scale, ` ${high}.`];
+  byId("legend").replaceChildren(...colourKey, element("span", {}, edges));
 }
 
 /**
