@@ -1,6 +1,6 @@
 """The slow, plain oracle: try every split, and fit both sides again."""
 
-from itertools import combinations
+from itertools import chain, combinations
 
 import numpy as np
 
@@ -10,12 +10,12 @@ def squared(X, y, w):
 
 
 def absolute(X, y, w):
-    return min(float(w @ abs(y - centre)) for centre in y)
+    return min(float(w @ abs(y - centre)) for centre in set(y))
 
 
 def pinball(share):
     def error(X, y, w):
-        return min(float(w @ np.maximum(share * (y - q), (share - 1) * (y - q))) for q in y)
+        return min(float(w @ np.maximum(share * (y - q), (share - 1) * (y - q))) for q in set(y))
 
     return error
 
@@ -58,3 +58,19 @@ def subtrees(node):
     for child in node.children:
         ways = [(a + b, e + f) for a, e in ways for b, f in subtrees(child)]
     return [(1, node.fit.error), *ways]
+
+
+def cuts(X, y, w, gain):
+    """Each cut of numbers as (gain, left rows), where `gain` takes the two sides' y and w."""
+    sides = [values <= value for values in X.T for value in sorted(set(values))[:-1]]
+    return [(gain((y[left], w[left]), (y[~left], w[~left])), left) for left in sides]
+
+
+def nodes(X, y, w, gain, depth, rows):
+    """The rows of each node of the greedy tree, with all its cuts' gains, parents first."""
+    found = cuts(X[rows], y[rows], w[rows], gain) if depth else []
+    if not found:
+        return [(rows, [])]
+    left = max(found, key=lambda cut: round(cut[0], 9))[1]
+    below = (nodes(X, y, w, gain, depth - 1, rows[side]) for side in (left, ~left))
+    return [(rows, [each for each, _ in found]), *chain.from_iterable(below)]

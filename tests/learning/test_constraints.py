@@ -71,6 +71,52 @@ def test_the_best_cut_that_is_in_order_is_found(y, direction):
     assert error == pytest.approx(min(errors, default=np.var(y) * len(y)), abs=1e-9)
 
 
+@pytest.mark.parametrize("seed", range(8))
+def test_below_the_root_the_best_cut_within_the_bounds_is_found(seed):
+    rng = np.random.default_rng(seed)
+    X, w = rng.random((150, 3)).round(2), rng.uniform(0.5, 1 + seed % 2, 150)
+    y = X[:, 0] - X[:, 1] + np.sin(9 * X[:, 0]) + 2 * X[:, 2] + rng.normal(size=150)
+    directions = [1, -1, 0]
+
+    def values(rows, low, high, depth):
+        """Each row's prediction, by trying every cut with both sides held within the bounds."""
+
+        def value(side):
+            return np.clip(np.average(y[side], weights=w[side]), low, high)
+
+        cuts = []
+        for x, direction in zip(X.T, directions) if depth else ():
+            for threshold in sorted(set(x[rows]))[1:]:
+                left, right = rows & (x < threshold), rows & (x >= threshold)
+                a, b = value(left), value(right)
+                if a != b and (b - a) * direction >= 0:
+                    error = w @ (rows * (y - np.where(left, a, b)) ** 2)
+                    cuts.append((round(error, 9), left, right, (a + b) / 2, direction))
+        if not cuts:
+            return rows * value(rows)
+        _, left, right, middle, direction = min(cuts, key=lambda cut: cut[0])
+        bounds = [(low, middle), (middle, high)][::direction] if direction else [(low, high)] * 2
+        return values(left, *bounds[0], depth - 1) + values(right, *bounds[1], depth - 1)
+
+    tree = RegressionTree(max_depth=4, monotonic_cst=directions).fit(X, y, w)
+    assert tree.predict(X) == pytest.approx(values(np.full(150, True), -np.inf, np.inf, 4))
+
+
+@pytest.mark.parametrize("constraint", [None, {"x": 1}])
+def test_steps_scores_a_multiway_tree_by_variance_with_or_without_a_constraint(constraint):
+    x, kind, y = np.arange(6), np.array(list("abcabc")), np.array([1.0, 2, 4, 7, 8, 12])
+
+    def variance(groups):
+        return sum(len(y[g]) * np.var(y[g], ddof=1) for g in groups if g.sum() > 1) / len(y)
+
+    expected = {f"x < {k - 0.5:.4f}": variance([x < k, x >= k]) for k in range(1, 6)}
+    expected["each level of kind"] = variance([kind == level for level in "abc"])
+    tree = RegressionTree(multiway=True, max_depth=1, monotonic_cst=constraint)
+    told = steps(tree, {"x": x, "kind": kind}, y).nodes[0].alternatives
+    assert {each.condition: each.score for each in told} == pytest.approx(expected)
+    assert [each.condition for each in told if each.is_best] == [min(expected, key=expected.get)]
+
+
 def test_a_constraint_that_the_data_obeys_changes_nothing():
     y = [x * x for x in range(30)]
     assert grown(range(30), y, monotonic_cst=[1]).predict(column(range(30))) == y

@@ -19,10 +19,6 @@ from regtree import (
     steps,
     tune,
 )
-from regtree.learning.cart.cut import Sweep
-from regtree.learning.leaves.poisson import PoissonSweep
-from regtree.learning.leaves.quantile import QuantileSweep
-from regtree.learning.splits.monotone import MonotoneSweep
 from tests.learning import brute_force
 from tests.support import column, grown, outside
 
@@ -154,7 +150,12 @@ def test_every_tool_takes_the_exposure_and_goes_by_the_deviance():
     ("parameters", "y", "exposure", "message"),
     [
         ({"leaf": "poisson"}, [1, -1], None, "Row 1: y is -1"),
-        ({"leaf": "poisson"}, [1, 1], [1, 0], "Row 1: exposure is 0"),
+        (
+            {"leaf": "poisson"},
+            [1, 1],
+            [1, 0],
+            "a count but no exposure: 1, of which the first is row 1",
+        ),
         ({"leaf": "poisson"}, [1, 1], [None, 1], "Row 0: exposure"),
         ({}, [1, 1], [1, 1], 'leaf="poisson"'),
         ({"quantile": 0.9}, [1, 1], None, 'leaf="quantile"'),
@@ -168,28 +169,30 @@ def test_what_a_loss_cannot_take_is_refused(parameters, y, exposure, message):
 
 @pytest.mark.parametrize("seed", range(6))
 @pytest.mark.parametrize(
-    "parameters",
+    ("parameters", "error"),
     [
-        {"leaf": "poisson"},
-        {"leaf": "median"},
-        {"leaf": "quantile", "quantile": 0.9},
-        {"monotonic_cst": [1, -1, 0]},
+        ({"leaf": "poisson"}, brute_force.poisson),
+        ({"leaf": "median"}, brute_force.absolute),
+        ({"leaf": "quantile", "quantile": 0.9}, brute_force.pinball(0.9)),
     ],
 )
-def test_passing_over_hopeless_cuts_changes_no_tree(parameters, seed, monkeypatch):
+def test_every_branch_of_a_larger_tree_has_the_best_split_of_its_rows(parameters, error, seed):
     rng = np.random.default_rng(seed)
-    X = rng.random((700, 3))
+    X = rng.random((120, 3))
     X[:, 2] = X[:, 2].round(1)
-    y = rng.poisson(np.exp(seed - 2 + X[:, 0] + np.sin(6 * X[:, 1]) + X[:, 2]))
-    X[rng.random(X.shape) < 0.05 * (seed % 2)] = np.nan
-    weights = rng.uniform(0.1, 3, 700) if seed % 3 == 0 else None
-    tree = RegressionTree(max_depth=4, **parameters)
-    quick = tree.fit(X, y, weights).apply(X)
-    monkeypatch.setattr(PoissonSweep, "best_cut", Sweep.best_cut)
-    monkeypatch.setattr("regtree.learning.monotone.MonotoneMeanSweep", MonotoneSweep)
-    monkeypatch.setattr(QuantileSweep, "best_among", Sweep.best_among)
-    monkeypatch.setattr("regtree.learning.leaves.quantile.BLOCKS", 0)
-    assert tree.fit(X, y, weights).apply(X) == quick
+    y = rng.poisson(np.exp(seed / 2 - 1 + X[:, 0] + np.sin(6 * X[:, 1]) + X[:, 2]))
+    X = np.where(rng.random(X.shape) < 0.05 * (seed % 2), None, X)
+    weights = rng.uniform(0.1, 3, 120) if seed % 3 == 0 else np.ones(120)
+    tree = RegressionTree(max_depth=3, **parameters).fit(X.tolist(), y, weights)
+    ends = np.array(tree.apply(X.tolist()))
+    assert tree.depth_ == 3
+    for number, node in enumerate(tree.model_.nodes):
+        if node.children:
+            rows = (number <= ends) & (ends < number + node.size)
+            left = rows & (ends <= number + node.children[0].size)
+            found = sum(error(None, y[side], weights[side]) for side in (left, rows & ~left))
+            best = brute_force.least_error(X[rows], y[rows], weights[rows], error)
+            assert found == pytest.approx(best, abs=1e-7)
 
 
 def test_a_quantile_leaf_is_compared_with_the_quantile_of_its_rows():

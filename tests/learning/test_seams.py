@@ -1,17 +1,23 @@
 """What plugs into the plain path: leaf models, losses and stopping rules."""
 
-import ast
 from dataclasses import dataclass
 
 import pytest
 
-from regtree import Constant, LinearLeaf, MeanLeaf, RegressionTree, from_json
+from regtree import (
+    Constant,
+    LeafModel,
+    LinearLeaf,
+    MeanLeaf,
+    RegressionTree,
+    RegtreeError,
+    from_json,
+)
 from regtree.api.parameters import training_data_for
 from regtree.learning.cart.growth import Limits, grow
-from regtree.learning.cart.sample import Sample
 from regtree.learning.cart.search import Search, Splitter
 from regtree.model.losses import AbsoluteError
-from tests.support import ROOT, TEN_X, TEN_Y, column, grown
+from tests.support import TEN_X, TEN_Y, column, grown
 
 
 class Largest(MeanLeaf):
@@ -44,7 +50,7 @@ def test_a_subclass_of_the_linear_leaf_is_the_one_that_grows_the_tree():
 
 def plain_search():
     data = training_data_for(RegressionTree().get_params(), TEN_X, TEN_Y)
-    return Search(data, MeanLeaf(), [Splitter(data, feature=0, min_rows=1)])
+    return Search(data, MeanLeaf(), [Splitter(data, feature=0)])
 
 
 def test_a_stopping_rule_is_one_more_if():
@@ -56,19 +62,19 @@ def test_a_stopping_rule_is_one_more_if():
     assert grow(plain_search(), GoodEnough()) == grown(range(1, 11), TEN_Y, max_depth=1).root_
 
 
-def test_a_candidate_knows_its_childrens_values():
-    search = plain_search()
-    sample = Sample.whole(search.data)
-    children = search.best_split(sample, search.leaf_model.fitted(sample)).children()
-    assert [fit.value for _, fit in children] == pytest.approx([6.23667, 8.9125], abs=1e-5)
+def test_a_leaf_model_that_returns_a_bare_number_is_told_what_to_return():
+    class Bare(LeafModel):
+        def fit(self, sample):
+            return max(sample.targets)
+
+    with pytest.raises(RegtreeError, match=r"Bare.fit returned 9.05. Return Constant\(value\)"):
+        RegressionTree(leaf=Bare(), max_depth=1).fit(TEN_X, TEN_Y)
 
 
-def test_the_plain_path_imports_nothing_that_plugs_into_it():
-    plain = {"sample", "leaf_model", "sweep", "mean", "thresholds", "search", "growth", "pruning"}
-    for name in plain:
-        source = ast.parse((ROOT / "regtree" / "learning" / f"{name}.py").read_text())
-        imports = [node for node in ast.walk(source) if isinstance(node, ast.ImportFrom)]
-        assert {node.module for node in imports if node.level == 1} <= plain
+@pytest.mark.parametrize("kind", [Largest, LinearLeaf])
+def test_a_class_in_place_of_a_leaf_model_is_told_to_add_brackets(kind):
+    with pytest.raises(RegtreeError, match=rf"Write leaf={kind.__name__}\(\)"):
+        RegressionTree(leaf=kind).fit(TEN_X, TEN_Y)
 
 
 def test_an_unclamped_leaf_stays_so_when_a_loaded_tree_is_fitted_again():

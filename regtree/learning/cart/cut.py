@@ -39,7 +39,7 @@ class ScoredCut(NamedTuple):
 def best_cut(
     values: Floats,
     rows: Rows,
-    residuals: ByRow,
+    residuals: Floats,
     sizes: Floats,
     min_rows: int,
     to_beat: float,
@@ -48,26 +48,25 @@ def best_cut(
 ) -> ScoredCut | None:
     """Return the cut of these sorted rows with the greatest gain, if that is over `to_beat`.
 
-    Only `rows` is sorted: it holds row numbers, by which `values` and `residuals` are looked up.
+    `rows` has row numbers in order of their `values`, and `residuals` is in the same order.
     `sizes` has the weight of the first 0, 1, 2... rows, which without weights is their count.
     A later cut must win by more than the `tolerance`, so that rounding does not decide a tie.
     A `watcher` is shown every gain.
 
-    >>> flippers, residuals = [215, 190, 220, 195], [550.0, -750.0, 750.0, -550.0]
+    >>> flippers, residuals = [215, 190, 220, 195], [-750.0, -550.0, 550.0, 750.0]
     >>> best_cut(flippers, [1, 3, 0, 2], residuals, [0, 1, 2, 3, 4], 1, -inf, 0.0)
     ScoredCut(gain=1690000.0, left=2)
     """
     n = sizes[-1]
     best_gain, best_left = -inf, 0
-    left_sum = 0.0
-    for left, row in enumerate(rows[: len(rows) - min_rows], start=1):
+    running_sums = accumulate(residuals[: len(rows) - min_rows])
+    for left, left_sum in enumerate(running_sums, start=1):
         k = sizes[left]
-        left_sum += residuals[row]
         gain = left_sum * left_sum * n / (k * (n - k))
         if watcher:
             watcher(gain)
-        # No threshold can part a row from the next one, rows[left], if they have the same value.
-        if gain > to_beat and left >= min_rows and values[row] != values[rows[left]]:
+        # No threshold can part two rows that have the same value.
+        if gain > to_beat and left >= min_rows and values[rows[left - 1]] != values[rows[left]]:
             best_gain, best_left = gain, left
             to_beat = gain + tolerance
     return ScoredCut(best_gain, best_left) if best_left else None
@@ -102,8 +101,8 @@ class Sweep:
         self, values: Floats, rows: Rows, min_rows: int, to_beat: float
     ) -> ScoredCut | None:
         """Return the best cut of rows that are sorted by `values`, if it gains over `to_beat`."""
-        sizes = self.sizes(rows)
-        return best_cut(values, rows, self.residuals, sizes, min_rows, to_beat, self.tolerance)
+        residuals, sizes = picker(rows)(self.residuals), self.sizes(rows)
+        return best_cut(values, rows, residuals, sizes, min_rows, to_beat, self.tolerance)
 
     def children(self, groups: Sequence[Rows]) -> list[tuple[Sample, Fit]]:
         """Return each group of the node's rows as a sample, with what it would predict."""
@@ -112,8 +111,9 @@ class Sweep:
 
     def scored(self, rows: Rows, cuts: Cuts) -> list[ScoredCut]:
         """Return these cuts with their gains, for `steps` to show. It watches the search."""
+        residuals, sizes = picker(rows)(self.residuals), self.sizes(rows)
         gains = [0.0]
-        best_cut(rows, rows, self.residuals, self.sizes(rows), 1, inf, 0.0, watcher=gains.append)
+        best_cut(rows, rows, residuals, sizes, 1, inf, 0.0, watcher=gains.append)
         return [ScoredCut(gains[left], left) for left in cuts]
 
 

@@ -56,7 +56,8 @@ class GeneralSweep(Sweep):
 
     def score(self, gain: float) -> float:
         """Return what `steps` shows for a cut with this gain: the error that it leaves."""
-        return self.fit.error - gain if self.fit.error - gain > self.tolerance else 0.0
+        left_over = self.fit.error - gain
+        return left_over if abs(left_over) > self.tolerance else 0.0
 
     def scored(self, rows: Rows, cuts: Cuts) -> list[ScoredCut]:
         return list(map(ScoredCut, self.gains(rows, cuts), cuts))

@@ -163,9 +163,8 @@ class VarianceSweep(GeneralSweep):
         self.before = sized_variance(inner.fit.error, inner.fit.rows)
 
     def score(self, gain: float) -> float:
-        return (
-            (self.before - gain) / self.fit.weight if self.before - gain > self.tolerance else 0.0
-        )
+        left_over = self.before - gain
+        return left_over / self.fit.weight if left_over > self.tolerance else 0.0
 
     def errors(self, rows: Rows, ends: Cuts) -> Floats:
         return self.inner.errors(rows, ends)
