@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from .api.read_table import read_table as read_table
     from .api.selection import compare as compare
     from .api.selection import tune as tune
+    from .api.stability import stability as stability
     from .api.steps import steps as steps
     from .api.trees import from_json as from_json
     from .api.trees import from_nodes as from_nodes
@@ -53,6 +54,7 @@ _PUBLIC = {
     "api.estimator": "RegressionTree",
     "api.evaluation": "cross_validate evaluate train_test_split",
     "api.trees": "from_json from_nodes from_sklearn load",
+    "api.stability": "stability",
     "api.steps": "steps",
     "api.plots": (
         "plot_fit plot_importances plot_partition plot_predictions plot_pruning plot_residuals"

@@ -13,7 +13,6 @@ from ..learning.size.other_rows import pruning_method
 from ..learning.training import train
 from ..model.nodes import Node, T, walk
 from ..model.paths import Path, Place
-from ..model.splits import Groups, Split
 from ..model.tree import Tree
 from ..outputs.text.notation import Notation, counted, figure
 from ..outputs.text.story import Alternative, Decision, NodeStory, Pruning, Story, story
@@ -83,7 +82,7 @@ class Narrator:
                 targets=sorted(node.sample.targets) if node.fit.rows <= MOST_LISTED else [],
                 alternatives=alternatives,
                 tried=tried,
-                split=self.named(node.split) if node.split and children else None,
+                split=self.notation.split(node.split) if node.split and children else None,
                 children=[self.names[child] for child in children],
                 gain=node.gain,
                 reason=node.reason,
@@ -93,12 +92,6 @@ class Narrator:
     def where(self, number: int) -> str:
         """Say which rows reach a node."""
         return self.notation.conditions(self.paths[number].conditions.values()) or "all rows"
-
-    def named(self, split: Split) -> str:
-        """Name a split by the condition on its first child."""
-        if isinstance(split, Groups) and split.is_multiway:
-            return f"each level of {self.notation.names[split.feature]}"
-        return self.notation.condition(split.conditions()[0])
 
     def alternatives(self, node: GrowingNode) -> tuple[list[Alternative], int]:
         """Return a node's candidates, or the best few, and how many there are."""
@@ -121,7 +114,7 @@ class Narrator:
         assert isinstance(candidate.sweep, GeneralSweep)
         split, score = candidate.split(), candidate.sweep.score(candidate.gain)
         values = tuple(fit.value for _, fit in candidate.children())
-        return Alternative(self.named(split), values, score, split == node.split)
+        return Alternative(self.notation.split(split), values, score, split == node.split)
 
     def decisions(self, pruned: Pruned) -> list[Decision]:
         """Return the decisions of a round of pruning, with each branch after those below it."""

@@ -68,7 +68,7 @@ def test_every_edge_says_which_rows_take_it(draw):
         texts(draw(grown([1, 2, 3, 4, None, None], [0, 0, 8, 8, 0, 0])))
     )
     assert {"not missing", "missing"} <= set(texts(draw(grown([7, None], [1, 9]))))
-    assert {"n0", "and 14 more"} <= set(
+    assert {"n0", "and 15 more"} <= set(
         texts(draw(grown([f"n{i}" for i in range(30)], [9] + [0] * 29)))
     )
 

@@ -294,12 +294,12 @@ def test_the_residuals_of_rare_events_are_those_of_rates():
     assert -0.03 <= min(ticks_up(picture)) <= -0.02  # the rate is 0.025, and 0.05 is predicted
 
 
-def test_a_whisker_spans_its_range_on_the_scale_of_its_bar():
-    picture = shares_plot(["a", "b"], [0.2, 0.8], [(0.1, 0.6), (0.4, 0.9)])
+def test_the_dots_of_resamples_are_on_the_scale_of_their_bar():
+    picture = shares_plot(["a", "b"], [0.2, 0.8], [(0.1, 0.6), (0.9, 0.4)])
     bars = list(ElementTree.fromstring(picture).iter(SVG + "rect"))[1:]
     left, unit = float(bars[0].get("x")), float(bars[0].get("width")) / 0.2
-    ends = [(x - left) / unit for line in of_class(picture, "whisker") for x, _ in points(line)]
-    assert ends == pytest.approx([0.1, 0.6, 0.4, 0.9], abs=0.002)
+    ends = [(x - left) / unit for dots in of_class(picture, "dots") for x, _ in points(dots)]
+    assert ends == pytest.approx([0.1, 0.6, 0.9, 0.4], abs=0.002)
     assert {"10% to 60%", "40% to 90%"} <= set(texts(picture))
 
 

@@ -22,5 +22,6 @@ VERBS = {
     "steps": Verb("DATA", "narrate growth and pruning, node by node"),
     "compare": Verb("DATA", "set the mean, a line and two kinds of tree side by side"),
     "tune": Verb("DATA", "show error against a parameter, or a grid of two"),
+    "stability": Verb("DATA", "show how much of a tree another sample would keep"),
     "explore": Verb("DATA", "open a page with controls for the tree"),
 }

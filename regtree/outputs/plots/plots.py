@@ -151,25 +151,25 @@ def importances_plot(tree: Tree) -> Svg:
     return shares_plot(tree.schema.names, tree.importances())
 
 
-def shares_plot(
-    names: Sequence[str], shares: Floats, ranges: Sequence[tuple[float, float]] = (), note: str = ""
-) -> Svg:
-    """Return a bar for each of the largest importances, with a whisker over any range of it."""
-    shown = sorted(range(len(names)), key=lambda i: -shares[i])[:MOST_BARS][::-1]
-    x = Axis(0, BAR_ROOM * max(chain(shares, *ranges)) or 1, is_share=True)
+def shares_plot(names: Sequence[str], shares: Floats, resampled: Sequence[Floats] = ()) -> Svg:
+    """Return a bar for each of the largest importances, and a dot for it in each resample."""
+    others = resampled or [()] * len(names)
+    ends = [max([share, *its_others]) for share, its_others in zip(shares, others)]
+    shown = sorted(range(len(names)), key=lambda i: (-shares[i], -ends[i]))[:MOST_BARS][::-1]
+    x = Axis(0, BAR_ROOM * max(ends) or 1, is_share=True)
     y = level_axis([names[i] for i in shown])
     axis_names = "share of the error that the tree removes", "feature"
     figure = Figure(x, y, axis_names, "Importance of each feature", BAR_STEP * len(shown))
     for place, i in enumerate(shown):
-        low, high = ranges[i] if ranges else (0, 0)
         figure.area((0, place - STRIP / 2), (shares[i], place + STRIP / 2), fill=SERIES[-1])
-        figure.line([(low, place), (high, place)], INK, class_="whisker")
-        end, middle = figure.place(max(shares[i], high), place)
-        text = f"{low:.0%} to {high:.0%}" if ranges else f"{shares[i]:.1%}"
+        figure.dots(list(zip(others[i], scattered(y, [place] * len(others[i])))), INK, 3.5)
+        end, middle = figure.place(ends[i], place)
+        text = f"{min(others[i]):.0%} to {max(others[i]):.0%}" if resampled else f"{shares[i]:.1%}"
         figure.parts.append(haloed(label(text, end + 6, middle + 4, "start")))
-    figure.notes.append(note)
-    if len(names) > MOST_BARS:
-        figure.notes.append(f"These are the first {MOST_BARS} of {len(names):,} features.")
+    if resampled:
+        figure.notes.append("A bar is the tree of all the rows, and a dot that of one resample.")
+    if len(shown) < len(names):
+        figure.notes.append(f"These are the first {len(shown)} of {len(names):,} features.")
     return figure.svg()
 
 

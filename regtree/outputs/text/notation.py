@@ -10,7 +10,7 @@ from ...arithmetic.stats import rounded
 from ...model.nodes import Fit
 from ...model.predictions import Constant, Equation, Offset, Prediction, Slope, Term
 from ...model.schema import DAY, UNSEEN
-from ...model.splits import Condition, Levels, Range
+from ...model.splits import Condition, Groups, Levels, Range, Split
 from ...model.tree import Tree
 
 MANY_LEVELS = 100
@@ -197,6 +197,12 @@ class Notation:
     def conditions(self, conditions: Iterable[Condition]) -> str:
         """Write conditions that must all hold."""
         return " and ".join(map(self.condition, conditions))
+
+    def split(self, split: Split) -> str:
+        """Name a split by the condition on its first child."""
+        if isinstance(split, Groups) and split.is_multiway:
+            return f"each level of {self.names[split.feature]}"
+        return self.condition(split.conditions()[0])
 
     def is_reachable(self, conditions: Iterable[Condition]) -> bool:
         """Tell whether the conditions can be met without a level that training never saw."""
