@@ -5,11 +5,11 @@ from dataclasses import replace
 from typing import Any
 
 from ..errors import RegtreeError
-from ..inputs.cells import encoded_column, label, plain
-from ..inputs.dataset import Dataset
-from ..inputs.frame import as_list
 from ..model.schema import MISSING, UNSEEN
+from .cells import encoded_column, label, plain
 from .checks import columns_named
+from .dataset import Dataset
+from .frame import as_list, named_cells
 
 
 def checked_orders(ordered: Any) -> dict[str, list[str]]:
@@ -38,6 +38,9 @@ def with_orders(data: Dataset, orders: Mapping[int, Sequence[str]]) -> Dataset:
     features, columns = list(data.features), list(data.columns)
     for place, labels in orders.items():
         old = features[place]
+        if old.coded:  # then 1.0 names the level 1, as it does in a cell
+            labels = [label(float(each)) if is_number(each) else each for each in labels]
+            labels = labels_of(old.name, labels)
         coded = old.coded and all(map(is_number, labels))
         features[place] = new = replace(old, levels=tuple(labels), coded=coded, ordered=True)
         codes = dict(zip(old.codes.values(), encoded_column(new, old.levels)))
@@ -66,8 +69,8 @@ def checked_directions(monotonic_cst: Any) -> dict[str, int] | list[int] | None:
 
     if monotonic_cst is None:
         return None
-    if isinstance(monotonic_cst, Mapping):
-        return {str(key): direction(value) for key, value in monotonic_cst.items()}
+    if (named := named_cells(monotonic_cst)) is not None:
+        return {str(key): direction(value) for key, value in named.items()}
     return list(map(direction, as_list(monotonic_cst, "monotonic_cst")))
 
 
