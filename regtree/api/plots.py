@@ -1,10 +1,14 @@
 """Plots of fitted trees. Each is SVG text that shows itself in a notebook, and has `save(path)`."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 
 from ..errors import RegtreeError
+from ..inputs.cells import learnt_column
 from ..inputs.checks import column_named
-from ..inputs.roles import scoring_data
+from ..inputs.frame import as_list
+from ..inputs.roles import given_data, name_of, scoring_data
+from ..model.schema import Reading
 from ..model.tree import Tree
 from ..outputs.canvas.svg import Svg
 from ..outputs.plots import plots
@@ -67,13 +71,29 @@ def plot_residuals(
     *,
     sample_weight: object = None,
     exposure: object = None,
+    time: object = None,
 ) -> Svg:
-    """Plot each target less its prediction against a feature: time, or the most important."""
+    """Plot each target less its prediction against a feature: time, or the most important.
+
+    `time` is as for `fit`: a column's name or, where it is no column of X, each row's time.
+    """
     model = checked_tree(tree).model_
-    if feature is None and model.schema.time in model.schema.names:
-        feature = model.schema.time
-    across = leading(model, [] if feature is None else [feature])[0]
-    return plots.residuals_plot(model, scoring_data(model, X, y, sample_weight, exposure), across)
+    data = scoring_data(model, X, y, sample_weight, exposure)
+    predicted = model.predictions(data.rows)
+    if time is None and model.schema.time in model.schema.names:
+        time = model.schema.time
+    if feature is None and isinstance(time, (str, int)):
+        feature = time
+    if feature is not None or time is None:
+        across = leading(model, [] if feature is None else [feature])[0]
+        return plots.residuals_plot(model, data, predicted, across)
+    cells = as_list(time, "time")
+    if len(cells) != (rows := len(as_list(y, "y"))):
+        raise RegtreeError(f"X has {rows} rows, but time has {len(cells)}.")
+    column, _ = learnt_column(name_of(time) or model.schema.time or "time", cells, Reading())
+    schema = replace(model.schema, features=(column,))
+    timed = given_data(schema, model.loss, [[cell] for cell in cells], y, sample_weight, exposure)
+    return plots.residuals_plot(model, timed, predicted, 0)
 
 
 def plot_partition(

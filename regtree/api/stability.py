@@ -24,6 +24,7 @@ from ..learning.settings import Settings
 from ..learning.training import Trainer, Training, train
 from ..learning.validation.errors import tamed
 from ..learning.validation.folds import bunches_of
+from ..learning.workers import processes, side_by_side
 from ..model.nodes import Fit, walk
 from ..model.paths import Place
 from ..model.tree import Tree
@@ -127,7 +128,9 @@ def stability(
         what = "groups" if data.groups else "different rows"
         raise RegtreeError(f"Resampling needs at least three {what}.")
     training = Trainer(data, watcher).validated(settings).training()
-    refits, left_out = zip(*map(partial(refit, data, bunches, settings, watcher), turns))
+    jobs = processes(settings.n_jobs, cells=len(turns) * len(data.targets) * len(data.features))
+    work = partial(refit, data, bunches, replace(settings, n_jobs=None))
+    refits, left_out = zip(*side_by_side(work, turns, jobs, watcher))
     is_another = hasattr(tree, "model_") and tree.root_ != training.tree.root
     return Stability(
         uses(training.tree, refits),
@@ -143,7 +146,7 @@ def stability(
 
 
 def refit(
-    data: Dataset, bunches: Sequence[Rows], settings: Settings, watcher: Watcher | None, turn: int
+    data: Dataset, bunches: Sequence[Rows], settings: Settings, turn: int, watcher: Watcher | None
 ) -> tuple[Tree, dict[int, float]]:
     """Return the tree of one resample, and what it predicts for each row that was left out.
 

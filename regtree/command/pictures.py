@@ -151,14 +151,15 @@ def plot(
     elif kind == "importances":
         picture = plots.plot_importances(tree)
     else:
-        X, y, weights, exposure = table().X, table().y, table().weights, table().exposure
+        X, y, exposure = table().X, table().y, table().exposure
+        roles = {"sample_weight": table().weights, "exposure": exposure}
+        feature = features[0] if features else None
         if kind == "predictions":
             picture = plots.plot_predictions(tree, X, y, exposure=exposure)
         elif kind == "partition":
-            picture = plots.plot_partition(
-                tree, X, y, features, sample_weight=weights, exposure=exposure
-            )
+            picture = plots.plot_partition(tree, X, y, features, **roles)
+        elif kind == "fit":
+            picture = plots.plot_fit(tree, X, y, feature, **roles)
         else:
-            along = plots.plot_fit if kind == "fit" else plots.plot_residuals
-            picture = along(tree, X, y, *features[:1], sample_weight=weights, exposure=exposure)
+            picture = plots.plot_residuals(tree, X, y, feature, **roles, time=table().time)
     return picture.content(format_of(path))

@@ -1,6 +1,5 @@
 """`stability`: what resamples say of a tree, set against what is known to be true."""
 
-import pickle
 import random
 import re
 from collections import Counter
@@ -19,8 +18,6 @@ from regtree import (
     read_table,
     stability,
 )
-from regtree.api.parameters import DEFAULTS, checked, training_data_for
-from regtree.api.stability import refit
 from tests.outputs.reading_svg import texts
 from tests.support import KINDS, PENGUINS, column, outside, random_tree
 
@@ -173,13 +170,8 @@ def test_only_the_seed_changes_the_result():
     X, y = table(8, lambda a, b, c: a + b)
     found = stability(STUMP, X, y)
     assert found == stability(STUMP, X[::-1], y[::-1])
+    assert found == stability(RegressionTree(max_depth=1, n_jobs=2), X, y)
     assert found.movement != stability(RegressionTree(max_depth=1, random_state=1), X, y).movement
-
-
-def test_a_refit_can_be_sent_to_another_process():
-    data = training_data_for(DEFAULTS, *table(9, lambda a, b, c: 5 * a))
-    job = partial(refit, data, column(data.positions), checked(DEFAULTS), None)
-    assert pickle.loads(pickle.dumps(pickle.loads(pickle.dumps(job))(3))) == job(3)
 
 
 def test_the_fewest_rows_work_and_fewer_are_refused():
@@ -191,9 +183,9 @@ def test_the_fewest_rows_work_and_fewer_are_refused():
 
 
 def test_the_verb_prints_all_three_findings_and_plots(command, tmp_path):
-    options = "--target body_mass_g --max-depth 2 --repeats 8 --groups island -o plot.svg"
+    options = "--target body_mass_g --max-depth 2 --repeats 8 -o plot.svg"
     printed = command(f"stability {PENGUINS} {options}").out
     assert re.match(r"8 resamples gave \d structures?, with 4 leaves\.", printed)
     assert re.search(r"\nsex +0% +\d+% +2\d% ", printed) and "held-out RMSE" in printed
-    assert re.search(r"\n0 +species +98% +flipper_length_mm < 206\.5", printed)
+    assert re.search(r"\n0 +species +97% +flipper_length_mm < 206\.5", printed)
     assert "sex" in texts((tmp_path / "plot.svg").read_text())

@@ -287,6 +287,18 @@ def test_residuals_go_against_time_or_else_the_most_important_feature():
         assert f"Residuals against {across}" in texts(plot_residuals(tree, X, [0, 5, 0, 5]))
 
 
+def test_residuals_go_against_a_time_that_is_no_feature(command, file, tmp_path):
+    rows = [f"{2000 + year}-01-01,{year % 2},{min(year, 1)},{year}" for year in range(12)]
+    path = file("\n".join(["day,odd,w,y", *rows]))
+    command(f"fit {path} --time day --ignore day --weights w --max-depth 0 --plot residuals r.svg")
+    picture = (tmp_path / "r.svg").read_text()
+    assert {"Residuals against day", "2010-01-01"} <= set(texts(picture))
+    dots = sorted(points(*of_class(picture, "dots")))
+    assert len(dots) == 11 and dots == sorted(dots, key=lambda dot: -dot[1])  # they rise
+    with pytest.raises(regtree.RegtreeError, match="but time has 1"):
+        plot_residuals(grown([1, 2], [0, 5]), [[1], [2]], [0, 5], time=[1])
+
+
 def test_the_residuals_of_rare_events_are_those_of_rates():
     X, claims = column(range(400)), [int(row % 20 == 0) for row in range(400)]
     tree = RegressionTree(leaf="poisson", max_depth=0).fit(X, claims, exposure=[1.0] * 400)

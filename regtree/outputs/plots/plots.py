@@ -102,10 +102,10 @@ def mean_line(data: Dataset, feature: int, values: Floats) -> list[Point]:
     return points
 
 
-def residuals_plot(tree: Tree, data: Dataset, feature: int) -> Svg:
+def residuals_plot(tree: Tree, data: Dataset, predicted: Floats, feature: int) -> Svg:
     """Return each row's target less its prediction against one feature, with their mean."""
     column, name = data.columns[feature], data.features[feature].name
-    residuals = list(map(sub, data.targets, tree.predictions(data.rows)))
+    residuals = list(map(sub, data.targets, predicted))
     x, line = feature_axis(data.features[feature], column), mean_line(data, feature, residuals)
     dots = list(zip(scattered(x, column), residuals))
     # A miss that two neighbouring rows share is the fit's, and is never left off as an outlier.
