@@ -287,6 +287,18 @@ def test_residuals_go_against_time_or_else_the_most_important_feature():
         assert f"Residuals against {across}" in texts(plot_residuals(tree, X, [0, 5, 0, 5]))
 
 
+def test_residuals_go_against_a_time_that_is_no_feature(command, file, tmp_path):
+    rows = [f"{2000 + year}-01-01,{year % 2},{min(year, 1)},{year}" for year in range(12)]
+    path = file("\n".join(["day,odd,w,y", *rows]))
+    command(f"fit {path} --time day --ignore day --weights w --max-depth 0 --plot residuals r.svg")
+    picture = (tmp_path / "r.svg").read_text()
+    assert {"Residuals against day", "2010-01-01"} <= set(texts(picture))
+    dots = sorted(points(*of_class(picture, "dots")))
+    assert len(dots) == 11 and dots == sorted(dots, key=lambda dot: -dot[1])  # they rise
+    with pytest.raises(regtree.RegtreeError, match="but time has 1"):
+        plot_residuals(grown([1, 2], [0, 5]), [[1], [2]], [0, 5], time=[1])
+
+
 def test_the_residuals_of_rare_events_are_those_of_rates():
     X, claims = column(range(400)), [int(row % 20 == 0) for row in range(400)]
     tree = RegressionTree(leaf="poisson", max_depth=0).fit(X, claims, exposure=[1.0] * 400)
@@ -294,12 +306,12 @@ def test_the_residuals_of_rare_events_are_those_of_rates():
     assert -0.03 <= min(ticks_up(picture)) <= -0.02  # the rate is 0.025, and 0.05 is predicted
 
 
-def test_a_whisker_spans_its_range_on_the_scale_of_its_bar():
-    picture = shares_plot(["a", "b"], [0.2, 0.8], [(0.1, 0.6), (0.4, 0.9)])
+def test_the_dots_of_resamples_are_on_the_scale_of_their_bar():
+    picture = shares_plot(["a", "b"], [0.2, 0.8], [(0.1, 0.6), (0.9, 0.4)])
     bars = list(ElementTree.fromstring(picture).iter(SVG + "rect"))[1:]
     left, unit = float(bars[0].get("x")), float(bars[0].get("width")) / 0.2
-    ends = [(x - left) / unit for line in of_class(picture, "whisker") for x, _ in points(line)]
-    assert ends == pytest.approx([0.1, 0.6, 0.4, 0.9], abs=0.002)
+    ends = [(x - left) / unit for dots in of_class(picture, "dots") for x, _ in points(dots)]
+    assert ends == pytest.approx([0.1, 0.6, 0.9, 0.4], abs=0.002)
     assert {"10% to 60%", "40% to 90%"} <= set(texts(picture))
 
 
