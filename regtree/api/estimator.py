@@ -1,10 +1,10 @@
 """`RegressionTree`: a thin facade over the layers, in scikit-learn's manner."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from copy import copy, deepcopy
 from dataclasses import replace
 from math import isfinite
-from typing import TYPE_CHECKING, Any, Protocol, cast, overload
+from typing import TYPE_CHECKING, Any, Literal, Protocol, overload
 
 from ..arithmetic.stats import r_squared
 from ..errors import RegtreeError
@@ -43,7 +43,6 @@ if TYPE_CHECKING:
     from typing_extensions import Unpack
 
     from ..outputs.diagram.options import DiagramOptions
-    from ..outputs.report.contents import ReportOptions
     from ..outputs.text.evaluation import Evaluation
 
 
@@ -213,12 +212,23 @@ class RegressionTree(Parameters, Outputs):
 
     # Files
 
-    def to_html(self, data: object = None, **options: "Unpack[ReportOptions]") -> str:
-        """Return a report in one page, which holds no row of data unless `data=(X, y)` is given."""
+    def to_html(
+        self,
+        data: object = None,
+        *,
+        title: str | None = None,
+        unit: str | None = None,
+        digits: int | None = None,
+        labels: Mapping[str, str] | None = None,
+        highlight: object = None,
+        max_depth: int | Literal["auto"] | None = "auto",
+    ) -> str:
+        """Return a report in one page, which holds no row of data but those that it is given."""
         from ..outputs.report import report_page
 
-        drawing = cast("DiagramOptions", {"data": data, **options})
-        return report_page(self.model_, given(self.parameters_), drawing)
+        options: DiagramOptions = {"data": data, "highlight": highlight, "max_depth": max_depth}
+        options |= {"title": title, "unit": unit, "digits": digits, "labels": labels}
+        return report_page(self.model_, given(self.parameters_), options)
 
     def to_json(self) -> str:
         """Return the model as JSON, which `from_json` reads."""

@@ -5,7 +5,7 @@ its turns, because its requests need not arrive in the order in which it made th
 """
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from math import inf, log10
 from threading import Lock
 
@@ -30,7 +30,6 @@ from ...outputs.plots.plots import fit_plot
 from ...outputs.plots.scales import axis_over
 from ...outputs.report.contents import NAME_WIDTH, Report
 from ...outputs.report.overview import overview
-from ...outputs.text.facts import training_error
 from ...outputs.text.notation import counted
 from ...tables.table import Table
 from ..ranges import value
@@ -52,7 +51,8 @@ DEEPEST, DEEPEST_EQUATIONS = 15, 6
 HIGHEST = 2
 """The curve's scale ends at this many times one leaf's error: equations can miss by any amount."""
 
-DOT_SIZE, DEPTH_ROOM = 8, 20
+DEPTH_ROOM = 20
+"""The pixels from a dot to its depth's number, and between two such numbers."""
 
 
 class SupersededError(Exception):
@@ -97,8 +97,7 @@ class Explorer:
         # A tree whose size was set by hand is opened whole, so that the class sees it grow.
         drawing: DiagramOptions = {"data": table, "max_depth": "auto" if tree.cv_table_ else None}
         found = tree, Report(tree.model_, given(parameters), drawing)
-        with self.lock:
-            self.fits = dict([*self.fits.items(), (key, found)][-KEPT_FITS:])
+        self.fits = dict([*self.fits.items(), (key, found)][-KEPT_FITS:])
         return found
 
     def view(self, asked: Asked) -> dict[str, object]:
@@ -138,17 +137,17 @@ class Explorer:
         if name == "view.json":
             return json.dumps(self.view(asked))
         tree, report = self.fitted(asked)
-        assert report.data
+        assert report.plots
         match name:
             case "sizes.svg":
                 return sizes_plot(self.curve(tree.get_params(), self.turn(asked)), report.tree)
             case "fit.svg":
                 feature = leading(report.tree, filter(None, [asked.get("feature")]))[0]
-                return fit_plot({"this tree": report.tree}, report.data, feature)
+                return fit_plot({"this tree": report.tree}, report.plots.data, feature)
             case "node.svg":
                 number = whole("node", value(asked.get("node", "")), 0)
                 if number < tree.n_nodes_:
-                    return report.plot(number)
+                    return report.plots.svg(number)
             case "report-with-data.html":
                 return tree.to_html(self.table)
             case "report.html":
@@ -160,15 +159,15 @@ class Explorer:
         raise RegtreeError(f"This tree has no such {name}.")
 
 
-def sizes_plot(curve: Sequence[Trial], tree: Tree) -> str:
+def sizes_plot(curve: list[Trial], tree: Tree) -> str:
     """Return the errors of each depth against the number of leaves, with a mark for this tree."""
     assert tree.held_out
     held_out = [(log10(trial.leaves), trial.held_out_error) for trial in curve]
     training = [(log10(trial.leaves), trial.training_error) for trial in curve]
     leaves = len(tree.leaves)
-    marks = [(log10(leaves), error) for error in (tree.held_out.scores.error, training_error(tree))]
+    present = log10(leaves), tree.held_out.scores.error
     tame = [(size, min(error, HIGHEST * curve[0].held_out_error)) for size, error in held_out]
-    sizes, errors = zip(*tame, *training, *marks)
+    sizes, errors = zip(*tame, *training, present)
     names = "leaves", tree.loss.measure
     figure = Figure(axis_over(sizes, is_log=True), axis_over(errors), names, "Error against size")
     figure.curves({"held-out": held_out, "training": training})
@@ -179,8 +178,6 @@ def sizes_plot(curve: Sequence[Trial], tree: Tree) -> str:
         if x > free:  # deep trees are of much the same size
             figure.parts.append(haloed(label(str(depth), x, y + DEPTH_ROOM, class_="depth")))
             free = x + DEPTH_ROOM
-    figure.dashes(*marks)
-    figure.dots(marks, INK, DOT_SIZE)
-    figure.mark(marks[0], f"this tree: {counted(leaves, 'leaf', 'leaves')}")
+    figure.mark(present, f"this tree: {counted(leaves, 'leaf', 'leaves')}")
     figure.notes.append("Each number is the depth of an unpruned tree.")
     return figure.svg()

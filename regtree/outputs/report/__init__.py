@@ -13,6 +13,7 @@ from html import escape
 from importlib.resources import files
 
 from ...model.tree import Tree
+from ..diagram.node_plots import NodePlots
 from ..diagram.options import DiagramOptions
 from .contents import Report
 from .overview import overview
@@ -31,14 +32,16 @@ def report_page(tree: Tree, parameters: Mapping[str, object], options: DiagramOp
     report = Report(tree, parameters, options)
     held = {"contents": report.contents(), "programs": report.programs, "plots": {}}
     parts = {
-        "title": escape(report.title),
+        "title": escape(
+            report.options.title or f"A regression tree for {report.tree.schema.target}"
+        ),
         "style": style(),
         "viewer": source("viewer.html").format_map(overview(report)),
         "script": script(source("report.js")),
     }
-    if report.data:
+    if report.plots:
         room = (MOST_BYTES - len("".join(parts.values()).encode())) / BASE_64_GROWTH
-        held["plots"] = node_plots(report, room - len(compressed(held)))
+        held["plots"] = node_plots(report.plots, room - len(compressed(held)))
     return source("report.html").format(held=b64encode(compressed(held)).decode(), **parts)
 
 
@@ -47,12 +50,12 @@ def compressed(value: object) -> bytes:
     return zlib.compress(json.dumps(value).encode())
 
 
-def node_plots(report: Report, room: float) -> dict[int, str]:
+def node_plots(plots: NodePlots, room: float) -> dict[int, str]:
     """Return plots by node number, from the node with most rows until so many bytes are used."""
-    nodes, compressor = report.tree.nodes, zlib.compressobj()
+    nodes, compressor = plots.tree.nodes, zlib.compressobj()
     found: dict[int, str] = {}
     for number in sorted(range(len(nodes)), key=lambda number: -nodes[number].fit.rows):
-        found[number] = report.plot(number)
+        found[number] = plots.svg(number)
         room -= len(compressor.compress(json.dumps(found[number]).encode()))
         if room < 0:
             break

@@ -2,10 +2,9 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from math import inf
-from typing import Literal, TypedDict
 
 from ...inputs.arguments import one_of
+from ...inputs.roles import given_rows
 from ...model.nodes import walk
 from ...model.paths import Path
 from ...model.predictions import Constant, Equation, Slope
@@ -14,34 +13,18 @@ from ...model.tree import Tree
 from ..canvas.lettering import abbreviated, brief, packed
 from ..code import JavaScript
 from ..code.cells import has_decimal_comma
-from ..diagram.diagram import DIGITS, ERROR_DIGITS, Diagram, Options, best_branches
+from ..diagram.diagram import DIGITS, ERROR_DIGITS, Diagram, Options
 from ..diagram.node_plots import NodePlots
 from ..diagram.options import DiagramOptions, diagram, relabelled
 from ..plots.scales import has_rare_events
 from ..text.explanation import COVERAGE
 from ..text.notation import Notation, plainly, significant
 
-FIRST_ENDS = 10
-"""The tree starts with about so many boxes at its ends, which fit on a screen."""
-
 NAME_WIDTH = 180
 """The room for a name or a level, in a box or a drop-down list: about 30 letters."""
 
-PLOT_WIDTH, PLOT_HEIGHT = 280, 170
-
-
-class ReportOptions(TypedDict, total=False):
-    """Those of a diagram's options that a report obeys, besides `data`."""
-
-    title: str | None
-    unit: str | None
-    digits: int | None
-    labels: Mapping[str, str] | None
-    highlight: object
-    max_depth: int | Literal["auto"] | None
-
-
-REPORT_OPTIONS = ("data", *ReportOptions.__annotations__)
+REPORT_OPTIONS = ("data", "title", "unit", "digits", "labels", "highlight", "max_depth")
+"""Those of a diagram's options that a report obeys."""
 
 
 class PlainNotation(Notation):
@@ -53,30 +36,23 @@ class PlainNotation(Notation):
 
 
 class Report:
-    """A `tree` under its labels, the `parameters` that were given, and any rows of `data`."""
+    """A `tree` under its labels, the `parameters` that were given, and `plots` of any data."""
 
     def __init__(self, tree: Tree, parameters: Mapping[str, object], given: DiagramOptions) -> None:
         for name in given:
             one_of("option of a report called", name, REPORT_OPTIONS)
-        is_auto = given.get("max_depth", "auto") == "auto"
-        self.diagram = diagram(tree, {**given, "max_depth": 0} if is_auto else given)
-        self.opened = best_branches(tree, FIRST_ENDS, {0}) if is_auto else self.diagram.opened
+        # The branches that start open are those of a diagram of the same shape, on one page.
+        self.diagram = diagram(tree, {**given, "data": None, "direction": "left-right"})
         self.unlabelled, self.tree, self.parameters = tree, self.diagram.tree, parameters
         self.options, self.notation = self.diagram.options, PlainNotation(self.tree)
         target, unit = self.tree.schema.target, self.options.unit
-        self.title = self.options.title or f"A regression tree for {target}"
-        self.plotted = relabelled(self.tree, {target: f"{target} ({unit})"} if unit else {})
-        self.data = self.options.plots.data if self.options.plots else None
-        self.plots = self.data and NodePlots(self.plotted, self.data)
+        plotted = relabelled(self.tree, {target: f"{target} ({unit})"} if unit else {})
+        data = given.get("data")
+        self.plots = None if data is None else NodePlots(plotted, given_rows(tree, data, "data"))
         self.boxes = Diagram(with_short_names(self.tree), Options(), set())
         self.examples = examples(tree)
         self.programs = programs(tree)
         self.nodes = [self.node(path) for path in walk(Path(tree.root)) if not path.is_rest]
-
-    def plot(self, number: int) -> str:
-        """Return the plot of the rows at a node."""
-        assert self.plots
-        return self.plots.svg(number, PLOT_WIDTH, PLOT_HEIGHT)
 
     def error(self, error: float | None) -> str:
         """Write a typical error, if it is known. A deviance has no unit."""
@@ -110,8 +86,8 @@ class Report:
                 "spelling": feature.reading.spelling,
                 "hasDecimalComma": has_decimal_comma(feature),
                 "isWhole": feature.is_whole,
-                "example": self.examples[place],
-                "highlighted": str(row[place]) if row else None,
+                "example": str(self.examples[place]),
+                "highlighted": row and str(row[place]),
             }
             for place, feature in enumerate(tree.features)
             if place in self.examples
@@ -119,9 +95,8 @@ class Report:
         return {
             "columns": list(self.columns().items()),
             "nodes": self.nodes,
-            "opened": sorted(self.opened),
+            "opened": sorted(self.diagram.opened),
             "features": features,
-            "width": len(tree.features),
             "programs": list(self.programs),
             "legend": [*self.diagram.legend(), self.options.palette.stops],
             "weightName": self.diagram.weight_name,
@@ -139,7 +114,7 @@ class Report:
         value = self.diagram.value
         found: dict[str, object] = {
             "node": str(number),
-            "parent": path.parent.number if path.parent else None,
+            "parent": path.parent and path.parent.number,
             "lines": ["all rows"],
             "rule": self.notation.conditions(path.conditions.values()) or "all rows",
             "value": value(fit.value),
@@ -154,25 +129,25 @@ class Report:
             found["step"] = [path.last.feature, self.notation.condition(path.step)]
         if fit.rows:
             found["rows"] = f"{fit.rows:,}"
-            found["error"] = self.error(tree.training_error(fit))
+        if held_out or fit.rows:
+            found["error"] = self.error(
+                held_out.errors[number] if held_out else tree.training_error(fit)
+            )
         if fit.events is not None:
             found["events"] = significant(fit.events)
         if tree.schema.exposure:
             found["exposure"] = significant(fit.weight)
-        is_constant = isinstance(fit.prediction, Constant)
-        if not is_constant:
+        if not isinstance(fit.prediction, Constant):
             found["equation"] = self.notation.prediction(fit.prediction)
-        if held_out:
-            found["error"] = self.error(held_out.errors[number])
-        if held_out and held_out.most_coverage >= COVERAGE:
-            if is_constant:
-                ends = tree.interval(number, fit.value, COVERAGE)
-                found["interval"] = " to ".join(map(value, ends))
-            else:  # the interval moves with the equation's value
-                reach = held_out.reach(number, COVERAGE)
-                steps = [("+" if step >= 0 else "") + self.error(step) for step in reach]
-                found["interval"] = f"{' to '.join(steps)} from the prediction"
-                found["margins"] = [*reach, held_out.margins.scales[number]]
+        if not held_out or held_out.most_coverage < COVERAGE:
+            return found
+        if "equation" in found:  # then the interval moves with its value
+            reach = held_out.reach(number, COVERAGE)
+            low, high = (("+" if step >= 0 else "") + self.error(step) for step in reach)
+            found["interval"] = f"{low} to {high} from the prediction"
+            found["margins"] = [*reach, held_out.margins.scales[number]]
+        else:
+            found["interval"] = " to ".join(map(value, tree.interval(number, fit.value, COVERAGE)))
         return found
 
 
@@ -187,14 +162,15 @@ def with_short_names(tree: Tree) -> Tree:
 
 def examples(tree: Tree) -> dict[int, float]:
     """Return a likely value of each feature that the tree reads. It comes from no row of data."""
-    found = {node.split.feature: 0.0 for node in tree.nodes if node.split}
+    found = {
+        split.feature: split.threshold if isinstance(split, Cut) else 0.0
+        for node in reversed(tree.nodes)  # so that the first split has the last word
+        if (split := node.split)
+    }
     for end in tree.ends:
         if isinstance(end.fit.prediction, Equation):
             for term in end.fit.prediction.terms:
                 found[term.feature] = term.fill if isinstance(term, Slope) else 0.0
-    for node in reversed(tree.nodes):  # so that the first cut has the last word
-        if isinstance(node.split, Cut) and node.split.threshold < inf:
-            found[node.split.feature] = node.split.threshold
     return found
 
 

@@ -55,7 +55,8 @@ export class Field {
     this.feature = feature;
     this.input = element(feature.kind === "category" ? "select" : "input", {});
     const { kind, unit } = feature;
-    const example = feature.isWhole ? Math.ceil(feature.example) : feature.example;
+    const likely = Number(feature.example) || 0; // a cut that parts missing values has no number
+    const example = feature.isWhole ? Math.ceil(likely) : likely;
     const rounded = kind === "number" ? Number(example.toPrecision(EXAMPLE_DIGITS)) : example;
     const inUnit = unit && unit !== "%" ? ` in ${unit === SECONDS ? "seconds" : unit}` : "";
     const what = unit === "%" ? "percentage" : kind;

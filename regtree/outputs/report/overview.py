@@ -3,10 +3,11 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from heapq import nlargest
-from typing import NamedTuple
 
 from ...inputs.constraints import constraints, directions_of
+from ...model.losses import Loss
 from ...model.paths import follow
+from ...model.tree import Tree
 from ..canvas.svg import escaped
 from ..plots.plots import predictions_plot, pruning_plot
 from ..text.evaluation import evaluation
@@ -29,39 +30,31 @@ SAME_ERROR = 1e-6
 """Errors that differ by less than this share of the targets' spread differ only by rounding."""
 
 LISTED_DRIVERS, LEAST_NAMED = 6, 0.1
-"""So many features get a bar. The summary names the first, and any other that has this share."""
+"""So many features get a bar. The summary names those that have this share, or else all of them."""
 
-TRAINING = "its training rows"
+TRAINING, GIVEN = "its training rows", "the given rows"
 
 PLAIN_LEAVES = 500
 """Plain HTML is not compressed, so thousands of rules would make the page too large to mail."""
 
 
-class ErrorLine(NamedTuple):
-    """Some `rows` in words, the tree's `error` on them, and that of guessing one value."""
-
-    rows: str
-    error: float
-    baseline: float | None
-
-
 def overview(report: Report) -> dict[str, str]:
     """Return the markup for each blank in viewer.html."""
     tree, loss = report.tree, report.tree.loss
-    lines = list(error_lines(report))
-    errors = [(rows, *map(report.error, figures)) for rows, *figures in lines]
+    given = TRAINING if is_training(report) else GIVEN
+    errors = [(rows, *map(report.error, both)) for rows, *both in error_lines(report, given)]
     headings = {"of": f"{loss.measure} on", "error": "this tree", "guess": f"guessing {loss.aim}"}
     ranked = sorted(zip(tree.schema.names, tree.importances()), key=lambda pair: -pair[1])
     drivers = {name: share for name, share in ranked[:LISTED_DRIVERS] if share}
     bar = '<tr><td>{0}<td><svg><rect width="{1:.1%}" height="100%"/></svg><td>{1:.1%}'.format
     return {
-        "summary": f"{purpose(report, drivers)} {accuracy(report, lines[0]) if lines else ''}",
+        "summary": f"{purpose(report, drivers)} {accuracy(loss, *errors[0]) if errors else ''}",
         "errors": table(headings, errors),
-        "remarks": escaped(" ".join(remarks(report))),
+        "remarks": escaped(" ".join(remarks(tree))),
         "drivers": "".join(bar(escaped(name), share) for name, share in drivers.items()),
         "leaves": leaves(report),
         "footnotes": escaped(" ".join(footnotes(report))),
-        "pictures": "".join(pictures(report)),
+        "pictures": "".join(pictures(report, given)),
         "facts": "".join(
             f"<div><dt>{name}<dd>{escaped(line)}</div>" for name, line in facts(report)
         ),
@@ -70,13 +63,10 @@ def overview(report: Report) -> dict[str, str]:
 
 def table(headings: Mapping[str, str], rows: Iterable[Iterable[object]]) -> str:
     """Return the inside of a table, whose headings go by the class of their column."""
-
-    def line(cell: str, texts: Iterable[object]) -> str:
-        cells = zip(headings, map(str, texts))
-        return "<tr>" + "".join(f'<{cell} class="{key}">{escaped(text)}' for key, text in cells)
-
-    body = "".join(line("td", row) for row in rows)
-    return body and f"<thead>{line('th', headings.values())}</thead><tbody>{body}</tbody>"
+    line = "<tr>" + "".join(f'<td class="{key}">{{}}' for key in headings)
+    head = line.replace("<td", "<th").format(*map(escaped, headings.values()))
+    body = "".join(line.format(*(escaped(str(cell)) for cell in row)) for row in rows)
+    return body and f"<thead>{head}<tbody>{body}"
 
 
 def bold(text: str) -> str:
@@ -90,40 +80,34 @@ def purpose(report: Report, drivers: Mapping[str, float]) -> str:
     start = f"This tree predicts {'' if what == report.tree.schema.target else 'the '}{bold(what)}"
     if not drivers:
         return f"{start}."
-    first, *rest = drivers
-    named = [first, *(name for name in rest if drivers[name] >= LEAST_NAMED)]
+    named = [name for name in drivers if drivers[name] >= LEAST_NAMED] or drivers
     *others, last = map(bold, named)
     names = f"{', '.join(others)} and {last}" if others else last
-    return f"{start}{'' if len(named) == len(drivers) else ', mainly'} from {names}."
+    return f"{start}{', mainly' if len(named) < len(report.examples) else ''} from {names}."
 
 
-def accuracy(report: Report, line: ErrorLine) -> str:
+def accuracy(loss: Loss, rows: str, error: str, baseline: str) -> str:
     """Say how far off the tree is. Only some measures are the size of a typical miss."""
-    loss = report.tree.loss
     verb = "it is typically off by" if loss.aims_at_the_middle else f"its {loss.measure} is"
-    text = f"On {line.rows} {escaped(verb)} {bold(report.error(line.error))}"
-    if line.baseline is not None:
-        text += f", against {bold(report.error(line.baseline))} for guessing {escaped(loss.aim)}"
-    return text + ("; on new rows, expect more." if line.rows == TRAINING else ".")
+    beside = baseline and f", against {bold(baseline)} for guessing {escaped(loss.aim)}"
+    warning = {TRAINING: "; on new rows, expect more", GIVEN: "; if it saw them, expect more"}
+    return f"On {rows} {escaped(verb)} {bold(error)}{beside}{warning.get(rows, '')}."
 
 
-def error_lines(report: Report) -> Iterator[ErrorLine]:
-    """Yield the errors on held-out, on given and on training rows: the most telling first."""
-    tree, data, root = report.tree, report.data, report.tree.root.fit
+def error_lines(report: Report, given: str) -> Iterator[tuple[str, float, float | None]]:
+    """Yield some rows in words, the tree's error on them, and any known error of one value.
+
+    The most telling come first: held-out rows, then the data, called `given`, then training rows.
+    """
+    tree, root = report.tree, report.tree.root.fit
     if held_out := tree.held_out:
         rows = "later rows" if held_out.dealing == "time" else "new rows"
-        yield ErrorLine(rows, held_out.scores.error, held_out.baseline)
-    if data:
-        found = evaluation(tree, data)
-        yield ErrorLine(rows_name(report), found.error, found.baseline)
-    if root.rows and not is_training(report):
-        baseline = tree.training_error(root) if tree.constants else None
-        yield ErrorLine(TRAINING, training_error(tree), baseline)
-
-
-def rows_name(report: Report) -> str:
-    """Say which rows the data is."""
-    return TRAINING if is_training(report) else "the given rows"
+        yield rows, held_out.scores.error, held_out.baseline
+    if report.plots:
+        found = evaluation(tree, report.plots.data)
+        yield given, found.error, found.baseline
+    if root.rows and given != TRAINING:
+        yield TRAINING, training_error(tree), tree.training_error(root) if tree.constants else None
 
 
 def is_training(report: Report) -> bool:
@@ -131,19 +115,18 @@ def is_training(report: Report) -> bool:
 
     The error that an equation keeps need not be that of its final predictions, and is not compared.
     """
-    tree, data = report.tree, report.data
-    if not data or len(data.targets) != tree.root.fit.rows:
+    if not report.plots:
         return False
-    arrivals = Counter(follow(tree.start, row) for row in data.rows)
-    if any(tree.nodes[end].fit.rows != rows for end, rows in arrivals.items()):
-        return False
+    tree, data = report.tree, report.plots.data
+    trained = {number: node.fit.rows for number, node in enumerate(tree.nodes) if not node.split}
     difference = abs(evaluation(tree, data).error - training_error(tree))
-    return not tree.constants or difference <= SAME_ERROR * report.notation.scale
+    has_same_error = not tree.constants or difference <= SAME_ERROR * report.notation.scale
+    return has_same_error and trained == Counter(follow(tree.start, row) for row in data.rows)
 
 
-def remarks(report: Report) -> Iterator[str]:
+def remarks(tree: Tree) -> Iterator[str]:
     """Yield what a reader must know to judge the errors."""
-    tree, loss = report.tree, report.tree.loss
+    loss = tree.loss
     yield f"The {loss.measure} is {MEANINGS.get(loss.measure, f'the mean {loss.name}')}."
     if tree.held_out:
         rows = counted(tree.held_out.scores.rows, "row")
@@ -154,8 +137,6 @@ def remarks(report: Report) -> Iterator[str]:
             "This tree has no held-out error, and so no intervals. On new rows, expect more than "
             'its training error. To measure it, fit with pruning="cv" or call calibrated(X, y).'
         )
-    if report.data and not is_training(report):
-        yield "The error on the given rows is held-out only if the tree saw none of them."
 
 
 def leaves(report: Report) -> str:
@@ -182,15 +163,15 @@ def footnotes(report: Report) -> Iterator[str]:
     yield from footnote(report.tree, report.notation)
 
 
-def pictures(report: Report) -> Iterator[str]:
+def pictures(report: Report, given: str) -> Iterator[str]:
     """Yield each plot that can be made. It has its own heading."""
     figure = '<figure><div class="scroller">{}</div><figcaption>{}</figcaption></figure>'.format
-    if report.data:
-        plot = predictions_plot(report.plotted, report.data)
-        yield figure(plot, f"What the tree predicts for {rows_name(report)}.")
+    if plots := report.plots:
+        plot = predictions_plot(plots.tree, plots.data)
+        yield figure(plot, f"What the tree predicts for {given}.")
     if report.tree.sizes:
-        caption = "More leaves always fit the training rows better, but only some help on others."
-        yield figure(pruning_plot(report.plotted), caption)
+        caption = "The default sizing smooths this curve, so it can differ from the error above."
+        yield figure(pruning_plot(report.tree), caption)
 
 
 def facts(report: Report) -> Iterator[tuple[str, str]]:

@@ -60,7 +60,8 @@ function predicted(contents, equations, node, row) {
  */
 function showAnswer(contents, programs) {
   /** @type {Cell[]} */
-  const row = Array(contents.width).fill(null);
+  const row = []; // an export asks only for the features that the tree reads
+  for (const { place } of contents.features) row[place] = null;
   for (const { place } of contents.features) {
     fields[place].cell((cell) => {
       row[place] = cell; // the cells before it have passed, so any fault is this one's

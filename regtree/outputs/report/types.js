@@ -35,8 +35,8 @@
  * @property {string} spelling How that file wrote numbers, such as "1,234.5".
  * @property {boolean} hasDecimalComma
  * @property {boolean} isWhole Whether all its training numbers were.
- * @property {number} example A value as the tree holds it: a date is seconds, and a level its code.
- * @property {string | null} highlighted Likewise for a highlighted row. It is text, to allow "nan".
+ * @property {string} example A value as the tree holds it: a date is seconds, and a level its code.
+ * @property {string | null} highlighted Likewise. Both are text, since JSON has no NaN or infinity.
  */
 
 /**
@@ -45,7 +45,6 @@
  * @property {TreeNode[]} nodes By number: parents first, and left to right.
  * @property {number[]} opened The branches that are open at first.
  * @property {Feature[]} features
- * @property {number} width How many values a row has.
  * @property {string[]} programs The names of the exports.
  * @property {[string, string, string, string[]]} legend A title, two ends, and colours between.
  * @property {string} weightName
