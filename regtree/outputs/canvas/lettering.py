@@ -79,6 +79,11 @@ def wrapped(text: str, width: float, size: float = SIZE) -> list[str]:
     return packed(pieces, width, size)
 
 
+def flowed(pieces: Iterable[str], width: float) -> list[str]:
+    """Join pieces of text into lines, and wrap only a piece that is wider than a whole line."""
+    return [part for line in packed(pieces, width) for part in wrapped(line, width)]
+
+
 def listed(items: Sequence[str], width: float) -> list[str]:
     """Write the first items, as many as fit into this width and at least one. Count the rest.
 

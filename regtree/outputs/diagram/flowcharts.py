@@ -9,11 +9,12 @@ from typing import TYPE_CHECKING
 
 from ...errors import RegtreeError
 from ..canvas.colours import INK, MUTED, ink_on
-from ..canvas.lettering import SIZE, shortened, wrapped
+from ..canvas.lettering import SIZE, flowed, shortened, wrapped
 from ..canvas.svg import MM_PER_INCH, escaped, tag
 from ..text.notation import visible
-from .diagram import HEADING, NOTE_WIDTH, TITLE, Box, Diagram, Line, styled
+from .diagram import Box, Diagram
 from .layout import room_for
+from .words import HEADING, NOTE_WIDTH, TITLE, Line, styled
 
 if TYPE_CHECKING:
     import graphviz
@@ -28,9 +29,9 @@ def html(text: str) -> str:
     return escaped(text).replace("\\", "\\\\").replace("]", "&#93;")
 
 
-def quoted(text: str) -> str:
+def quoted(*pieces: str) -> str:
     """Return a plain attribute. Graphviz reads a tooltip's escapes twice, and no endless line."""
-    lines = wrapped(text, NOTE_WIDTH)
+    lines = flowed(pieces, NOTE_WIDTH)
     return '"' + "\\n".join(escaped(line).replace("\\", "\\\\\\\\") for line in lines) + '"'
 
 
@@ -58,14 +59,14 @@ def dot_statements(diagram: Diagram, box: Box) -> Iterator[str]:
     colour, width = diagram.border(box)
     yield (
         f'  n{number} [label=<{label}>, style="{style}", fillcolor="{fill}", '
-        f'color="{colour}", penwidth={width}, tooltip={quoted(box.words.whole)}];'
+        f'color="{colour}", penwidth={width}, tooltip={quoted(*box.words.whole)}];'
     )
     for child in box.children:
         label = table(*cells(child.edge.lines, INK))
         colour, width = diagram.ribbon(child)
         yield (
             f'  n{number} -> n{child.path.number} [label=<{label}>, color="{colour}", '
-            f"penwidth={width / 2:.1f}, labeltooltip={quoted(child.edge.whole)}];"
+            f"penwidth={width / 2:.1f}, labeltooltip={quoted(*child.edge.whole)}];"
         )
 
 
@@ -79,9 +80,9 @@ def graph_label(diagram: Diagram) -> str:
         scale = [tag("td", "", bgcolor=colour, width=10) for colour in colours]
         first, last = cells(styled([f"{shortened(name, NOTE_WIDTH)}: {low} ", high]), MUTED)
         rows.append(tag("td", table(first + "".join(scale) + last)))
-    for note in diagram.notes():
-        rows += cells(styled(wrapped(note, min(NOTE_WIDTH, room_for(options).width))), MUTED)
-    return table(*rows)
+    width = min(NOTE_WIDTH, room_for(options).width)
+    notes = [line for note in diagram.notes() for line in wrapped(note, width)]
+    return table(*rows, *cells(styled([*notes, *diagram.key(width)]), MUTED))
 
 
 def to_dot(diagram: Diagram) -> str:
@@ -174,7 +175,7 @@ def to_mermaid(diagram: Diagram) -> str:
             f"linkStyle {count} stroke:{colour},stroke-width:{width:.1f}px",
         ]
     title = options.title or diagram.tree.predicted
-    label = mermaid_label([(title, HEADING), *styled(diagram.notes())])
+    label = mermaid_label([(title, HEADING), *styled([*diagram.notes(), *diagram.key(NOTE_WIDTH)])])
     lines += [f"notes[{label}] ~~~ n0", "style notes fill:none,stroke:none"]
     text = "\n  ".join(lines) + "\n"
     length = len(text.encode("utf-16-le")) // 2  # JavaScript counts an emoji as two

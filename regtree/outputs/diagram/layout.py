@@ -10,8 +10,9 @@ from typing import NamedTuple
 from ...model.nodes import fold
 from ...model.tree import Tree
 from ..canvas.lettering import text_width
-from .diagram import NARROW_WRAP, WIDEST_WRAP, Box, Diagram, Options, Style, Words
+from .diagram import Box, Diagram, Options
 from .node_plots import PLOT_HEIGHT
+from .words import NARROW_WRAP, WIDEST_WRAP, Style, Words
 
 Pair = tuple[float, float]
 
@@ -37,8 +38,6 @@ PRINTED_HEIGHT = 900
 """About 20 cm, which leaves a page room for the key and a caption. A poster has more."""
 
 MOST_ENDS = 32
-CHILDREN = (MOST_ENDS, 24, 20, 16, 14, 12, 10, 8, 6, 5, 4, 3, 2)
-"""How many children of a multiway branch to try."""
 
 MARGIN = 6
 """The room around the whole picture."""
@@ -235,7 +234,7 @@ def fitted(tree: Tree, options: Options) -> Diagram:
     diagram = Diagram(tree, options, set())
     diagram.opened = {0} | diagram.on_path
     diagram.wrap = max(room_for(options).wraps[-1], NARROW_WRAP)
-    for most in CHILDREN:
+    for most in range(MOST_ENDS, 1, -1):
         diagram.most_children = most
         diagram.describe(diagram.root)
         if fits(diagram):

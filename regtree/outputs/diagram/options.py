@@ -12,11 +12,12 @@ from ...model.nodes import walk
 from ...model.paths import Place
 from ...model.tree import Tree
 from ..canvas.colours import PALETTES
-from .diagram import PARTS, Diagram, Options
+from .diagram import Diagram, Options
 from .flowcharts import to_dot, to_mermaid
 from .layout import fitted, wrap_to_fit
 from .node_plots import NodePlots
 from .tree_svg import to_svg
+from .words import PARTS
 
 NARROWEST = 45
 """A diagram of fewer millimetres could not hold two boxes. The width may be in another unit."""

@@ -2,12 +2,13 @@
 
 from ...model.paths import Place
 from ..canvas.colours import INK, MUTED, WHITE, ink_on
-from ..canvas.lettering import LINE_HEIGHT, shortened, wrapped
+from ..canvas.lettering import LINE_HEIGHT, flowed, shortened, wrapped
 from ..canvas.svg import Svg, document, heading, label, moved, pixels, rectangle, tag, tooltip
 from ..plots.figure import scale_notes
-from .diagram import NOTE_WIDTH, TITLE, Box, Diagram, Options, Words
+from .diagram import Box, Diagram, Options
 from .layout import BOLD, GAP, LEADING, MARGIN, PADDING, SLIDE, Layout, Rectangle, room_for
 from .node_plots import PLOT_HEIGHT
+from .words import NOTE_WIDTH, TITLE, Words
 
 CORNER = 6
 LEGEND_WIDTH, LEGEND_HEIGHT = 180, 44
@@ -54,7 +55,11 @@ def to_svg(diagram: Diagram) -> Svg:
         for line in wrapped(note, (width - left) / widening):
             y += LINE_HEIGHT
             parts.append(label(line, left, y, "start"))
-    return framed(width, max(y + PADDING, bottom), parts, options)
+    y = max(y, bottom)
+    for line in diagram.key(width / widening):
+        y += LINE_HEIGHT
+        parts.append(label(line, 0, y, "start"))
+    return framed(width, y + PADDING, parts, options)
 
 
 def framed(width: float, height: float, parts: list[str], options: Options) -> Svg:
@@ -105,7 +110,7 @@ def edge(layout: Layout, parent: Box, child: Box) -> str:
 
 def drawn_words(words: Words, place: Rectangle, bold_ink: str, plain_ink: str) -> str:
     """Draw lines of text from the top of a place, with their tooltip."""
-    parts, y = [tooltip(wrapped(words.whole, NOTE_WIDTH))], place.y
+    parts, y = [tooltip(flowed(words.whole, NOTE_WIDTH))], place.y
     for text, style in words.lines:
         y += style.size * LEADING
         x, anchor = place.x + PADDING, "start"

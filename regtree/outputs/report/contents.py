@@ -14,9 +14,10 @@ from ...model.tree import Tree
 from ..canvas.lettering import abbreviated, brief, packed
 from ..code import JavaScript
 from ..code.cells import has_decimal_comma
-from ..diagram.diagram import DIGITS, ERROR_DIGITS, Diagram, Options, best_branches
+from ..diagram.diagram import Diagram, Options, best_branches
 from ..diagram.node_plots import NodePlots
 from ..diagram.options import DiagramOptions, diagram, relabelled
+from ..diagram.words import DIGITS, ERROR_DIGITS
 from ..plots.scales import has_rare_events
 from ..text.explanation import COVERAGE
 from ..text.notation import Notation, plainly, significant
