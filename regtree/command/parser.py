@@ -2,13 +2,12 @@
 
 from argparse import ArgumentParser, RawDescriptionHelpFormatter
 from functools import partial
-from importlib import import_module
 from typing import NoReturn
 
 from .. import __version__
 from ..errors import RegtreeError
-from . import verbs
 from .file_options import format_options
+from .verbs import VERBS, code_of
 
 FIRST_STEPS = [
     "fit houses.csv --target price -o tree.svg -o tree.json",
@@ -32,6 +31,16 @@ def examples(commands: list[str]) -> str:
     return "examples:\n" + "\n".join(f"  regtree {command}" for command in commands)
 
 
+def value(text: str) -> object:
+    """Return a parameter's value, as typed for `tune` or the explorer, as Python would have it."""
+    for kind in int, float:
+        try:
+            return kind(text)
+        except ValueError:
+            continue
+    return {"none": None, "true": True, "false": False}.get(text.lower(), text)
+
+
 def parser_for(chosen: str | None) -> Parser:
     """Return the parser of one verb or, if that is no verb, a parser that lists them all."""
     parser = Parser(
@@ -42,21 +51,21 @@ def parser_for(chosen: str | None) -> Parser:
     )
     parser.add_argument("--version", action="version", version=f"regtree {__version__}")
     subparsers = parser.add_subparsers(dest="verb", metavar="VERB")
-    if chosen not in verbs.VERBS:
-        for name, verb in verbs.VERBS.items():
+    if chosen not in VERBS:
+        for name, verb in VERBS.items():
             subparsers.add_parser(name, help=verb.summary)
         return parser
-    files, summary = verbs.VERBS[chosen]
-    module = import_module(f".{chosen}", verbs.__name__)
+    files, summary = VERBS[chosen]
+    its_examples, add_options, run = code_of(chosen)
     own = subparsers.add_parser(
         chosen,
         description=f"{summary[0].upper()}{summary[1:]}.",
-        epilog=examples(module.EXAMPLES),
+        epilog=examples(its_examples),
         formatter_class=HELP_FORMAT,
         usage=f"regtree {chosen} {files} [options]",
         prog=f"regtree {chosen}",
     )
-    module.add_options(own)
+    add_options(own)
     format_options(own)  # every verb reads files, and few users need these, so they come last
-    own.set_defaults(run=module.run)
+    own.set_defaults(run=run)
     return parser

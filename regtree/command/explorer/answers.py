@@ -33,7 +33,7 @@ from ...outputs.report.overview import overview
 from ...outputs.text.facts import training_error
 from ...outputs.text.notation import counted
 from ...tables.table import Table
-from ..ranges import value
+from ..parser import value
 from .controls import command_line, parameters_for, problems
 
 Asked = Mapping[str, str]

@@ -11,7 +11,7 @@ from ...api.parameters import DEFAULTS, given, plain
 from ...errors import RegtreeError
 from ...learning.settings import LIMITS
 from ..file_options import option_words
-from ..ranges import value
+from ..parser import value
 
 CONTROLS = ("leaf", "quantile", "pruning", "multiway", "random_state", *LIMITS)
 """The parameters that have one. Those that name columns stay as the command gave them."""

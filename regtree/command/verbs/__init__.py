@@ -1,8 +1,10 @@
-"""The verbs. Each is a module with `EXAMPLES`, `add_options(parser)` and `run(options)`.
+"""The verbs. Each has some examples, a function that adds its options, and one that runs it.
 
 Only the verb in hand is imported, since starting up is most of a small job's time.
 """
 
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
 from typing import NamedTuple
 
 
@@ -25,3 +27,29 @@ VERBS = {
     "stability": Verb("DATA", "show how much of a tree another sample would keep"),
     "explore": Verb("DATA", "open a page with controls for the tree"),
 }
+
+
+def code_of(
+    verb: str,
+) -> tuple[list[str], Callable[[ArgumentParser], None], Callable[[Namespace], None]]:
+    """Import a verb, by a plain statement that a tool such as PyInstaller can follow."""
+    match verb:
+        case "fit":
+            from .fit import EXAMPLES, add_options, run
+        case "predict":
+            from .predict import EXAMPLES, add_options, run
+        case "evaluate":
+            from .evaluate import EXAMPLES, add_options, run
+        case "stability":
+            from .stability import EXAMPLES, add_options, run
+        case "explore":
+            from .explore import EXAMPLES, add_options, run
+        case "export" | "explain":
+            from .saved import CODE, EXAMPLES
+
+            add_options, run = CODE[verb]
+        case _:
+            from .studies import CODE, EXAMPLES
+
+            add_options, run = CODE[verb]
+    return [each for each in EXAMPLES if each.startswith(verb)], add_options, run
