@@ -12,7 +12,7 @@ if sys.version_info < (3, 10):  # noqa: UP036
     raise ImportError("regtree needs Python 3.10 or later. Run it with a newer Python.")
 
 TYPE_CHECKING = False  # as in `typing`, without the wait to import it
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # type checkers and PyInstaller follow these, though they never run
     from .api.estimator import RegressionTree as RegressionTree
     from .api.evaluation import cross_validate as cross_validate
     from .api.evaluation import evaluate as evaluate

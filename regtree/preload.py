@@ -4,16 +4,16 @@ The library puts off most imports, so that a program starts quickly. But an impo
 a sandbox may forbid that once it has started. Import this module before then.
 """
 
-# ruff: noqa: F401
-
-import difflib  # for "Did you mean ...?"
-import html  # for tables in a notebook
+import difflib  # noqa: F401 (for "Did you mean ...?")
+import encodings.utf_16_le  # noqa: F401 (to measure text as Mermaid does)
 import random
+from importlib import import_module
+from pkgutil import walk_packages
 
-from .api import evaluation, plots, read_table, selection, steps, trees
-from .learning.leaves import linear, ols, poisson, quantile
-from .outputs import code
-from .outputs.diagram import options
-from .outputs.text import explanation, rules
+from . import api, learning, outputs
+
+for layer in api, learning, outputs:
+    for module in walk_packages(layer.__path__, f"{layer.__name__}."):
+        import_module(module.name)
 
 random.Random("text")  # newer Pythons import a hash function when a seed is first given as text

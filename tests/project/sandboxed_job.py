@@ -49,6 +49,7 @@ for kind in KINDS:
     regtree.plot_fit(tree, X, y, "größe")
     regtree.plot_partition(tree, X, y, ["größe", "day"])
     regtree.plot_predictions(tree, X, y)
+    regtree.plot_residuals(tree, X, y, "größe")
     regtree.plot_importances(tree)
     regtree.plot_pruning(tree)
 
@@ -63,7 +64,8 @@ regtree.train_test_split(X, y)
 regtree.cross_validate(small, X, y)
 regtree.compare(X, y)._repr_html_()
 regtree.tune(small, X, y, {"max_depth": [1, 2]}).to_svg()
-regtree.steps(small, X, y)
+regtree.steps(small, X, y)._repr_html_()
+regtree.stability(small, X, y, repeats=3).to_svg()
 regtree.from_nodes(regtree.Leaf(regtree.Fit.of(5)), ["x"]).to_svg()
 try:
     regtree.RegressionTree(categorical=["knid"]).fit(X, y)

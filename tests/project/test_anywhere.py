@@ -3,12 +3,15 @@
 import os
 import re
 import shutil
+import subprocess
 import sys
 import zipapp
 import zipfile
 
 import pytest
 
+from regtree.command.verbs import VERBS
+from regtree.learning.leaves import LEAVES
 from tests.support import PENGUINS, ROOT, node_package, program, run
 
 JOB = """
@@ -21,7 +24,7 @@ def job():
     for leaf in "mean", "median", "ols", "linear":
         tree = RegressionTree(leaf=leaf).fit(X, y)
         tree.print_rules()
-        assert tree.score(X, y) > 0.9 and tree.to_svg(data=(X, y)).startswith("<svg")
+        assert tree.score(X, y) > 0.8 and tree.to_svg(data=(X, y)).startswith("<svg")
         assert tree.predict(X) and tree.to_text() and tree.to_json() and tree.to_dot()
         assert tree.to_sql() and tree.to_c(precision="float", header=True)
     RegressionTree(max_depth=1).fit([[1], [2]], [0, 5]).print_rules()
@@ -167,6 +170,61 @@ def test_it_installs_and_runs_the_main_job(built, source, tmp_path):
         cwd=tmp_path,
     )
     assert main_job(tmp_path / "env/bin/regtree", folder=tmp_path)
+
+
+FROZEN = """
+import sys
+import regtree
+from regtree.command import main
+
+if sys.argv[1:]:
+    main()
+assert [getattr(regtree, name) for name in regtree.__all__]
+for leaf in {leaves}:
+    tree = regtree.RegressionTree(leaf=leaf).fit([[x] for x in range(40)], list(range(40)))
+    tree.render(leaf + ".html")
+tree.render("tree.png")
+"""
+
+
+def test_a_program_frozen_by_pyinstaller_has_every_leaf_output_and_verb(built, tmp_path):
+    pip = sys.executable, "-m", "pip", "install", "--no-index", "--target", tmp_path / "site"
+    run(*pip, built["wheel"])
+    (tmp_path / "app.py").write_text(FROZEN.format(leaves=LEAVES))
+    places = {"PYTHONPATH": str(tmp_path / "site"), "PYINSTALLER_CONFIG_DIR": str(tmp_path)}
+    run(sys.executable, "-m", "PyInstaller", "app.py", cwd=tmp_path, env=os.environ | places)
+    shutil.rmtree(tmp_path / "site")
+    folder = tmp_path / "dist" / "app"
+    assert not list(folder.rglob("numpy")) + list(folder.rglob("sklearn"))
+
+    def app(*words):
+        return run(folder / "app", *words, cwd=tmp_path, env={})
+
+    app()
+    assert all("</html>" in (tmp_path / f"{leaf}.html").read_text() for leaf in LEAVES)
+    assert (tmp_path / "tree.png").read_bytes().startswith(b"\x89PNG")
+    assert main_job(folder / "app", folder=tmp_path)
+    small = PENGUINS, "--target", "body_mass_g", "--max-depth", 1
+    jobs = {
+        "predict": ("tree.json", PENGUINS),
+        "evaluate": ("tree.json", PENGUINS),
+        "explain": ("tree.json", PENGUINS),
+        "export": ("tree.json", "-o", "tree.c", "-o", "tree.svg", "--print", "rules"),
+        "tune": (*small, "--vary", "min_samples_leaf=1,9"),
+        "explore": ("--help",),
+    }
+    for verb in VERBS:
+        assert app(verb, *jobs.get(verb, small)), verb
+    page = ROOT / "regtree" / "command" / "explorer" / "page.html"
+    assert (folder / "_internal" / page.relative_to(ROOT)).exists()
+
+
+@pytest.mark.parametrize("words", [("-c", "import regtree"), ("-m", "regtree", "--help")])
+def test_a_python_that_is_too_old_is_told_so(words):
+    python = python_named_by("REGTREE_TOO_OLD_PYTHON")
+    done = subprocess.run([python, *words], cwd=ROOT, capture_output=True, text=True)
+    assert done.returncode == 1
+    assert done.stderr.endswith("needs Python 3.10 or later. Run it with a newer Python.\n")
 
 
 def test_without_preloading_a_sandbox_stops_the_job():

@@ -62,7 +62,7 @@ def best_cut(
     running_sums = accumulate(residuals[: len(rows) - min_rows])
     for left, left_sum in enumerate(running_sums, start=1):
         k = sizes[left]
-        gain = left_sum * left_sum * n / (k * (n - k))
+        gain = left_sum * left_sum * (n / (k * (n - k)))
         if watcher:
             watcher(gain)
         # No threshold can part two rows that have the same value.

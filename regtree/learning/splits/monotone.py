@@ -151,7 +151,7 @@ class MonotoneMeanSweep(MonotoneSweep):
         for left, row in enumerate(rows[: len(rows) - min_rows], start=1):
             k = sizes[left]
             left_sum += residuals[row]
-            has_chance = left_sum * left_sum * n / (k * (n - k)) > to_beat
+            has_chance = left_sum * left_sum * (n / (k * (n - k))) > to_beat
             if has_chance and left >= min_rows and values[row] != values[rows[left]]:
                 gain = self.gain(rows, left, left_sum, sizes)
                 if gain > to_beat:
