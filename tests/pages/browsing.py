@@ -1,18 +1,23 @@
 """What the browser tests of the report and the explorer share."""
 
+import json
 import os
+import re
 import subprocess
 import sys
+import zlib
+from base64 import b64decode
 from contextlib import contextmanager
 
 from playwright.sync_api import expect, sync_playwright
 
 from tests.support import ROOT, program, run
 
-SCREENS = [(1440, 900), (1024, 768), (390, 800)]
+SCREENS = [(1440, 900), (1280, 720), (1024, 768), (390, 800)]
 PATIENCE = 30_000
 
 SMALLEST_TEXT = """Math.min(...[...document.querySelectorAll("svg text, .box span, td, label")]
+    .filter(text => text.checkVisibility())
     .map(text => {
         const { a, b } = text.getScreenCTM?.() ?? new DOMMatrix();
         return parseFloat(getComputedStyle(text).fontSize) * Math.hypot(a, b);
@@ -51,9 +56,9 @@ def exploring(*options):
 
 
 @contextmanager
-def watched_page(browser, own):
+def watched_page(browser, own, **options):
     """A page that may raise no error, and may ask for no address but those that start so."""
-    page, errors, addresses = browser.new_page(), [], []
+    page, errors, addresses = browser.new_page(**options), [], []
     page.on("request", lambda request: addresses.append(request.url))
     page.on("pageerror", lambda error: errors.append(error))
     yield page
@@ -71,9 +76,30 @@ def settle(page, state="ready"):
     expect(page.locator("body")).to_have_attribute("data-state", state, timeout=PATIENCE)
 
 
+def finish(page):
+    """Wait until every part of the explorer is fresh."""
+    settle(page)
+    expect(page.locator("#status")).to_be_empty(timeout=PATIENCE)
+
+
+def numbers(text):
+    """The numbers in a figure, such as "-1,200 g to +3.5 g"."""
+    return [float(each) for each in re.findall(r"-?\d[\d.]*(?:e[-+]\d+)?", text.replace(",", ""))]
+
+
+def boxes_in_view(page):
+    """How many boxes are wholly inside the tree's pane."""
+    return page.evaluate("""() => {
+        const pane = document.getElementById("diagram").getBoundingClientRect();
+        return [...document.querySelectorAll(".box")].map(box => box.getBoundingClientRect())
+            .filter(box => box.left >= pane.left && box.right <= pane.right)
+            .filter(box => box.top >= pane.top && box.bottom <= pane.bottom).length;
+    }""")
+
+
 def pairs(page, selector):
     """The headings and the lines of a description list."""
-    texts = page.locator(f"{selector} > *").all_text_contents()
+    texts = page.locator(f"{selector} :is(dt, dd)").all_text_contents()
     return dict(zip(texts[::2], texts[1::2]))
 
 
@@ -96,3 +122,28 @@ def is_in_view(page, selector):
 def check_readable(page):
     assert page.evaluate(SMALLEST_TEXT) >= 9
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+def held(html):
+    """What a report holds."""
+    base64 = re.search(r'id="held".*?>(.*?)<', html)[1]
+    return json.loads(zlib.decompress(b64decode(base64)))
+
+
+def answer_for(page, row):
+    """Put a row into the form, and return the answer."""
+    page.evaluate(
+        """json => {
+            const row = new Map(JSON.parse(json));
+            for (const label of document.querySelectorAll("#fields label")) {
+                const [field, value] = [label.control, row.get(label.firstChild.textContent)];
+                field.value = value ?? "";
+                if (field.selectedIndex === -1) field.selectedIndex = field.length - 1;
+            }
+            document.getElementById("answer").hidden = true;
+            document.getElementById("row").requestSubmit();
+        }""",
+        json.dumps(list(row.items()), default=str),
+    )
+    page.wait_for_selector("#answer")
+    return pairs(page, "#answer-facts")

@@ -1,5 +1,4 @@
 import http.client
-import json
 import random
 import socket
 import sys
@@ -9,18 +8,18 @@ import pytest
 from playwright.sync_api import expect
 
 from regtree import RegressionTree, RegtreeError, cross_validate, load, read_table, tune
-from regtree.command.explorer import answers, command_line
-from regtree.command.explorer.answers import Explorer
-from regtree.command.explorer.server import Server, serve
-from regtree.command.explorer.turns import SupersededError
-from regtree.outputs.text.notation import figure
+from regtree.command.explorer import Server, answers, controls, serve
+from regtree.command.explorer.answers import Explorer, SupersededError
 from tests.pages.browsing import (
     HOLD_BACK,
     PATIENCE,
     SCREENS,
+    boxes_in_view,
     cells,
     check_readable,
     exploring,
+    finish,
+    numbers,
     pairs,
     run_in_clone,
     settle,
@@ -82,7 +81,7 @@ def test_the_controls_redraw_everything_and_the_command_gives_the_same_tree(page
     page.locator("#max_depth-slider").fill("1")
     settle(page)
     assert leaves(page) == 2
-    assert cells(page, "#errors")[1][0] == "held-out pinball loss"
+    assert cells(page, "#errors")[0][0] == "pinball loss on"
     assert page.locator("img, em").count() == 0
     assert " -m regtree fit " in page.inner_text("#command")
     assert run_in_clone(page.inner_text("#command")) == download(page, "rules.txt")
@@ -99,13 +98,22 @@ def test_the_command_is_copied_and_the_downloads_are_whole(page, tmp_path):
         with page.expect_download() as started:
             link.press("Enter")
         started.value.save_as(tmp_path / started.value.suggested_filename)
-    assert load(tmp_path / "tree.json").n_leaves_ == 90
+    model = load(tmp_path / "tree.json")
+    assert model.n_leaves_ == 90
+    error = numbers(cells(page, "#errors")[1][1])
+    assert [model.held_out_.rmse] == pytest.approx(error, rel=0.005)
+    birds = read_table(PENGUINS, "body_mass_g", ignore=["year"]).X
+    row = dict(zip(model.feature_names_in_, birds[0].values()))
+    [shown] = [line for line in cells(page, "#leaves") if line[0] == str(*model.apply([row]))]
+    assert numbers(shown[2]) == pytest.approx(*model.predict_interval([row]), abs=0.5)
+    assert "RMSE is held-out error" in (tmp_path / "tree.svg").read_text()
     assert (tmp_path / "tree.svg").read_text().count('class="node leaf"') == 90
     with watched_page(page.context.browser, tmp_path.as_uri()) as report:
         for name, has_plot in ("report.html", False), ("report-with-data.html", True):
             report.goto((tmp_path / name).as_uri())
             settle(report)
             assert cells(report, "#errors") == cells(page, "#errors")
+            assert cells(report, "#leaves") == cells(page, "#leaves")
             assert report.is_visible("#node-plot svg") == has_plot
 
 
@@ -124,8 +132,8 @@ def test_any_leaf_of_an_unpruned_tree_can_be_read_and_a_row_predicted(page):
     page.click("#row button")
     page.wait_for_selector("#answer")
     answer = pairs(page, "#answer-facts")
-    low, high = map(float, answer["90% interval"].split(" to "))
-    assert low < float(answer["prediction"]) < high
+    low, high = numbers(answer["90% interval"])
+    assert low < numbers(answer["prediction"])[0] < high
 
 
 def test_the_mark_falls_and_rises_with_the_held_out_error(page):
@@ -169,7 +177,7 @@ def test_a_request_that_arrives_late_is_dropped_before_any_work(monkeypatch):
     explorer = explorer_of(read_table(PENGUINS, "body_mass_g"), max_depth=0)
     assert "contents" in explorer.view({"page": "a", "turn": "2"})
     assert "contents" in explorer.view({"page": "b", "turn": "1", "max_depth": "1"})
-    monkeypatch.delattr(answers, "fit")
+    monkeypatch.delattr(answers, "measured")
     with pytest.raises(SupersededError):
         explorer.view({"page": "a", "turn": "1", "max_depth": "2"})
 
@@ -177,12 +185,13 @@ def test_a_request_that_arrives_late_is_dropped_before_any_work(monkeypatch):
 def test_work_is_abandoned_for_a_later_turn_and_not_for_an_earlier_one():
     table = read_table(PENGUINS, "body_mass_g")
     explorer, tree = explorer_of(table), RegressionTree(max_depth=1)
-    with explorer.turn({"page": "a", "turn": "2"}) as watcher:
+    watcher = explorer.turn({"page": "a", "turn": "2"})
+    with pytest.raises(SupersededError):
         explorer.turn({"page": "a", "turn": "1"})
-        assert tree.fit(table.X, table.y, watcher=watcher).n_leaves_ == 2
-        explorer.turn({"page": "a", "turn": "3"})
-        with pytest.raises(SupersededError):
-            tree.fit(table.X, table.y, watcher=watcher)
+    assert tree.fit(table.X, table.y, watcher=watcher).n_leaves_ == 2
+    explorer.turn({"page": "a", "turn": "3"})
+    with pytest.raises(SupersededError):
+        tree.fit(table.X, table.y, watcher=watcher)
 
 
 def test_the_address_keeps_the_settings(page):
@@ -204,17 +213,17 @@ def test_the_address_keeps_the_settings(page):
 def test_another_feature_changes_only_its_plot(page):
     page.click("#zoom-in")
     page.click("#node-1 .sign")
-    tree = page.inner_html("#tree-pane")
+    tree = page.inner_html("#diagram")
     page.select_option("#feature", "bill_depth_mm")
     expect(page.locator("#fit")).to_contain_text("against bill_depth_mm")
-    assert page.inner_html("#tree-pane") == tree
+    assert page.inner_html("#diagram") == tree
     assert "against bill_depth_mm" in download(page, "fit.svg")
 
 
 def test_a_tree_is_fitted_once_for_all_its_outputs(monkeypatch):
     explorer = explorer_of(read_table(PENGUINS, "body_mass_g"), max_depth=1)
     explorer.view({})
-    monkeypatch.delattr(answers, "fit")
+    monkeypatch.delattr(answers, "measured")
     assert "against year" in explorer.answer("fit.svg", {"feature": "year"})
 
 
@@ -227,6 +236,70 @@ def test_it_is_readable_on_any_screen_with_a_picture_beside_the_controls(page):
             expect(page.locator(part)).to_be_in_viewport()
 
 
+def test_a_class_sees_the_controls_both_plots_and_the_default_tree_together(page):
+    page.set_viewport_size({"width": 1280, "height": 720})
+    page.fill("[name=max_leaf_nodes]", "")
+    finish(page)
+    for part in page.locator("#controls, #sizes svg, #fit svg, .box").all():
+        expect(part).to_be_in_viewport(ratio=1)
+    assert page.locator("#sizes .depth").all_text_contents()[:6] == list("012345")
+
+
+def test_more_depth_shows_more_boxes(page):
+    page.fill("[name=max_leaf_nodes]", "")
+    for depth in "2", "4", "6":
+        page.locator("#max_depth-slider").fill(depth)
+        settle(page)
+        assert boxes_in_view(page) == 2 * leaves(page) - 1
+    page.locator(".box.small").last.click()
+    assert page.inner_text("#node-name") == f"Node {2 * leaves(page) - 2}"
+    page.click("#open-all")
+    assert page.locator(".box b").count() == 2 * leaves(page) - 1
+
+
+def test_fitting_stays_in_view_until_the_last_part_is_fresh(page):
+    finish(page)
+    page.evaluate(f"() => {{ {HOLD_BACK.replace('max_depth=0', 'sizes.svg')} }}")
+    page.fill("[name=max_depth]", "1")
+    settle(page)
+    page.locator("#facts").scroll_into_view_if_needed()
+    expect(page.locator("#fit")).to_have_attribute("aria-busy", "false")
+    expect(page.get_by_text("Fitting…")).to_be_in_viewport()
+    page.evaluate("release()")
+    finish(page)
+    assert "this tree: 2 leaves" in page.inner_text("#sizes")
+
+
+def test_on_a_phone_a_tapped_nodes_figures_are_above_the_controls(page):
+    page.set_viewport_size({"width": 390, "height": 700})
+    finish(page)
+    page.locator("#node-1").evaluate("box => box.scrollIntoView(false)")
+    page.click("#node-1")
+    facts, controls = (page.locator(part).bounding_box() for part in ("#node-facts", "aside"))
+    assert 0 < facts["y"] < controls["y"] - facts["height"]
+    expect(page.locator("#node-1")).to_be_in_viewport()
+
+
+def test_messages_name_their_cause(browser, file):
+    path = file("x,balance\n" + "\n".join(f"{x},{x - 5}" for x in range(20)))
+    with watched_page(browser, "http://127.0.0.1:") as page:
+        with exploring(path) as url:
+            page.goto(url)
+            page.select_option("[name=leaf]", "poisson")
+            problem = page.locator("#tree-problem")
+            expect(problem).to_contain_text("poisson leaves cannot predict balance. Line 2:")
+            page.select_option("[name=leaf]", "quantile")
+            page.fill("[name=quantile]", "")
+            expect(problem).to_have_text("The quantile is empty.")
+            page.fill("[name=quantile]", "0.9")
+            finish(page)
+        page.click("#node-1")
+        page.click("#row button")
+        page.fill("[name=max_depth]", "1")
+        for place in "#node-plot", "#row-problem", "#tree-problem":
+            expect(page.locator(place)).to_contain_text("server has stopped")
+
+
 @pytest.mark.parametrize("leaf", ["mean", "poisson"])
 @pytest.mark.parametrize("limits", [{}, {"pruning": "1se"}, {"max_depth": 2}], ids=str)
 def test_the_held_out_error_is_that_of_tune(claims, leaf, limits):
@@ -234,20 +307,20 @@ def test_the_held_out_error_is_that_of_tune(claims, leaf, limits):
     table = read_table(claims, weights="weight", groups="client", exposure=exposure)
     given = {"leaf": leaf, "monotonic_cst": {"age": 1}, "ordered": {"size": ["S", "M", "L"]}}
     asked = {name: str(value) for name, value in limits.items()}
-    _, held_out, _ = explorer_of(table, **given).view(asked)["contents"]["errors"]
+    summary = explorer_of(table, **given).view(asked)["overview"]["summary"]
     tree = RegressionTree(**given, **limits)
     tuning = tune(tree, table.X, table.y, {"random_state": [0]}, **table.roles)
-    assert held_out[:2] == (f"held-out {tuning.measure}", figure(tuning.best.held_out_error))
+    assert f"<b>{tuning.best.held_out_error:.3g}</b>, against" in summary
 
 
 def test_the_curve_has_the_cross_validated_error_of_each_depth(claims):
     table = read_table(claims, weights="weight", groups="client")
     explorer = explorer_of(table)
-    explorer.sizes({})
+    explorer.answer("sizes.svg", {})
     [curve] = explorer.curves.values()
     for depth in 0, 3:
         found = cross_validate(RegressionTree(max_depth=depth), table.X, table.y, **table.roles)
-        assert curve[depth].held_out == pytest.approx(found.error)
+        assert curve[depth].held_out_error == pytest.approx(found.error)
 
 
 def test_the_command_keeps_roles_and_constraints(browser, claims):
@@ -273,14 +346,14 @@ def test_the_command_keeps_roles_and_constraints(browser, claims):
 def test_the_command_starts_as_the_explorer_did(monkeypatch, started, shown):
     monkeypatch.setattr(sys, "orig_argv", [*started, "explore", "t.csv"])
     monkeypatch.setattr(sys, "argv", [started[-1], "explore", "t.csv"])
-    monkeypatch.setattr(command_line.shutil, "which", {"regtree": "/bin/regtree"}.get)
-    assert command_line.launcher() == shown
+    monkeypatch.setattr(controls.shutil, "which", {"regtree": "/bin/regtree"}.get)
+    assert controls.launcher() == shown
 
 
 def test_windows_gets_its_own_quotes(monkeypatch):
-    monkeypatch.setattr(command_line, "launcher", lambda: ["regtree"])
+    monkeypatch.setattr(controls, "launcher", lambda: ["regtree"])
     monkeypatch.setattr(sys, "platform", "win32")
-    line = command_line.command_line(["fit", "C:\\my data\\t.csv", "R&D", "a b\\"], {})
+    line = controls.command_line(["fit", "C:\\my data\\t.csv", "R&D", "a b\\"], {})
     assert line == 'regtree fit "C:\\my data\\t.csv" "R&D" "a b\\\\"'
 
 
@@ -308,7 +381,7 @@ def test_the_server_answers_only_its_own_page(address):
         assert response(path).status == 404
     for query in "node.svg?node=99", "node.svg", "view.json?turn=x", "fit.svg?feature=no":
         assert response(url.path + query).status == 400
-    assert "leaf" in json.load(response(url.path + "view.json?leaf=oak"))["problems"]
+    assert b"'oak'" in response(url.path + "view.json?leaf=oak").read()
 
 
 def test_the_javascript_agrees_with_its_types():

@@ -89,11 +89,12 @@ def test_the_report(firefox, tmp_path):
     assert firefox.run("return document.querySelectorAll('.box').length") == 1
     firefox.click("#open-all")
     firefox.type("#diagram", END_KEY)
-    assert firefox.text("#node-plot figcaption") == f"The targets at node {tree.n_nodes_ - 1}"
+    assert firefox.text("#node-plot figcaption").startswith(
+        f"The rows at node {tree.n_nodes_ - 1},"
+    )
     firefox.type("#fields input", "201")
     firefox.wait_for("document.querySelector('#path').textContent.includes('201')")
-    predicted = float(firefox.text("#answer-facts dd"))
-    assert predicted == pytest.approx(tree.predict_one([201]), abs=1e-4)
+    assert firefox.text("#answer-facts dd") == f"{tree.predict_one([201]):,.0f}"
     firefox.click("#leaves th button")
     assert firefox.text("#leaves td") == str(tree.n_nodes_ - 1)
 
@@ -113,5 +114,6 @@ def test_the_explorer(firefox):
         firefox.wait_for(READY)
         assert "2 leaves" in firefox.text("#facts")
         firefox.click("#row button")
-        predicted = firefox.text("#answer-facts dd")
-        assert f"=> {predicted}\n" in run_in_clone(firefox.text("#command"))
+        rules = run_in_clone(firefox.text("#command")).splitlines()
+        values = [f"{float(rule.split('=>')[1]):,.0f}" for rule in rules]
+        assert firefox.text("#answer-facts dd") in values

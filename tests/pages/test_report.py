@@ -1,60 +1,38 @@
-import json
 import random
 import re
 import shutil
 import sys
 import zipapp
-import zlib
-from base64 import b64decode
+from collections import Counter
 from dataclasses import replace
+from xml.etree import ElementTree
 
 import pytest
 from playwright.sync_api import expect
 from sklearn.tree import DecisionTreeRegressor
 
-from regtree import RegressionTree, cross_validate, evaluate, from_sklearn, read_table
+from regtree import RegressionTree, from_sklearn, read_table
 from regtree.api.estimator import holding
 from regtree.model.nodes import Branch, Fit, Leaf
 from regtree.model.schema import Feature, Schema
 from regtree.model.splits import Cut
 from regtree.model.tree import Tree
 from regtree.outputs import report
-from regtree.outputs.text.notation import figure
 from tests.pages.browsing import (
     SCREENS,
+    answer_for,
+    boxes_in_view,
     cells,
     check_readable,
+    held,
     is_in_view,
+    numbers,
     pairs,
     settle,
-    watched_page,
 )
-from tests.support import PENGUINS, ROOT, chain, column, grown, mixed_table, outside, regtree, run
+from tests.support import PENGUINS, ROOT, chain, column, grown, outside, program, regtree, run
 
-
-@pytest.fixture
-def opened(browser, tmp_path):
-    """Open a report from a file."""
-    with watched_page(browser, tmp_path.as_uri()) as page:
-
-        def open_report(html):
-            path = tmp_path / "report.html"
-            path.write_text(html, "utf-8")
-            page.goto(path.as_uri())
-            settle(page)
-            return page
-
-        yield open_report
-
-
-@pytest.fixture(scope="module")
-def table():
-    return read_table(PENGUINS, "body_mass_g")
-
-
-@pytest.fixture(scope="module")
-def tree(table):
-    return RegressionTree().fit(table.X, table.y)
+OUTLINE = "box => getComputedStyle(box).outline"
 
 
 @pytest.fixture(scope="module")
@@ -65,50 +43,11 @@ def large():
     return tree, tree.to_html()
 
 
-def held(html):
-    """What a report holds."""
-    base64 = re.search(r'id="held".*?>(.*?)<', html)[1]
-    return json.loads(zlib.decompress(b64decode(base64)))
-
-
-def answer_for(page, row):
-    """Put a row into the form, and return the answer."""
-    page.evaluate(
-        """json => {
-            const row = new Map(JSON.parse(json));
-            for (const label of document.querySelectorAll("#fields label")) {
-                const [field, value] = [label.lastChild, row.get(label.firstChild.textContent)];
-                field.value = value ?? "";
-                if (field.selectedIndex === -1) field.selectedIndex = field.length - 1;
-            }
-            document.getElementById("answer").hidden = true;
-            document.getElementById("row").requestSubmit();
-        }""",
-        json.dumps(list(row.items()), default=str),
-    )
-    page.wait_for_selector("#answer")
-    return pairs(page, "#answer-facts")
-
-
-def test_it_says_what_was_fitted_and_how_good_it_is(opened, tree, table):
-    page = opened(tree.to_html(table))
-    facts = pairs(page, "#facts")
-    assert (facts["Target"], facts["Fitted on"]) == ("body_mass_g", "342 rows")
-    heading, held_out, training = cells(page, "#errors")
-    assert heading[1:] == ["this tree", "the mean"]
-    assert held_out[:2] == ["held-out RMSE", figure(tree.held_out_.rmse)]
-    mean = cross_validate(RegressionTree(max_depth=0), table.X, table.y)
-    assert float(held_out[2]) == pytest.approx(mean.rmse, rel=0.002)
-    assert training[:2] == ["training RMSE", figure(evaluate(tree, table.X, table.y).rmse)]
-    assert page.locator("#pictures svg").count() == 3
-    expect(page.locator("#node-plot svg")).to_be_visible()
-
-
 def test_any_of_5000_leaves_is_reached_by_clicks(opened, large):
     tree, html = large
     page = opened(html)
     assert tree.n_leaves_ == 5000
-    assert page.locator(".box").count() < 20
+    assert page.locator(".box").count() < 40
     *branches, leaf = tree.model_.steps([3333.0])
     for path in branches:
         if page.get_attribute(f"#node-{path.number}", "aria-expanded") == "false":
@@ -116,7 +55,8 @@ def test_any_of_5000_leaves_is_reached_by_clicks(opened, large):
     page.click(f"#node-{leaf.number}")
     facts = pairs(page, "#node-facts")
     [rule] = [rule for rule in tree.rules() if rule.node == leaf.number]
-    assert f"{facts['rule']} => {facts['prediction']}" == str(rule)
+    assert facts["rule"] == "3332.5 <= Feature0 < 3333.5"
+    assert numbers(facts["prediction"]) == pytest.approx([rule.fit.value], abs=0.5)
     page.click("#node-0 .sign")
     assert page.locator(".box").count() == 1
 
@@ -179,55 +119,20 @@ def test_a_pinch_magnifies_the_tree_and_leaves_it_in_place(browser, tree):
 
 def test_the_leaves_sort_and_lead_to_the_tree(opened, table):
     tree = RegressionTree(pruning=None).fit(table.X, table.y)
-    page = opened(tree.to_html())
+    page = opened(tree.to_html(unit="$"))
+    page.locator("#leaves td").last.scroll_into_view_if_needed()
     heading = page.locator("#leaves th button", has_text="prediction")
     heading.click()
     heading.click()
+    assert page.evaluate("document.getElementById('leaves-pane').scrollTop") == 0
     page.click("#all-leaves")
     names, *rows = cells(page, "#leaves")
-    assert names == ["node", "prediction", "rows", "training RMSE", "rule"]
+    assert names == ["node", "prediction", "training RMSE", "rows", "rule"]
     values = sorted((rule.fit.value for rule in tree.rules()), reverse=True)
-    assert [float(row[1]) for row in rows] == pytest.approx(values)
+    assert [numbers(row[1])[0] for row in rows] == pytest.approx(values, abs=0.5)
     page.locator("#leaves td button").first.click()
     assert pairs(page, "#node-facts")["rule"] == rows[0][-1]
     assert is_in_view(page, f"#node-{rows[0][0]}")
-
-
-@pytest.mark.parametrize(
-    "kind",
-    [
-        {"max_depth": 5},
-        {"multiway": True, "max_depth": 3},
-        {"leaf": "ols", "max_depth": 1},
-        {"leaf": "linear", "max_depth": 2},
-        {"leaf": "quantile", "quantile": 0.8, "max_depth": 3},
-        {"leaf": "poisson", "max_depth": 3},
-    ],
-    ids=str,
-)
-def test_the_form_agrees_with_the_library(opened, kind):
-    X, y = mixed_table(5)
-    y = [max(round(value) - 10, 0) for value in y]
-    tree = RegressionTree(categorical=["code"], **kind).fit(X[:110], y[:110])
-    tree = tree.calibrated(X[110:], y[110:])
-    page = opened(tree.to_html())
-    for row in [*X[:4], X[4] | {"kind": "new", "code": 99}, dict.fromkeys(X[0])]:
-        answer, expected = answer_for(page, row), tree.explain(row)
-        assert float(answer["prediction"]) == pytest.approx(expected.prediction, abs=1e-4)
-        interval = list(map(float, answer["90% interval"].split(" to ")))
-        assert interval == pytest.approx(expected.interval, abs=1e-4)
-        assert cells(page, "#path")[-1][0] == str(expected.node)
-        assert page.inner_text("#node-name") == f"Node {expected.node}"
-
-
-def test_a_bad_cell_gets_a_message_in_place_of_an_answer(opened):
-    tree = RegressionTree(max_depth=1).fit({"day": ["2024-01-01", "2024-03-01"]}, [1, 2])
-    page = opened(tree.to_html())
-    page.fill("#fields input", "2024-04-01")
-    expect(page.locator("#answer-facts")).to_contain_text("2.0000")
-    page.fill("#fields input", "soon")
-    expect(page.locator("#row-problem")).to_contain_text("Expected a date")
-    assert page.is_hidden("#answer")
 
 
 def test_names_and_labels_stay_text(opened):
@@ -248,12 +153,12 @@ def test_imported_and_handmade_trees_have_reports(opened):
     X, y = column(range(20)), [x // 5 for x in range(20)]
     page = opened(from_sklearn(DecisionTreeRegressor().fit(X, y), ["x"]).to_html((X, y)))
     assert float(answer_for(page, {"x": 9.5})["prediction"]) == 1
-    assert [row[0] for row in cells(page, "#errors")] == ["error", "training RMSE"]
+    assert [row[0] for row in cells(page, "#errors")] == ["RMSE on", "its training rows"]
     assert "no held-out error" in page.inner_text("#remarks")
 
     root = Branch(Fit.of(2.0), Cut(0, 1.0, 0, False), (Leaf(Fit.of(1.0)), Leaf(Fit.of(3.0))))
     page = opened(holding(Tree(root, Schema((Feature("x"),))), {}).to_html())
-    assert answer_for(page, {"x": 4}) == {"prediction": "3.0000", "node": "2"}
+    assert answer_for(page, {"x": 4}) == {"prediction": "3", "node": "2"}
     assert cells(page, "#leaves")[0] == ["node", "prediction", "rule"]
     assert page.is_hidden("#errors")
 
@@ -281,16 +186,77 @@ def test_it_is_readable_on_any_screen(opened, tree, table):
         check_readable(page)
 
 
-def test_on_paper_nothing_is_scrolled_out_of_sight(opened, table):
-    page = opened(RegressionTree(max_depth=6).fit(table.X, table.y).to_html(table))
-    page.click("#open-all")
-    page.set_viewport_size({"width": 700, "height": 1000})
+def printed(page, path):
+    """Each piece of text in the page as a PDF: its sheet, its size in points, and itself."""
+    page.pdf(path=path, format="A4")
+    xml = run(program("pdftohtml"), "-xml", "-stdout", "-i", "-zoom", "3", path)
+    document = ElementTree.fromstring(xml)
+    sizes = {font.get("id"): int(font.get("size")) / 3 for font in document.iter("fontspec")}
+    return [
+        (sheet.get("number"), sizes[text.get("font")], "".join(text.itertext()))
+        for sheet in document.iter("page")
+        for text in sheet.iter("text")
+    ]
+
+
+@pytest.mark.parametrize("action", ["#zoom-out", "#row button", "#open-all"])
+def test_on_paper_no_text_is_under_six_points_and_no_box_is_cut(opened, table, tmp_path, action):
+    tree = RegressionTree(max_depth=3 if action == "#zoom-out" else 7).fit(table.X, table.y)
+    page = opened(tree.to_html(table, labels={"flipper_length_mm": "flipper" * 20}))
+    page.click(action)
+    texts = printed(page, tmp_path / "report.pdf")
+    assert min(size for _, size, _ in texts) >= 6
+    numbered = Counter(sheet for sheet, _, text in texts for _ in re.findall(r"#\d", text))
+    sized = Counter(sheet for sheet, _, text in texts if "·" in text)
+    assert numbered == sized
+    assert numbered.total() == page.locator(".box").count()
+    page.set_viewport_size({"width": 680, "height": 1000})
     page.emulate_media(media="print")
-    assert page.is_hidden("#zoom-in")
     assert page.evaluate("""[...document.querySelectorAll("html, #diagram, .scroller")]
         .every(part => part.scrollWidth <= part.clientWidth + 1)""")
     assert page.evaluate("""[...document.querySelectorAll("#diagram, .scroller")]
         .every(part => part.scrollHeight <= part.clientHeight + 1)""")
+
+
+def test_the_default_tree_fits_its_pane_and_a_click_on_the_root_closes_nothing(opened, tree, table):
+    page = opened(tree.to_html(table))
+    page.click("#node-0")
+    assert boxes_in_view(page) == tree.n_nodes_
+
+
+def test_open_all_never_leaves_a_blank_pane(opened):
+    page = opened(grown(range(512), range(512)).to_html())
+    page.click("#open-all")
+    assert page.locator(".box").count() == 1023
+    assert is_in_view(page, "#node-0")
+    assert boxes_in_view(page) >= 5
+
+
+def test_a_long_equation_leaves_the_interval_in_view(opened):
+    rng = random.Random(0)
+    X = [{f"measurement_{i}": rng.random() for i in range(30)} for _ in range(100)]
+    y = [sum(row.values()) + rng.random() for row in X]
+    tree = RegressionTree(leaf="ols", max_depth=0).fit(X, y).calibrated(X, y)
+    page = opened(tree.to_html((X, y)))
+    page.click("#leaves td button")
+    expect(page.locator("#node-facts dd", has_text="from the prediction")).to_be_in_viewport(
+        ratio=1
+    )
+
+
+def test_it_follows_dark_mode_but_not_on_paper(opened, tree):
+    page = opened(tree.to_html(), color_scheme="dark")
+    background = "getComputedStyle(document.querySelector('section')).backgroundColor"
+    assert max(numbers(page.evaluate(background).replace(",", " "))) < 60
+    page.emulate_media(media="print")
+    assert page.evaluate(background) == "rgb(255, 255, 255)"
+
+
+def test_the_selection_shows_in_forced_colours(opened, tree):
+    page = opened(tree.to_html(), forced_colors="active")
+    page.click("#node-2")
+    looks = {page.locator(f"#node-{node}").evaluate(OUTLINE) for node in (1, 2, 3)}
+    assert len(looks) == 3  # on the path, selected, and neither
 
 
 def test_a_node_with_no_room_for_its_plot_shows_one_from_above(opened, table, monkeypatch):
@@ -311,28 +277,13 @@ def test_without_data_it_cannot_tell_tables_that_give_the_same_tree_apart():
     assert html(*one, with_data=True) != html(*other, with_data=True)
 
 
-def test_the_error_on_other_rows_is_called_neither_training_nor_held_out():
-    html = grown([1, 2], [0, 4]).to_html((column([1, 2]), [1, 5]))
-    _, training, given = held(html)["contents"]["errors"]
-    assert training == ["training RMSE", "0.0000", "2.0000"]
-    assert given[:2] == ["RMSE on the 2 given rows", "1.0000"]
-
-
-@pytest.mark.parametrize("leaf", ["mean", "median", "poisson", "ols", "linear"])
-def test_the_training_rows_are_recognised(table, leaf):
-    tree = RegressionTree(leaf=leaf, max_depth=1).fit(table.X, table.y)
-    *_, (name, error, _) = held(tree.to_html(table))["contents"]["errors"]
-    found = evaluate(tree, table.X, table.y)
-    assert (name, error) == (f"training {found.measure}", figure(found.error))
-
-
 def test_both_pages_come_from_a_zip_file_under_another_name(tmp_path):
     copy = tmp_path / "app" / "addon" / "trees"
     shutil.copytree(ROOT / "regtree", copy, ignore=shutil.ignore_patterns("__pycache__"))
     (copy.parent / "__init__.py").touch()
     (tmp_path / "app" / "__main__.py").write_text(
         "from addon.trees import RegressionTree\n"
-        "from addon.trees.command.explorer.server import page_files\n"
+        "from addon.trees.command.explorer import page_files\n"
         "print(RegressionTree().fit([[1], [2]], [0, 5]).to_html(), *page_files().values())"
     )
     zipapp.create_archive(tmp_path / "app", tmp_path / "app.pyz")
@@ -367,5 +318,6 @@ def test_a_book_of_claims_has_its_constraints_events_and_exposure_in_words(opene
     facts = pairs(page, "#facts")
     assert (facts["Never falls with"], facts["Order"]) == ("size", "size: S < L")
     assert facts["Parameters"] == "leaf='poisson', max_depth=1"
-    columns = [row[3:5] for row in cells(page, "#leaves")]
+    assert "its deviance is" in page.inner_text("#summary")
+    columns = [row[4:6] for row in cells(page, "#leaves")]
     assert columns == [["events", "exposure"], ["1", "3"], ["5", "1.5"]]

@@ -24,7 +24,6 @@ from ...model.tree import Tree
 from ...outputs.canvas.colours import INK
 from ...outputs.canvas.lettering import abbreviated
 from ...outputs.canvas.svg import haloed, label
-from ...outputs.diagram.options import DiagramOptions
 from ...outputs.plots.figure import Figure
 from ...outputs.plots.plots import fit_plot
 from ...outputs.plots.scales import axis_over
@@ -94,9 +93,7 @@ class Explorer:
             problem = f"{parameters['leaf']} leaves cannot predict {table.target}"
             raise RegtreeError(f"With these settings, {problem}. {error}") from None
         tree = measured(parameters, data, watcher)
-        # A tree whose size was set by hand is opened whole, so that the class sees it grow.
-        drawing: DiagramOptions = {"data": table, "max_depth": "auto" if tree.cv_table_ else None}
-        found = tree, Report(tree.model_, given(parameters), drawing)
+        found = tree, Report(tree.model_, given(parameters), {"data": table})
         self.fits = dict([*self.fits.items(), (key, found)][-KEPT_FITS:])
         return found
 

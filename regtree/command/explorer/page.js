@@ -114,7 +114,7 @@ async function refit() {
     }
     // This is the markup of a report, in which Python has escaped all text.
     for (const [id, markup] of Object.entries(view.overview)) byId(id).innerHTML = markup;
-    const shown = showTree(view.contents, sourceFor(controls.read()));
+    const shown = showTree(view.contents, sourceFor(controls.read()), true);
     controls.scaleGains(view.rootError);
     byId("command").textContent = view.command;
     setState("ready");

@@ -18,7 +18,7 @@ from ..diagram.options import DiagramOptions
 from .contents import Report
 from .overview import overview
 
-VIEWER = ("dom.js", "moving.js", "diagram.js", "leaves.js", "fields.js", "row.js", "viewer.js")
+VIEWER = "dom.js moving.js layout.js diagram.js leaves.js fields.js row.js viewer.js".split()
 """The viewer's modules, each after those that it imports."""
 
 MOST_BYTES = 950_000

@@ -1,26 +1,14 @@
 // The tree from left to right, with branches that open and close. Only open parts are in the page.
 /** @import { Contents } from "./types.js" */
-import { byId, element, fill } from "./dom.js";
+/** @import { Shown } from "./layout.js" */
+import { byId, element, fill, grouped } from "./dom.js";
+import { SKETCH_DEPTH, layOut } from "./layout.js";
 
-// Lengths are in em, so that zooming is a change of font size.
-const TEXT_LINE = 1.2;
-const BOX_PADDING = { across: 2.4, down: 0.6 };
-const GAP = { across: 2, down: 0.45 };
-const THINNEST_EDGE = 0.1;
-const WIDEST_EDGE = 1.2;
-
-/** A branch is at most this far below its topmost end, so that its first child is always near. */
-const MOST_DROP = 12;
-
-/** The largest drawing that one sheet of paper holds in type of over 6 points. */
+/** The largest drawing, in em, that one sheet of paper holds in type of over 6 points. */
 const SHEET = { width: 74, height: 90 };
 
-/** @typedef {{ left: number, middle: number, width: number, height: number }} Frame */
-
-const ruler = /** @type {CanvasRenderingContext2D} */ (element("canvas", {}).getContext("2d"));
-ruler.font = `100px ${getComputedStyle(document.body).fontFamily}`;
-
-const SVG = "http://www.w3.org/2000/svg";
+/** A tree of more leaves than this does not fit into the pane with all its text. */
+const MOST_WHOLE = 12;
 
 /**
  * Return the numbers of the nodes from the root down to this one.
@@ -38,14 +26,16 @@ export function pathTo({ nodes }, number) {
 export class Diagram {
   /**
    * @param {Contents} contents
+   * @param {boolean} startsWhole Whether all the branches start open, if need be in a sketch.
    * @param {(node: number) => void} onSelect
    */
-  constructor(contents, onSelect) {
+  constructor(contents, startsWhole, onSelect) {
     this.contents = contents;
     this.onSelect = onSelect;
     this.pane = byId("diagram");
     this.opened = new Set(contents.opened);
     this.selected = 0;
+    this.isSketch = false;
     /** @type {Map<number, HTMLElement>} The boxes that are shown, parents first. */
     this.boxes = new Map();
 
@@ -65,14 +55,16 @@ export class Diagram {
     this.pane.onkeydown = (event) => this.press(event);
     byId("open-all").onclick = () => this.openOnly(nodes.keys(), this.selected);
     byId("close-all").onclick = () => this.openOnly([], 0);
-    this.openOnly(contents.opened, 0);
+    if (startsWhole) this.openOnly(nodes.keys(), 0, this.leafCounts[0] > MOST_WHOLE);
+    else this.openOnly(contents.opened, 0);
   }
 
   /**
    * @param {Iterable<number>} branches
    * @param {number} selected
    */
-  openOnly(branches, selected) {
+  openOnly(branches, selected, isSketch = false) {
+    this.isSketch = isSketch;
     this.opened = new Set(branches);
     const { width, height } = this.draw();
     this.pane.style.setProperty("--fitted-width", String(width));
@@ -188,77 +180,51 @@ export class Diagram {
     const { value, rows } = this.contents.nodes[number];
     let size = rows ? ` · ${rows} ${rows === "1" ? "row" : "rows"}` : "";
     if (this.children[number].length && !this.isOpen(number)) {
-      size = ` · ${this.leafCounts[number].toLocaleString("en")} leaves`;
+      size = ` · ${grouped(this.leafCounts[number])} leaves`;
     }
     return [value, size, `  #${number}`];
   }
 
-  /** Return the frame of each box that is shown. A column is as wide as its longest text. */
-  layout() {
-    /** @type {Map<number, Frame>} */
-    const frames = new Map();
-    /** @type {number[]} */
-    const widths = [];
-    let bottom = 0;
-    for (const [number, { parent, lines }] of this.contents.nodes.entries()) {
-      if (parent !== null && !(frames.has(parent) && this.isOpen(parent))) continue;
-      const texts = [...lines, this.figures(number).join("")];
-      const width = Math.max(...texts.map((text) => ruler.measureText(text).width)) / 100;
-      const height = texts.length * TEXT_LINE + BOX_PADDING.down;
+  /** Return the boxes that are shown, parents first, with their lines of text. */
+  shown() {
+    /** @type {Map<number, Shown>} */
+    const shown = new Map();
+    for (const [number, { parent, lines, share }] of this.contents.nodes.entries()) {
+      const above = parent === null ? undefined : shown.get(parent);
+      if (parent !== null && !(above && this.isOpen(parent))) continue;
       const depth = this.depths[number];
-      widths[depth] = Math.max(widths[depth] ?? 0, width + BOX_PADDING.across);
-      frames.set(number, { left: 0, middle: bottom + height / 2, width, height });
-      if (!this.isOpen(number)) bottom += height + GAP.down;
+      const hasText = !this.isSketch || depth <= SKETCH_DEPTH;
+      const texts = hasText ? [...lines, this.figures(number).join("")] : [];
+      const box = { texts, depth, share, children: [], left: 0, middle: 0, width: 0, height: 0 };
+      above?.children.push(box);
+      shown.set(number, box);
     }
-    const lefts = [0];
-    for (const [depth, width] of widths.entries()) lefts.push(lefts[depth] + width + GAP.across);
-    for (const [number, frame] of [...frames].reverse()) {
-      frame.left = lefts[this.depths[number]];
-      frame.width = widths[this.depths[number]];
-      if (!this.isOpen(number)) continue;
-      const below = this.children[number].map((child) => frames.get(child)?.middle ?? 0);
-      const midway = (below[0] + below[below.length - 1]) / 2;
-      frame.middle = Math.min(midway, frame.middle + MOST_DROP);
-    }
-    const free = widths.map(() => 0); // by column, since a branch can be taller than its children
-    for (const [number, frame] of frames) {
-      frame.middle = Math.max(frame.middle, free[this.depths[number]] + frame.height / 2);
-      free[this.depths[number]] = frame.middle + frame.height / 2 + GAP.down;
-    }
-    const height = Math.max(...free) - GAP.down;
-    return { frames, width: lefts[widths.length] - GAP.across, height };
+    return shown;
   }
 
   /** Put the open parts into the page, and return their size. */
   draw() {
-    const { frames, width, height } = this.layout();
-    const edges = document.createElementNS(SVG, "svg");
-    let leaves = 0;
-    this.boxes.clear();
-    for (const [number, frame] of frames) {
-      const { parent, share } = this.contents.nodes[number];
-      const above = parent === null ? undefined : frames.get(parent);
-      if (above) edges.append(edge(above, frame, share));
-      this.boxes.set(number, this.newBox(number, frame));
-      if (!this.children[number].length) leaves += 1;
-    }
-    edges.setAttribute("viewBox", `0 0 ${width} ${height}`);
-    edges.ariaHidden = "true";
+    const shown = this.shown();
+    const { width, height, edges } = layOut([...shown.values()]);
+    this.boxes = new Map([...shown].map(([number, each]) => [number, this.newBox(number, each)]));
     const canvas = byId("canvas");
     canvas.style.cssText = `--width: ${width}; --height: ${height}`;
     canvas.classList.toggle("is-large", width > SHEET.width || height > SHEET.height);
     fill(canvas, [edges, ...this.boxes.values()]);
-    const hidden = this.leafCounts[0] - leaves;
-    const count = `${hidden.toLocaleString("en")} of ${this.leafCounts[0].toLocaleString("en")}`;
-    byId("boxes-count").textContent = hidden ? `${count} leaves are inside the dashed boxes` : "";
+
+    const leaves = [...shown.keys()].filter((number) => !this.children[number].length).length;
+    const [hidden, all] = [this.leafCounts[0] - leaves, this.leafCounts[0]].map(grouped);
+    let note = hidden === "0" ? "" : `${hidden} of ${all} leaves are inside the dashed boxes.`;
+    if (this.isSketch) note ||= `${all} leaves. Click a small box to read it, or Open all.`;
+    byId("boxes-count").textContent = note;
     return { width, height };
   }
 
   /**
    * @param {number} number
-   * @param {Frame} frame
+   * @param {Shown} shown
    */
-  newBox(number, { left, middle, width, height }) {
+  newBox(number, { texts, left, middle, width, height }) {
     const { lines, colour, step } = this.contents.nodes[number];
     const [value, size, name] = this.figures(number);
     const isOpen = this.isOpen(number);
@@ -266,9 +232,10 @@ export class Diagram {
       "div",
       { id: `node-${number}`, className: "box", role: "treeitem", title: step?.[1] ?? "" },
       element("i", {}),
-      ...lines.map((line) => element("span", {}, line)),
-      element("span", {}, element("small", {}, name), element("b", {}, value), size),
     );
+    const figures = element("span", {}, element("small", {}, name), element("b", {}, value), size);
+    if (texts.length) box.append(...lines.map((line) => element("span", {}, line)), figures);
+    else box.classList.add("small");
     box.style.cssText = `--left: ${left}em; --top: ${middle - height / 2}em; --colour: ${colour};
       --box-width: ${width}em; --box-height: ${height}em; --depth: ${this.depths[number]}`;
     box.ariaLevel = String(this.depths[number] + 1);
@@ -287,19 +254,4 @@ export class Diagram {
     };
     return box;
   }
-}
-
-/**
- * Return the curve from a parent to a child, as wide as the child's share of the rows.
- * @param {Frame} parent
- * @param {Frame} child
- * @param {number} share
- */
-function edge({ left, width, middle: from }, { left: end, middle: to }, share) {
-  const start = left + width;
-  const bend = (start + end) / 2;
-  const path = document.createElementNS(SVG, "path");
-  path.setAttribute("d", `M${start} ${from} C${bend} ${from} ${bend} ${to} ${end} ${to}`);
-  path.setAttribute("stroke-width", String(THINNEST_EDGE + (WIDEST_EDGE - THINNEST_EDGE) * share));
-  return path;
 }

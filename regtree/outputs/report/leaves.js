@@ -1,6 +1,6 @@
 // The table of leaves, which sorts by any column.
 /** @import { Contents, Figures, TreeNode } from "./types.js" */
-import { byId, element, fill, tableRow } from "./dom.js";
+import { byId, element, fill, grouped, tableRow } from "./dom.js";
 
 /** A browser takes seconds to lay out thousands of rules, so the rest wait until asked for. */
 const FIRST_LEAVES = 100;
@@ -81,7 +81,7 @@ export class LeafTable {
     const rows = this.leaves.slice(0, this.most).map((leaf) => this.row(leaf));
     fill(this.body, rows);
     const isWhole = rows.length === this.leaves.length;
-    const count = `the first ${rows.length} of ${this.leaves.length.toLocaleString("en")}`;
+    const count = `the first ${rows.length} of ${grouped(this.leaves.length)}`;
     byId("leaves-count").textContent = isWhole ? "" : count;
     byId("all-leaves").hidden = isWhole;
   }

@@ -16,13 +16,16 @@ connectDragging(byId("diagram"));
  * Show a tree. The promise is kept once the plot of its first node is there too.
  * @param {Contents} contents
  * @param {Source} source
+ * @param {boolean} [startsWhole] Whether all its branches start open, whatever its size.
  */
-export async function showTree(contents, source) {
+export async function showTree(contents, source, startsWhole = false) {
   document.body.classList.add("has-tree");
   byId("tree").classList.toggle("has-plots", source.hasPlots);
   showLegend(contents);
   let shown = Promise.resolve();
-  const diagram = new Diagram(contents, (number) => (shown = showNode(contents, source, number)));
+  const diagram = new Diagram(contents, startsWhole, (number) => {
+    shown = showNode(contents, source, number);
+  });
   new LeafTable(contents, (number) => {
     diagram.select(number);
     byId("tree").scrollIntoView();
