@@ -42,6 +42,7 @@ def of_all_features() -> Pictures:
     yield "pruning", regtree.plot_pruning(default)
     yield "predictions", regtree.plot_predictions(default, *data)
     yield "importances", regtree.plot_importances(default)
+    yield "stability", regtree.stability(default, *data).to_svg()
     tuning = regtree.tune(RegressionTree(), *data, {"min_samples_split": range(2, 101)})
     yield "tune", tuning.to_svg()
 

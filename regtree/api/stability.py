@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import count
 from math import nan, sqrt
 from random import Random
 from typing import TYPE_CHECKING, NamedTuple
@@ -38,6 +39,9 @@ from .parameters import checked, training_data_for
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
+
+MOST_TRIES = 100
+"""A resample that cannot be fitted is drawn again, but not for ever."""
 
 
 class Use(NamedTuple):
@@ -153,12 +157,16 @@ def refit(
     A bunch of rows is drawn as one. It becomes a group, so no fold is tested on a row's repeat.
     """
     random = Random(f"rows {settings.random_state} {turn}")
-    drawn: list[int] = []
-    while len(set(drawn)) < 2:  # folds need two groups
+    settings = TakingTurns(**vars(settings), turn=turn)
+    for tries in count(1):
         drawn = random.choices(range(len(bunches)), k=len(bunches))
-    rows, groups = zip(*sorted((row, bunch) for bunch in drawn for row in bunches[bunch]))
-    resample = replace(data.subset(rows), groups=groups)
-    tree = train(resample, TakingTurns(**vars(settings), turn=turn), watcher).tree
+        rows, groups = zip(*sorted((row, bunch) for bunch in drawn for row in bunches[bunch]))
+        try:
+            tree = train(replace(data.subset(rows), groups=groups), settings, watcher).tree
+            break
+        except RegtreeError:  # a draw from a few groups may leave nothing to hold out
+            if tries == MOST_TRIES:
+                raise
     others = sorted(set(data.positions) - set(rows))
     predicted = tamed(tree.predictions(picker(others)(data.rows)), data.targets)
     return tree, dict(zip(others, predicted))

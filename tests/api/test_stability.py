@@ -166,6 +166,12 @@ def test_times_and_exposures_are_those_of_a_fit():
     assert found.held_out.rows == 100 and "held-out deviance" in str(found)
 
 
+def test_a_resample_of_a_few_groups_that_leaves_no_later_rows_is_drawn_again():
+    X, y = table(9, lambda a, b, c: a, rows=15)
+    found = stability(RegressionTree(), X, y, groups=list("abc") * 5, time=range(15))
+    assert len(found.leaves) == 30
+
+
 def test_only_the_seed_changes_the_result():
     X, y = table(8, lambda a, b, c: a + b)
     found = stability(STUMP, X, y)

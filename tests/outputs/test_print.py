@@ -117,6 +117,22 @@ def test_a_boolean_reads_as_yes_and_no(x, expected):
     assert edges(tree.to_svg()) == edges(from_json(tree.to_json()).to_svg()) == expected
 
 
+def test_a_boolean_is_yes_and_no_on_the_axis_of_a_plot_too():
+    X, y = column([False, True]), [3, 5]
+    root = of_class(grown([False, True], y).to_svg(data=(X, y)), "branch")[0]
+    assert texts(root)[-3:-1] == ["no", "yes"]
+
+
+@pytest.mark.parametrize("width", [85, 120, 180])
+def test_the_key_breaks_no_label_and_no_coefficient_from_its_name(width):
+    rng = random.Random(0)
+    X = {f"part {j} size": [rng.random() for _ in range(40)] for j in range(20)}
+    tree = RegressionTree(leaf="ols", max_depth=0).fit(X, list(map(sum, zip(*X.values()))))
+    lines = texts(tree.to_svg(width=width))
+    key = lines[[line.startswith("#0 =") for line in lines].index(True) :]
+    assert len(re.findall(r"\+ 1 × part \d+ size", "\n".join(key))) == 20
+
+
 def test_a_box_has_its_own_error_or_none_and_a_closed_one_the_range_that_it_hides():
     tree = grown([1, 2, 3, 4], [0, 2, 10, 16])
     closed = [texts(box) for box in of_class(tree.to_svg(max_depth=1), "hidden")]

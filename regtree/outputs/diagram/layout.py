@@ -4,6 +4,7 @@ Boxes stand in levels. Places are worked out *across* a level and *along* the wa
 which are x and y, or y and x if the diagram runs sideways.
 """
 
+from collections import deque
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -65,11 +66,32 @@ class Rectangle(NamedTuple):
     height: float
 
 
-class Outline(NamedTuple):
-    """How far a subtree reaches to each side of its root's centre, on each level from its own."""
+Side = deque[float]
+"""How far a subtree reaches from its root's centre, and then the change to each further level.
 
-    lefts: list[float]
-    rights: list[float]
+Its running sums are the reaches. So to move a whole side, only the first number has to change.
+"""
+
+
+class Outline(NamedTuple):
+    """The two sides of a subtree."""
+
+    lefts: Side
+    rights: Side
+
+
+def overlaid(top: Side, under: Side) -> Side:
+    """Return one side as far down as it goes, and then the other. Both are used up.
+
+    >>> list(accumulate(overlaid(deque([5, 1]), deque([2, 2, 3]))))
+    [5, 6, 7]
+    """
+    if len(under) <= len(top):
+        return top
+    covered = sum([under.popleft() for _ in top])
+    under[0] += covered - sum(top)
+    under.extendleft(reversed(top))
+    return under
 
 
 class Layout:
@@ -85,7 +107,7 @@ class Layout:
         self.box_sizes = {box: self.turned(*self.box_size(box)) for box in boxes}
         self.edge_sizes = {box: self.turned(*self.text_size(box.edge)) for box in boxes}
         self.offsets: dict[Box, float] = {boxes[0]: 0.0}  # from the parent's centre
-        lefts, rights = fold(boxes[0], self.outline)
+        lefts, rights = (list(accumulate(side)) for side in fold(boxes[0], self.outline))
         self.centres = {boxes[0]: -min(lefts)}
         for parent, child in diagram.edges:
             self.centres[child] = self.centres[parent] + self.offsets[child]
@@ -127,23 +149,23 @@ class Layout:
 
     def outline(self, box: Box, below: list[Outline]) -> Outline:
         """Put a box's subtrees side by side, as close as they go, and return the outline of all."""
-        lefts: list[float] = []
-        rights: list[float] = []
-        shifts = [0.0]
+        lefts, rights, shifts = Side(), Side(), [0.0]
         for child in below:
-            shift = max((a + GAP - b for a, b in zip(rights, child.lefts)), default=0.0)
-            lefts += [left + shift for left in child.lefts[len(lefts) :]]
-            rights[: len(child.rights)] = [right + shift for right in child.rights]
-            shifts.append(shift)
+            facing = zip(accumulate(rights), accumulate(child.lefts))
+            shifts.append(max((right + GAP - left for right, left in facing), default=0.0))
+            for side in child:
+                side[0] += shifts[-1]
+            lefts, rights = overlaid(lefts, child.lefts), overlaid(child.rights, rights)
         middle = shifts[-1] / 2
         self.offsets.update(zip(box.children, [shift - middle for shift in shifts[1:]]))
         half = max(self.box_sizes[box][0], self.edge_sizes[box][0]) / 2
-        levels = 1 + self.level(box) - box.path.depth  # an aligned leaf keeps its way down clear
         number = NUMBER_GAP / 2 if self.options.is_sideways else 0  # it then stands between boxes
-        return Outline(
-            [-half - number] * levels + [left - middle for left in lefts],
-            [half] * levels + [right - middle for right in rights],
-        )
+        drop = self.level(box) - box.path.depth  # an aligned leaf keeps its way down clear
+        for side, reach in (lefts, -half - number), (rights, half):
+            if side:
+                side[0] -= middle + reach
+            side.extendleft([0.0] * drop + [reach])
+        return Outline(lefts, rights)
 
     def band_starts(self) -> list[float]:
         """Return where each level's three bands start: edges' curves, their words, and boxes."""

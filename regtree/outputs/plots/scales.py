@@ -154,6 +154,8 @@ def feature_axis(feature: Feature, values: Iterable[float]) -> Axis:
     """Return an axis for all of a category's levels, or for the bulk of these values."""
     if feature.kind == "category":
         return level_axis(feature.levels)
+    if feature.is_boolean:
+        return level_axis(["no", "yes"])
     return axis_over(bulk(values), is_date=feature.kind == "date")
 
 
