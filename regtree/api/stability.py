@@ -40,7 +40,7 @@ if TYPE_CHECKING:
     from typing_extensions import Unpack
 
 
-class Use(NamedTuple):
+class FeatureUse(NamedTuple):
     """The shares of the refits in which a feature is the `root`, and is `used` at all.
 
     It has one `importance` in the tree of all the rows, and these `importances` in the refits.
@@ -69,7 +69,7 @@ class Stability(Tabular):
     differ only in thresholds and levels. A `remark` says if this is not about the tree in hand.
     """
 
-    features: dict[str, Use]
+    features: dict[str, FeatureUse]
     rivals: list[Rival]
     movement: float
     held_out: Evaluation
@@ -197,14 +197,14 @@ def structure(tree: Tree) -> tuple[int | None, ...]:
     return tuple(node.split.feature if node.split else None for node in tree.nodes)
 
 
-def uses(tree: Tree, refits: Sequence[Tree]) -> dict[str, Use]:
+def uses(tree: Tree, refits: Sequence[Tree]) -> dict[str, FeatureUse]:
     """Return what the refits make of each feature, from the most important."""
     structures, found = list(map(structure, refits)), {}
     by_feature = zip(*(each.importances() for each in refits))
     for j, (importance, others) in enumerate(zip(tree.importances(), by_feature)):
         root = sum(each[0] == j for each in structures) / len(refits)
         used = sum(j in each or share > 0 for each, share in zip(structures, others)) / len(refits)
-        found[tree.features[j].name] = Use(root, used, importance, others)
+        found[tree.features[j].name] = FeatureUse(root, used, importance, others)
     return dict(sorted(found.items(), key=lambda pair: (-pair[1].importance, -pair[1].used)))
 
 

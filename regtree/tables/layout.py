@@ -23,7 +23,7 @@ TELLING_ROWS = 8
 
 YEAR = r"(19|20)[0-9][0-9]"
 
-Grid = list[list[str]]
+TextRows = list[list[str]]
 """Some rows of text, such as [["Ann", "1.5"], ["Bob", "NA"]]."""
 
 
@@ -100,7 +100,7 @@ def first_records(records: Iterator[Record], separator: str) -> list[Record]:
     return ahead[table_start(ahead) :]
 
 
-def value_columns(rows: Grid) -> dict[int, str]:
+def value_columns(rows: TextRows) -> dict[int, str]:
     """Return how each column is written, for those that have more values than words.
 
     >>> value_columns([["Ann", "1.5", "60 bhp"], ["Bob", "NA", "75 bhp"]])
@@ -153,7 +153,7 @@ def table_start(records: list[Record]) -> int:
 
 
 def is_header(
-    first: list[str], below: Grid, known: Collection[str], features: Features
+    first: list[str], below: TextRows, known: Collection[str], features: Features
 ) -> bool | None:
     """Tell whether the first row names the columns, or return None if that is in doubt."""
     first = [cell.strip() for cell in first]
@@ -179,7 +179,7 @@ def is_header(
     return not (has_level or recurs)
 
 
-def are_numbered(first: list[str], values: list[str], below: Grid) -> bool:
+def are_numbered(first: list[str], values: list[str], below: TextRows) -> bool:
     """Tell whether a row's values are names that count, from 0 or a year, above unlike numbers."""
     if len(values) < 2 or len(below) < 2 or not re.fullmatch(YEAR + "|0", values[0]):
         return False
@@ -190,7 +190,7 @@ def are_numbered(first: list[str], values: list[str], below: Grid) -> bool:
     return sum(not any(map(like, cells)) for cells in columns) >= max(2, len(columns) / 2)
 
 
-def header_names(names: list[str], below: Grid, separator: str) -> list[str]:
+def header_names(names: list[str], below: TextRows, separator: str) -> list[str]:
     """Return the names in a header row. A column without one has the empty name.
 
     R's write.table starts each row with a name of its own, and leaves that column out of the
@@ -206,7 +206,7 @@ def header_names(names: list[str], below: Grid, separator: str) -> list[str]:
     return names
 
 
-def decimal_mark(rows: Grid, separator: str) -> str:
+def decimal_mark(rows: TextRows, separator: str) -> str:
     """Return "," or "." if a cell is a number in which that can only be the decimal mark.
 
     A mark between thousands has exactly three digits after it, and no lone 0 before it. Failing
