@@ -64,20 +64,15 @@ def mean(values: Floats, weights: Weights = None) -> float:
 def deviations(values: Floats, weights: Weights = None) -> list[float]:
     """Return each value less the mean.
 
+    The mean of values near 1e9 is itself rounded at 1e-7. A second pass then takes out what the
+    first one left.
+
     >>> deviations([1e9, 1e9 + 1])
     [-0.5, 0.5]
     """
-    return less_mean(values, mean(values, weights), weights)
-
-
-def less_mean(values: Floats, known_mean: float, weights: Weights = None) -> list[float]:
-    """Return the same, given the mean.
-
-    The mean of values near 1e9 is itself rounded at 1e-7. A second pass then takes out what the
-    first one left.
-    """
-    centred = [value - known_mean for value in values]
-    if ulp(known_mean) <= NEGLIGIBLE * abs(centred[0]):
+    centre = mean(values, weights)
+    centred = [value - centre for value in values]
+    if ulp(centre) <= NEGLIGIBLE * abs(centred[0]):
         return centred
     rest = mean(centred, weights)
     return [value - rest for value in centred]

@@ -83,7 +83,7 @@ def test_the_gallery_is_up_to_date():
     )
 
 
-@pytest.mark.parametrize("release", ["a21007c"])
+@pytest.mark.parametrize("release", ["a21007c", "4aa27bf"], ids=["0.1.0", "0.2.0"])
 def test_the_programs_of_a_released_manual_still_run(release, tmp_path, monkeypatch):
     listing = subprocess.run(
         [program("git"), "ls-tree", "-r", "--name-only", release], cwd=ROOT, capture_output=True
@@ -94,7 +94,7 @@ def test_the_programs_of_a_released_manual_still_run(release, tmp_path, monkeypa
         (tmp_path / folder).symlink_to(ROOT / folder)
     monkeypatch.chdir(tmp_path)
     for name in listing.stdout.decode().split():
-        if name.endswith(".md"):
+        if name.endswith(".md") and name != "docs/spark.md":  # a second Spark would take a minute
             (page := tmp_path / "page.md").write_text(
                 run("git", "show", f"{release}:{name}", cwd=ROOT)
             )

@@ -15,7 +15,7 @@ from math import ceil, inf
 from operator import ne
 from typing import NamedTuple
 
-from ...arithmetic.stats import ROUNDING, Floats, less_mean, picker, rounded, weighted
+from ...arithmetic.stats import ROUNDING, Floats, deviations, picker, rounded, weighted
 from ...inputs.dataset import Rows
 from ...model.nodes import Fit
 from ...model.schema import DAY, Kind
@@ -89,7 +89,7 @@ class Sweep:
     def residuals(self) -> ByRow:
         """Each row's target less the node's mean, times its weight."""
         sample = self.sample
-        residuals = less_mean(sample.targets, self.fit.value, sample.weights)
+        residuals = deviations(sample.targets, sample.weights)
         return dict(zip(sample.rows, weighted(residuals, sample.weights)))
 
     def sizes(self, rows: Rows) -> Floats:
