@@ -21,6 +21,7 @@ from .settings import Settings
 from .size.choice import chosen_step, floors, is_held_back, least_error, sizes
 from .size.curve import Curve, middles
 from .size.path import Grown
+from .validation.drift import as_of_late
 from .validation.errors import held_out_errors, tamed
 from .validation.folds import FOLDS, Validation
 from .workers import processes, side_by_side
@@ -191,10 +192,19 @@ class CutBack(Attempt):
 
     def __init__(self, looser: Attempt, limits: Limits) -> None:
         super().__init__(looser.validation, looser.data, looser.settings, limits, None)
-        self.parts = looser.parts
-        *self.folds, self.whole = (
-            Grown(trimmed(each.root, self.may_split)) for each in (*looser.folds, looser.whole)
-        )
+        self.looser = looser
+
+    @cached_property
+    def parts(self) -> list[Dataset]:
+        return self.looser.parts
+
+    @cached_property
+    def whole(self) -> Grown:
+        return Grown(trimmed(self.looser.whole.root, self.may_split))
+
+    @cached_property
+    def folds(self) -> list[Grown]:
+        return [Grown(trimmed(each.root, self.may_split)) for each in self.looser.folds]
 
     def may_split(self, place: Place) -> bool:
         """Tell whether the limits allow a branch."""
@@ -223,6 +233,8 @@ class Validated:
             rows = picker(fold.held_out)(validation.data.rows)
             predicted += finished(root, part).predictions(rows)
         self.predicted = tamed(predicted, self.unseen.targets)
+        if self.unseen.times:
+            self.unseen = as_of_late(self.unseen, self.predicted, validation.folds, self.tree.loss)
 
     def scores(self) -> Scores:
         """Return the errors of those predictions."""

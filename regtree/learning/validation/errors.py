@@ -18,6 +18,7 @@ from ...model.nodes import walk
 from ...model.paths import Place, Traffic
 from ...model.tree import Tree
 from ..cart.sample import Sample
+from .drift import either_way, independent_misses
 
 BORROWED_ROWS = 30
 """What a node borrows counts as this many more rows, or groups."""
@@ -60,7 +61,10 @@ def held_out_errors(
     `guessed` has what one value for all rows would have predicted.
     """
     loss, weights = tree.loss, steady_weights(data)
-    misses = Misses(tree, data, tamed(predicted, data.targets), independent)
+    predicted, worth = tamed(predicted, data.targets), independent
+    if data.times:
+        worth = min(independent, independent_misses(data, predicted, data.times))
+    misses = Misses(tree, data, predicted, worth)
     errors = misses.means(lambda sample, values: loss.errors(sample.targets, values), weights)
     exposed, dispersion = None, 0.0
     if exposures := data.exposures:  # an interval is for a share of the rows, not of the exposure
@@ -74,7 +78,7 @@ def held_out_errors(
         exposed = misses.margins(in_spreads, weights)
     repeats = Counter(data.targets).items()
     return HeldOut(
-        scores(loss, data.targets, misses.predicted, data.weights),
+        scores(loss, data.targets, predicted, data.weights),
         tuple(map(loss.typical, errors)),
         misses.margins(lambda sample, values: list(map(sub, sample.targets, values)), weights),
         never_negative=min(data.targets) >= 0 and all(node.fit.value >= 0 for node in tree.nodes),
@@ -102,6 +106,7 @@ class Misses:
 
     def __init__(self, tree: Tree, data: Dataset, predicted: Floats, independent: int) -> None:
         self.whole = Sample(data, data.positions)
+        self.loss = tree.loss
         self.predicted = predicted
         self.independent = independent
         self.places = list(walk(Place(tree.root)))
@@ -157,7 +162,8 @@ class Misses:
                 mixed = [value / scales[node] for value in values] + list(lent)
                 lent_weights = [BORROWED_ROWS * one / len(lent)] * len(lent)
                 own[node] = quantiles(mixed, [*its_weights, *lent_weights], one, OWN_STEPS)
-        return Margins(tuple(scales), shared, own)
+        found = Margins(tuple(scales), shared, own)
+        return either_way(found, self.loss) if self.whole.data.times else found
 
 
 def quantiles(values: Floats, weights: Floats, one: float, steps: int) -> tuple[float, ...]:

@@ -4,7 +4,7 @@ The penalty pulls the correction to zero, and so the equation towards its parent
 borrows strength from above, and yet still has one plain equation.
 """
 
-from math import exp, log
+from math import ceil, exp, log
 
 from ....arithmetic.solver import Triangle, coefficients, factor, leftover, with_ridge
 from ....arithmetic.stats import Floats, dot, picker
@@ -18,7 +18,8 @@ ROOT_SLOPES, NODE_SLOPES = 100, 20
 """How many slopes may change at the root, and at any other node. Time grows with their cube."""
 
 ROWS_FOR_A_SLOPE = 3
-"""With fewer rows than this for each regressor, a common penalty would drown those that matter."""
+"""With fewer rows than this for each regressor, a common penalty would drown those that matter, or
+a weak one would let the equation pass through every row and swing wildly between them."""
 
 OVERALL_SHARE = 0.2
 """A regressor's variance in a node is mixed with this much of its overall variance, 1. Otherwise
@@ -41,8 +42,9 @@ def node_slopes(design: Design, sample: Sample) -> Slopes:
     everything = list(range(len(design.columns)))
     if sample.parent:
         correction = Correction(design, sample, design.slopes(sample.parent.prediction))
-        is_narrow = len(everything) <= NODE_SLOPES
-        return correction.made(everything if is_narrow else correction.promising()[:NODE_SLOPES])
+        most = min(NODE_SLOPES, ceil(len(sample) / ROWS_FOR_A_SLOPE))
+        is_narrow = len(everything) <= most
+        return correction.made(everything if is_narrow else correction.promising()[:most])
     from_nothing = Correction(design, sample, {})
     most = min(ROOT_SLOPES, max(len(sample) // ROWS_FOR_A_SLOPE, NODE_SLOPES))
     if len(everything) <= most:

@@ -1,0 +1,55 @@
+"""What held-out errors say of later dates, when the world drifts as time goes on.
+
+Rows that were held out at random miss independently. Those of one stretch of time miss together,
+and the next stretch may miss by more, or on the other side.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from math import ceil
+from operator import sub
+from random import Random
+
+from ...arithmetic.stats import Floats, dot, mean, picker, weighted
+from ...inputs.dataset import Dataset
+from ...model.held_out import Margins
+from ...model.losses import Loss
+from .folds import Fold
+
+FADING = 1 / 3
+"""Where errors have been growing, a stretch counts for this much of the one after it."""
+
+
+def as_of_late(unseen: Dataset, predicted: Floats, folds: Sequence[Fold], loss: Loss) -> Dataset:
+    """Return the held-out rows, with more weight on the latest if those were missed by more.
+
+    So a worsening counts at once, while a good spell is not trusted to last.
+    """
+    errors = loss.errors(unseen.targets, predicted)
+    fading = [FADING**age for age, fold in enumerate(folds) for _ in fold.held_out]
+    usual = mean(fading, unseen.weights)
+    weights = weighted([each / usual for each in fading], unseen.weights)
+    is_worse = mean(errors, weights) > mean(errors, unseen.weights)
+    return replace(unseen, weights=weights) if is_worse else unseen
+
+
+def independent_misses(unseen: Dataset, predicted: Floats, times: Floats) -> int:
+    """Return what the rows are worth: n (1 - r) / (1 + r), if a miss repeats the last one by r."""
+    residuals = list(map(sub, unseen.targets, predicted))
+    rows = Random(0).sample(unseen.positions, len(times))  # or a moment's rows would go by target
+    in_turn = picker(sorted(rows, key=times.__getitem__))(residuals)
+    repeat = max(dot(in_turn, in_turn[1:]), 0.0) / (dot(in_turn, in_turn) or 1.0)
+    return ceil(len(residuals) * (1 - repeat) / (1 + repeat))
+
+
+def either_way(margins: Margins, loss: Loss) -> Margins:
+    """Return margins that also hold if the targets drift as far to the other side."""
+
+    def widened(ratios: tuple[float, ...]) -> tuple[float, ...]:
+        drift, _ = loss.actual(ratios, None)
+        lower, upper = ratios[: len(ratios) // 2], ratios[len(ratios) // 2 :]
+        down, up = min(-2 * drift, 0.0), max(-2 * drift, 0.0)
+        return (*(each + down for each in lower), *(each + up for each in upper))
+
+    own = {node: widened(ratios) for node, ratios in margins.own.items()}
+    return Margins(margins.scales, widened(margins.ratios), own)
