@@ -7,6 +7,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property, partial
+from math import inf
 from typing import NamedTuple
 
 from ..arithmetic.stats import picker
@@ -18,7 +19,7 @@ from ..model.tree import Size, Tree
 from .cart.growth import Limits, Watcher
 from .cart.pruning import with_penalty
 from .settings import Settings
-from .size.choice import chosen_step, floors, is_held_back, least_error, sizes
+from .size.choice import FLOOR, SLIGHT, SparingLimits, chosen_step, is_held_back, least_error, sizes
 from .size.curve import Curve, middles
 from .size.path import Grown
 from .validation.drift import as_of_late
@@ -113,15 +114,21 @@ class Trainer:
             yield from self.lowering_the_floor(self.data.without(names.index(time)), settings)
 
     def lowering_the_floor(self, data: Dataset, settings: Settings) -> Iterator["Attempt"]:
-        """Yield an attempt with each floor on the rows in a leaf, while it holds the tree back."""
+        """Yield an attempt with large leaves, and then finer ones, as `size.choice` explains."""
         validation, limits = self.validation(settings.random_state), settings.limits(data)
-        distinct = len(validation.bunches) if not data.groups else len(data.targets)
-        for floor in floors(distinct) if settings.lowers_its_floor else [1]:
-            rows = round(floor * len(data.targets) / distinct) if floor > 1 else 1  # copies
-            floored = replace(limits, min_samples_leaf=max(rows, limits.min_samples_leaf))
-            yield (attempt := Attempt(validation, data, settings, floored, self.watcher))
-            if floored == limits or not is_held_back(attempt.curve):
-                return
+        rows, fewest = len(data.targets), limits.min_samples_leaf
+        distinct = rows if data.groups else len(validation.bunches)  # a row's copies count as one
+        floor = round(round(distinct**FLOOR) * rows / distinct)
+        if floor <= fewest or not settings.lowers_its_floor:
+            yield Attempt(validation, data, settings, limits, self.watcher)
+            return
+        floored = replace(limits, min_samples_leaf=floor)
+        yield (attempt := Attempt(validation, data, settings, floored, self.watcher))
+        weight_of_one, slight = sum(data.weights or [rows]) / distinct, inf
+        while is_held_back(attempt.curve) and 0 < least_error(attempt.curve) < slight:
+            slight = SLIGHT * least_error(attempt.curve)
+            sparing = SparingLimits(min_samples_leaf=fewest, slight=slight * weight_of_one)
+            yield (attempt := Attempt(validation, data, settings, sparing, self.watcher))
 
 
 def grown(settings: Settings, limits: Limits, data: Dataset, watcher: Watcher | None) -> Grown:

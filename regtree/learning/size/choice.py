@@ -2,16 +2,18 @@
 
 Leaves start with a floor of the cube root of the rows, since tiny ones are slow to grow and chase
 outliers. If pruning then does not help on held-out rows, it was the floor that stopped the tree and
-not the noise, so the floor's square root is tried, and so on. The best of these attempts is pruned
-to the smallest size whose held-out error, smoothed over nearby penalties, is nearly the least.
+not the noise. So it is grown again with no floor, but sparing the nodes that hold under half of one
+row's held-out error, and again for as long as that error halves. The best attempt is pruned to the
+smallest size whose held-out error, smoothed over nearby penalties, is nearly the least.
 """
 
-from collections.abc import Iterator, Sequence
-from math import isqrt
+from collections.abc import Sequence
+from dataclasses import dataclass
 
-from ...arithmetic.stats import ROUNDING, mean
+from ...arithmetic.stats import ROUNDING
 from ...model.nodes import Fit
 from ...model.tree import Size
+from ..cart.growth import Limits
 from ..cart.sample import Sample
 from ..cart.search import Candidate, Search
 from .curve import Curve, middles
@@ -20,14 +22,17 @@ from .path import Subtree
 FLOOR = 1 / 3
 """The first floor is the number of rows to this power, as the best bin of a histogram is."""
 
-NEIGHBOURS = (0.5, 0.7, 1.0, 1.4, 2.0)
+SLIGHT = 1 / 2
+"""A split seldom pays for its leaf in a node that holds under this share of one row's error."""
+
+NEIGHBOURS = (0.5, 1.0, 2.0)
 """A narrow dip in the curve is luck. So errors are averaged over these multiples of a penalty."""
 
 LEEWAY = 0.025
 """Near the best size, many leaves add almost nothing. So the error may be over the least by this
-share of it, times the share that the tree removes: where there is little to learn, little is lost."""
+share of it, times the share that the tree removes, so that a faint effect is not given up."""
 
-LUCK = 0.03
+LUCK = 0.12
 """It may also be over by this many standard errors, which is what keeps noise to one leaf."""
 
 DEEP, SIDE = 20, 4
@@ -37,7 +42,7 @@ square of the rows. So from this depth on, a cut should leave a quarter of the r
 
 def smoothed(curve: Curve, penalty: float) -> float:
     """Return the held-out error around a penalty."""
-    return mean([curve.error(penalty * times) for times in NEIGHBOURS])
+    return sum(curve.error(penalty * times) for times in NEIGHBOURS) / len(NEIGHBOURS)
 
 
 def least_error(curve: Curve) -> float:
@@ -48,19 +53,6 @@ def least_error(curve: Curve) -> float:
 def is_held_back(curve: Curve) -> bool:
     """Tell whether the folds' trees are about as good unpruned as at any smaller size."""
     return curve.error(0.0) <= (1 + LEEWAY) * least_error(curve)
-
-
-def floors(rows: int) -> Iterator[int]:
-    """Yield the floors to try in turn.
-
-    >>> list(floors(1000))
-    [10, 3, 1]
-    """
-    floor = round(rows**FLOOR)
-    while floor > 1:
-        yield floor
-        floor = isqrt(floor)
-    yield 1
 
 
 def sizes(path: Sequence[Subtree], curve: Curve, pruning: str | None) -> list[Size]:
@@ -86,6 +78,18 @@ def chosen_step(table: Sequence[Size], pruning: str | None, has_equations: bool)
         if most and not has_equations:  # model trees are small already
             allowed += LEEWAY * best.cv_error * (1 - best.cv_error / most)
     return next(step for step, size in enumerate(table) if size.cv_error <= allowed)
+
+
+@dataclass(frozen=True)
+class SparingLimits(Limits):
+    """One more stopping rule, which spares the work on nodes with a `slight` error."""
+
+    slight: float = 0.0
+
+    def before_search(self, fit: Fit, depth: int) -> str | None:
+        if 0 < fit.error < self.slight:
+            return "it holds too little error to pay for another leaf"
+        return super().before_search(fit, depth)
 
 
 class BalancedSearch(Search):
