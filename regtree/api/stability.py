@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import count
 from math import nan, sqrt
 from random import Random
 from typing import TYPE_CHECKING, NamedTuple
@@ -39,8 +40,11 @@ from .parameters import checked, training_data_for
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
+MOST_TRIES = 100
+"""A resample that cannot be fitted is drawn again, but not for ever."""
 
-class Use(NamedTuple):
+
+class FeatureUse(NamedTuple):
     """The shares of the refits in which a feature is the `root`, and is `used` at all.
 
     It has one `importance` in the tree of all the rows, and these `importances` in the refits.
@@ -69,7 +73,7 @@ class Stability(Tabular):
     differ only in thresholds and levels. A `remark` says if this is not about the tree in hand.
     """
 
-    features: dict[str, Use]
+    features: dict[str, FeatureUse]
     rivals: list[Rival]
     movement: float
     held_out: Evaluation
@@ -153,12 +157,16 @@ def refit(
     A bunch of rows is drawn as one. It becomes a group, so no fold is tested on a row's repeat.
     """
     random = Random(f"rows {settings.random_state} {turn}")
-    drawn: list[int] = []
-    while len(set(drawn)) < 2:  # folds need two groups
+    settings = TakingTurns(**vars(settings), turn=turn)
+    for tries in count(1):
         drawn = random.choices(range(len(bunches)), k=len(bunches))
-    rows, groups = zip(*sorted((row, bunch) for bunch in drawn for row in bunches[bunch]))
-    resample = replace(data.subset(rows), groups=groups)
-    tree = train(resample, TakingTurns(**vars(settings), turn=turn), watcher).tree
+        rows, groups = zip(*sorted((row, bunch) for bunch in drawn for row in bunches[bunch]))
+        try:
+            tree = train(replace(data.subset(rows), groups=groups), settings, watcher).tree
+            break
+        except RegtreeError:  # a draw from a few groups may leave nothing to hold out
+            if tries == MOST_TRIES:
+                raise
     others = sorted(set(data.positions) - set(rows))
     predicted = tamed(tree.predictions(picker(others)(data.rows)), data.targets)
     return tree, dict(zip(others, predicted))
@@ -197,14 +205,14 @@ def structure(tree: Tree) -> tuple[int | None, ...]:
     return tuple(node.split.feature if node.split else None for node in tree.nodes)
 
 
-def uses(tree: Tree, refits: Sequence[Tree]) -> dict[str, Use]:
+def uses(tree: Tree, refits: Sequence[Tree]) -> dict[str, FeatureUse]:
     """Return what the refits make of each feature, from the most important."""
     structures, found = list(map(structure, refits)), {}
     by_feature = zip(*(each.importances() for each in refits))
     for j, (importance, others) in enumerate(zip(tree.importances(), by_feature)):
         root = sum(each[0] == j for each in structures) / len(refits)
         used = sum(j in each or share > 0 for each, share in zip(structures, others)) / len(refits)
-        found[tree.features[j].name] = Use(root, used, importance, others)
+        found[tree.features[j].name] = FeatureUse(root, used, importance, others)
     return dict(sorted(found.items(), key=lambda pair: (-pair[1].importance, -pair[1].used)))
 
 
