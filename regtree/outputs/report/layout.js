@@ -27,7 +27,7 @@ const MOST_DROP = 22;
 export const SKETCH_DEPTH = 3;
 
 /** The room that all the small boxes share, and the most that one of them takes. */
-const SKETCH_ROOM = { across: 10, down: 34, most: 2.5 };
+const SKETCH_ROOM = { across: 10, down: 34, widest: 2.5, tallest: 3.5 };
 
 /** How much of its room a small box fills. */
 const SMALL_BOX = 0.6;
@@ -65,7 +65,7 @@ function placeAcross(boxes) {
     longest[depth] = Math.max(longest[depth] ?? 0, ...lengths);
   }
   const smallColumns = longest.filter((length) => !length).length;
-  const room = Math.min(SKETCH_ROOM.across / smallColumns, SKETCH_ROOM.most);
+  const room = Math.min(SKETCH_ROOM.across / smallColumns, SKETCH_ROOM.widest);
   let right = 0;
   const columns = longest.map((length, depth) => {
     const width = length ? length + BOX_PADDING.across : room * SMALL_BOX;
@@ -84,21 +84,24 @@ function placeAcross(boxes) {
  */
 function placeDown(boxes) {
   const smallEnds = boxes.filter((box) => !box.texts.length && !box.children.length).length;
-  const room = Math.min(SKETCH_ROOM.down / smallEnds, SKETCH_ROOM.most / 2);
+  const room = Math.min(SKETCH_ROOM.down / smallEnds, SKETCH_ROOM.tallest);
   const gapUnder = (/** @type {Shown} */ box) => (box.texts.length ? GAP.down : room - box.height);
   let bottom = 0;
+  /** @type {number[]} By column: where the next box may start. */
+  let free = [];
   for (const box of boxes) {
     const lines = box.texts.length;
     box.height = lines ? lines * TEXT_LINE + BOX_PADDING.down : room * SMALL_BOX;
+    bottom = Math.max(bottom, free[box.depth] ?? 0); // a branch can be taller than its children
     box.middle = bottom + box.height / 2;
+    free[box.depth] = bottom + box.height + gapUnder(box);
     if (!box.children.length) bottom += box.height + gapUnder(box);
   }
   for (const box of boxes.filter(({ children }) => children.length).reverse()) {
     const midway = (box.children[0].middle + box.children[box.children.length - 1].middle) / 2;
     box.middle = Math.min(midway, box.middle + MOST_DROP);
   }
-  /** @type {number[]} By column. A branch can be taller than its children, and must make way. */
-  const free = [];
+  free = []; // moving down to their children may have made such branches meet
   for (const box of boxes) {
     box.middle = Math.max(box.middle, (free[box.depth] ?? 0) + box.height / 2);
     free[box.depth] = box.middle + box.height / 2 + gapUnder(box);
