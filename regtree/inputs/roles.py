@@ -116,4 +116,5 @@ def surveyed(feature: Feature, column: Floats) -> Feature:
         rows_of = Counter(column)
         return replace(feature, counts=tuple(rows_of[code] for code in feature.codes.values()))
     is_whole = all(map(float.is_integer, filterfalse(isnan, column)))
-    return replace(feature, is_whole=is_whole and feature.kind == "number")
+    is_binary = set(filterfalse(isnan, column)) <= {0, 1}
+    return replace(feature, is_whole=is_whole and feature.kind == "number", is_binary=is_binary)

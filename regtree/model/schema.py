@@ -4,6 +4,7 @@ A number is itself, a date is seconds since 1970, and a category is the position
 among the levels. A missing value of any kind is NaN.
 """
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
@@ -22,6 +23,7 @@ UNSEEN = -1.0
 """The code of a label that is none of the levels."""
 
 DAY = 86_400
+ISO_DAY = r"\d{4}-\d\d-\d\d"
 
 SECONDS = "h:mm:ss"
 """The unit of a column of durations or times of day, which are held as numbers of seconds."""
@@ -60,8 +62,8 @@ class Feature:
 
     `coded` marks a category whose labels are all numbers, like months 1 to 12, and `ordered`
     one whose levels go from lowest to highest. The `reading` is left out of comparisons, because
-    the same values make the same tree however they were written. So are two facts that only serve
-    diagrams: the training rows of each level, and whether every training number was whole.
+    the same values make the same tree however they were written. So are the facts that only serve
+    outputs: the training rows of each level, and whether every number was whole, or 0 or 1.
     """
 
     name: str
@@ -72,6 +74,7 @@ class Feature:
     ordered: bool = False
     counts: tuple[int, ...] = field(default=(), compare=False)
     is_whole: bool = field(default=False, compare=False)
+    is_binary: bool = field(default=False, compare=False)
 
     @cached_property
     def codes(self) -> dict[str, float]:
@@ -96,6 +99,10 @@ class Feature:
                 for other, word in ("false", no), ("0", no), ("true", yes), ("1", yes):
                     if word in codes and other not in uses:
                         codes[other] = codes[word]
+        for key, code in list(codes.items()):  # as a column of floats or of times writes it
+            ending = ".0" if key.isdecimal() else " 00:00:00" if re.fullmatch(ISO_DAY, key) else ""
+            if key + ending not in uses:
+                codes[key + ending] = code
         return codes
 
     @cached_property

@@ -21,6 +21,7 @@ def feature_record(feature: Feature) -> dict[str, object]:
     }
     record |= {key: value for key, value in feature.reading._asdict().items() if value}
     facts = {"ordered": feature.ordered, "counts": feature.counts, "whole": feature.is_whole}
+    facts["binary"] = feature.is_binary
     record |= {key: value for key, value in facts.items() if value}
     if feature.kind == "date":
         record["first_year"] = feature.reading.first_year  # null is not the same as absent
@@ -44,8 +45,10 @@ def read_feature(field: Field) -> Feature:
     listed = field["counts"].items(len(levels), least=len(levels)) if field["counts"].value else []
     counts = tuple(count.index(MOST_ROWS) for count in listed)
     is_whole = bool(field["whole"].optional(bool))
+    is_binary = bool(field["binary"].optional(bool))
+    reading = read_reading(field)
     return Feature(
-        name, cast(Kind, kind), levels, coded, read_reading(field), ordered, counts, is_whole
+        name, cast(Kind, kind), levels, coded, reading, ordered, counts, is_whole, is_binary
     )
 
 

@@ -1,7 +1,7 @@
-"""The tree as code. A new language is a file in this folder and a line in `LANGUAGES`.
+"""The tree as code. A new language is a subclass of `Language` and a line in `LANGUAGES`.
 
-The rule for all of them: a cell that the library would read gives the library's answer, and one
-that the code cannot read gives NULL, NaN or an error.
+Each takes what `predict` takes: numbers, labels, booleans, dates and missing values. How a file
+spells those is the reader's business, so text among numbers is never read as a value.
 """
 
 from collections.abc import Callable
@@ -9,9 +9,8 @@ from functools import partial
 
 from ...model.tree import Tree
 from .c import C
-from .javascript import JavaScript
 from .language import Language
-from .python import Python
+from .scripts import JavaScript, Python
 from .sql import Sql
 
 __all__ = ["LANGUAGES", "C", "JavaScript", "Python", "Sql"]

@@ -5,16 +5,18 @@ board's RAM. A source file takes text, and looks each label up before the first 
 """
 
 import re
+import struct
+from array import array
 from binascii import crc32
 from collections.abc import Iterator
+from itertools import count
+from math import isinf
 from string import Template
 
 from ...errors import RegtreeError
 from ...model.predictions import Equation, Slope
 from ...model.tree import Tree
-from .cells import exact_levels
-from .language import Language, identifiers, needed
-from .literals import c_text, single, single_ceiling, single_literal
+from .language import Language, exact_levels, identifiers, needed
 
 HELPERS = {
     "_missing": """\
@@ -32,6 +34,9 @@ static inline $real ${name}_unless($real value, $real code) {
 static inline $real ${name}_filled($real value, $real fill) {
     return ${name}_missing(value) ? fill : value;
 }
+""",
+    "_days_since": """\
+static inline $real ${name}_days_since($real start, $real end) { return (end - start) / 86400; }
 """,
     "_at_least": """\
 static inline $real ${name}_at_least($real value, $real low) { return value < low ? low : value; }
@@ -80,6 +85,46 @@ extern "C" {{
 HEADER = "#ifndef {guard}\n#define {guard}\n\n{source}\n#endif\n"
 
 
+def single(value: float) -> float:
+    """Return the nearest number of single precision.
+
+    >>> single(0.1)
+    0.10000000149011612
+    """
+    nearest = array("f", [value])[0]
+    if isinf(nearest):
+        raise RegtreeError(f"The tree holds {value:g}, which no float can. Use precision 'double'.")
+    return nearest
+
+
+def single_ceiling(value: float) -> float:
+    """Return the least number of single precision that is not below this one.
+
+    A float is below the one exactly if it is below the other, so this can stand for a threshold.
+
+    >>> single(0.7), single_ceiling(0.7)
+    (0.699999988079071, 0.7000000476837158)
+    """
+    nearest = single(value)
+    if nearest >= value:
+        return nearest
+    # Read as an integer, the bits of a float count its steps away from zero.
+    (bits,) = struct.unpack("I", struct.pack("f", nearest))
+    bits += 1 if value > 0 else -1
+    return single(struct.unpack("f", struct.pack("I", bits))[0])
+
+
+def single_literal(value: float) -> str:
+    """Return the nearest float as C writes it, in as few digits as tell it from the others.
+
+    >>> single_literal(0.1), single_literal(2**-30), single_literal(1e-60)
+    ('0.1f', '9.313226e-10f', '0.0f')
+    """
+    nearest = single(value)
+    roundings = (float(f"{nearest:.{digits}g}") for digits in count(1))
+    return next(f"{short}f" for short in roundings if array("f", [short])[0] == nearest)
+
+
 def fills(tree: Tree) -> dict[int, float]:
     """Return what fills each feature's gaps. Leaves share it, and filling once saves flash."""
     found = {}
@@ -93,7 +138,8 @@ def fills(tree: Tree) -> dict[int, float]:
 class C(Language):
     """Writes `double predict(const struct row *row)`, or `name` and `struct name_row`."""
 
-    reserved = frozenset(WORDS.split())
+    never = "0"
+    reserved = WORDS.split()
 
     def __init__(
         self, tree: Tree, name: str = "predict", precision: str = "double", header: bool = False
@@ -113,6 +159,7 @@ class C(Language):
         self.is_missing = name + "_missing({})"
         self.filled = name + "_filled({}, {})"
         self.unless = name + "_unless({}, {})"
+        self.days_since = name + "_days_since({date}, {value})"
         self.at_least = name + "_at_least({}, {})"
         self.at_most = name + "_at_most({}, {})"
         self.constants = self.enum_constants()
@@ -122,24 +169,29 @@ class C(Language):
         """Return each label feature's constants: for its levels, an unseen one, and none."""
         constants = {}
         taken: list[str] = []
-        for place in filter(self.is_label, self.used):
-            labels = [*self.features[place].levels, "unseen", "missing"]
-            words = identifiers([f"{self.names[place]} {label}".lower() for label in labels], taken)
-            constants[place] = [f"{self.name}_{word}".upper() for word in words]
-            taken += words
+        for place in self.used:
+            if self.kind(place) == "label":
+                labels = [*self.features[place].levels, "unseen", "missing"]
+                words = identifiers([f"{self.names[place]} {x}".lower() for x in labels], taken)
+                constants[place] = [f"{self.name}_{word}".upper() for word in words]
+                taken += words
         return constants
 
-    def is_label(self, feature: int) -> bool:
-        if self.precision == "float" and self.features[feature].coded:
-            # No float is 0.1, so a level of that name could never be passed as a number.
-            levels = map(float, self.features[feature].levels)
-            return any(single(level) != level for level in levels)
-        return super().is_label(feature)
+    def kind(self, feature: int) -> str:
+        kind = super().kind(feature)
+        if kind == "code" and self.precision == "float":
+            # No float is 16,777,217, so a level of that name could never be passed as a number.
+            if any(single(level) != level for level in map(float, self.features[feature].levels)):
+                return "label"
+        return kind
 
     def text(self, label: str) -> str:
+        """Return a string. Octal escapes keep out quotes, trigraphs and the marks of comments."""
         if "\0" in label:
             raise RegtreeError(f"C cannot hold {label!r}, which has a NUL character. Rename it.")
-        return c_text(label)
+        encoded = label.encode(errors="surrogatepass")
+        escaped = re.sub(rb'[^ -~]|["\\?*]', lambda match: b"\\%03o" % ord(match[0]), encoded)
+        return f'"{escaped.decode()}"'
 
     def number(self, value: float) -> str:
         return single_literal(value) if self.precision == "float" else super().number(value)
@@ -147,11 +199,10 @@ class C(Language):
     def threshold(self, value: float) -> str:
         return self.number(single_ceiling(value) if self.precision == "float" else value)
 
-    def level(self, feature: int, code: float) -> list[str]:
-        return [self.constants[feature][int(code)]]
-
-    def no_label(self, feature: int) -> str:
-        return self.constants[feature][-1]
+    def labels(self, feature: int, codes: list[float], with_missing: bool) -> list[str]:
+        *known, _, missing = self.constants[feature]
+        listed = [known[int(code)] for code in codes]
+        return [*listed, missing] if with_missing else listed
 
     def value(self, feature: int) -> str:
         field = f"row->{self.names[feature]}"
@@ -163,9 +214,6 @@ class C(Language):
         if fill == self.fills[feature]:
             return f"{self.names[feature]}_or_usual"
         return super().filled_value(feature, fill)
-
-    def among(self, value: str, literals: list[str]) -> str:
-        return " || ".join(f"{value} == {literal}" for literal in literals) or "0"
 
     def enum(self, place: int) -> str:
         """Return the type of a feature's labels."""
@@ -203,7 +251,7 @@ class C(Language):
         if place in self.constants:
             line = f"{self.enum(place)} {name};" if self.header else f"const char *{name};"
         if name != feature.name:
-            line += f" /* {c_text(feature.name)} */"
+            line += f" /* {self.text(feature.name)} */"
         if feature.kind == "date":
             line += " /* seconds since 1970 in UTC */"
         return f"    {line}"
@@ -224,7 +272,7 @@ class C(Language):
         for place, fill in self.fills.items():
             local = self.filled_value(place, fill)
             yield f"    {self.precision} {local} = {super().filled_value(place, fill)};"
-        yield from self.statements(self.body)
+        yield from self.statements(self.plan)
         yield "}\n"
 
     def program(self) -> str:

@@ -1,145 +1,193 @@
-"""The table of SQL dialects: all that differs from one engine to the next.
-
-The strings are templates that sql.py fills. In those that read a cell, `{cell}` is the column and
-`{text}` is its cell as text, without the spaces around it. `{clock}` and `{offset}` are below.
-"""
+"""The table of SQL dialects: all that differs from one engine to the next."""
 
 from collections.abc import Callable
+from math import frexp
 from typing import NamedTuple
 
-from .literals import as_quotient, enclosed, mysql_text, postgresql_text, spark_text, with_exponent
+DOUBLE_BITS = 53
+"""A double is a whole number of so many bits, times a power of two."""
 
-CLOCK = "SUBSTR({text}, 1, CASE SUBSTR({text}, 17, 1) WHEN ':' THEN 19 ELSE 16 END)"
-"""An ISO date and time, without the fraction of a second and the zone."""
-
-ZONE = "RPAD(REPLACE(REGEXP_REPLACE(SUBSTR({text}, 17), '^[^-+]*', ''), ':', ''), 5, '0')"
-"""Its zone, such as +0530, or zeros if it has none."""
-
-OFFSET = f"""CAST(SUBSTR({ZONE}, 1, 3) AS DECIMAL) * 3600
-      + MOD(CAST({ZONE} AS DECIMAL), 100) * 60"""
-"""The seconds by which that zone is ahead of UTC. The engines' own casts would drop it."""
+INTEGER_BITS = 62
+"""SQLite holds the powers of two up to this one as integers."""
 
 POSTGRESQL_NAME_BYTES = 63
 """PostgreSQL cuts a name short at this length."""
 
 
+def with_exponent(value: float) -> str:
+    """Return a number that SQL reads as a double. With no exponent, it would be a decimal."""
+    return repr(value) if "e" in repr(value) else f"{value!r}e0"
+
+
+def as_quotient(value: float) -> str:
+    """Return a number for SQLite, which misreads some decimals by one bit but divides correctly.
+
+    >>> as_quotient(6.5), as_quotient(9.377942), as_quotient(0.1 + 0.2)
+    ('6.5', '9377942/1e6', '(5404319552844596*1.0/18014398509481984 /* 0.3 */)')
+    """
+    whole, _, decimals = repr(value).partition(".")
+    if decimals.isdecimal() and abs(digits := int(whole + decimals)) <= 2**DOUBLE_BITS:
+        is_exact = digits % 5 ** len(decimals) == 0
+        return repr(value) if is_exact else f"{digits}/1e{len(decimals)}"
+    # Too many digits to divide by a power of ten, so write the bits themselves.
+    fraction, exponent = frexp(value)
+    steps, rest = divmod(abs(exponent - DOUBLE_BITS), INTEGER_BITS)
+    operator = "*" if exponent > DOUBLE_BITS else "/"
+    powers = f"{operator}{2**INTEGER_BITS}" * steps + f"{operator}{2**rest}"
+    return f"({int(fraction * 2**DOUBLE_BITS)}*1.0{powers} /* {value:.6g} */)"
+
+
+def enclosed(text: str, mark: str = "'") -> str:
+    """Return text between quotation marks, with those inside it doubled."""
+    return mark + text.replace(mark, mark * 2) + mark
+
+
+# A server may or may not take a backslash as an escape, and Python's drivers take % for the place
+# of a parameter. The next two functions leave neither in doubt.
+
+
+def postgresql_text(text: str) -> str:
+    """Return a string of PostgreSQL."""
+    escaped = text.replace("\\", "\\\\").replace("%", "\\x25")
+    return enclosed(text) if escaped == text else f"E{enclosed(escaped)}"
+
+
+def mysql_text(text: str) -> str:
+    """Return a string of MySQL."""
+    if "\\" in text or "%" in text:
+        return f"_utf8mb4 X'{text.encode(errors='surrogatepass').hex()}'"
+    return enclosed(text)
+
+
+def spark_text(text: str) -> str:
+    """Return a string in which Spark finds no `${variable}` to replace."""
+    escaped = text.replace("\\", "\\\\").replace("'", "\\'").replace("${", "$\\{")
+    return f"'{escaped}'"
+
+
 class Dialect(NamedTuple):
-    """One engine's way to say each thing."""
+    """One engine's way to say each thing. The strings are templates for `str.format`.
 
-    # Reading a cell
-    as_text: str  # in a collation that tells all labels apart
-    is_text: str
-    as_number: str  # a double, or NULL if the cell is none
-    as_seconds: str  # since 1970 in UTC, or NULL if the cell is no date
+    `values` has a column's value, by its `Language.kind`: NULL for NaN, and a label as text in a
+    collation that tells all labels apart. An engine may need another for a column of booleans.
+    `guards` find a cell that the engine would take for some other value, and not refuse.
+    """
 
-    # Naming what was read, so that the tree does not read it again at every node
-    scope: str  # the tree, with one binding and one declaration for each column
-    binding: str = "{reading} AS {name}"
-    declaration: str = ""
-    value: str = "cell.{}"  # how the tree refers to a binding
-
-    # Words and literals
-    as_word: str = "LOWER({text})"  # a cell that is no number, to see if it means missing
+    values: dict[str, str]
+    guards: dict[str, str]
+    date: str
+    days_since: str
+    trimmed: str = "TRIM({})"
+    exact: str = "{}"  # text in which even the spaces at the end count
     quote: str = "`"
-    same_name: Callable[[bytes], bytes] = bytes.lower  # equal for names that it confuses
-    not_in_names: tuple[str, ...] = ()
+    name_bytes: int | None = None  # None if a name has any length, and its case does not count
+    not_in_names: str = "\0"
     text: Callable[[str], str] = enclosed
     number: Callable[[float], str] = with_exponent
     threshold: Callable[[float], str] = with_exponent
-    double: str = "DOUBLE"
-    trimmed: str = "TRIM({})"
     at_least: str = "GREATEST({}, {})"
     at_most: str = "LEAST({}, {})"
 
 
+NUMERAL = "'^-?[0-9]+([.][0-9]+)?$'"
+DAYS_BETWEEN = "(FLOOR(TIMESTAMPDIFF(MICROSECOND, {date}, {value}) / 1e6) / 86400e0 /* days */)"
+MYSQL_IS_TEXT = "CHARSET({0}) <> 'binary'"
+SPARK_IS_TEXT = "STARTSWITH(TYPEOF({0}), 'string')"
+SPARK_NUMBER = "NANVL(CAST({0} AS DOUBLE), NULL)"
+
 DIALECTS = {
+    # A column may hold anything here, and a date is text.
     "sqlite": Dialect(
-        as_text="CAST({cell} AS TEXT) COLLATE BINARY",
-        is_text="TYPEOF({cell}) = 'text'",
-        # A cast takes any text as far as it can. A comparison converts only what is all number.
-        as_number="CASE WHEN CAST({cell} AS NUMERIC) = {cell} THEN CAST({cell} AS REAL) END",
-        # Its own functions take 30 February, and of zones only the form +05:30.
-        as_seconds="""(SELECT CAST(STRFTIME('%s', clock || CASE WHEN zone IN ('', 'Z', 'UTC')
-        THEN '' ELSE SUBSTR(zone, 1, 3) || ':' || SUBSTR(zone || '00', 4, 2) END) AS REAL)
-      FROM (SELECT {clock} AS clock,
-        REPLACE(LTRIM(SUBSTR({text}, 17), '0123456789:., '), ':', '') AS zone)
-      WHERE DATE(SUBSTR(clock, 1, 10), '+0 days') = SUBSTR(clock, 1, 10))""",
-        scope="(SELECT {tree}\nFROM (SELECT\n{bindings}\n) AS cell)",
+        values={
+            "number": "{0}",
+            "code": "CAST({0} AS REAL)",
+            "date": "DATETIME(REPLACE({0}, '.9', '.0'))",  # or it might round up to the next second
+            "label": "CAST({0} AS TEXT) COLLATE BINARY",
+        },
+        guards={
+            "number": "+{0} >= '' /* text */",  # which sorts after numbers; + forbids converting
+            "code": "CAST({0} AS NUMERIC) <> {0}",
+            # Its functions also take "now", 12:30, any number, and 30 February.
+            "date": "DATE(SUBSTR({0}, 1, 10), '+0 days') IS NOT SUBSTR({0}, 1, 10)"
+            " OR (DATETIME({0}) IS NULL AND {0} IS NOT NULL)",
+        },
+        date="'{}'",
+        days_since="((STRFTIME('%s', {value}) - STRFTIME('%s', {date})) / 86400.0 /* days */)",
         quote="`",  # in double quotes, the name of an absent column would become a string
         number=repr,
         threshold=as_quotient,
-        double="REAL",
         at_least="MAX({}, {})",
         at_most="MIN({}, {})",
     ),
     "duckdb": Dialect(
-        as_text='CAST({cell} AS TEXT) COLLATE "C"',
-        is_text="TYPEOF({cell}) = 'VARCHAR'",
-        as_number="NULLIF(TRY_CAST({cell} AS DOUBLE), 'NaN')",
-        as_seconds="""CASE WHEN REGEXP_MATCHES({text}, '{date_pattern}')
-      THEN EPOCH(TRY_CAST({clock} AS TIMESTAMP))
-      - ({offset}) END""",
-        scope="[{tree}\nFOR cell IN [STRUCT_PACK(\n{bindings}\n)]][1]",
-        binding="{name} := {reading}",
-        value="(cell).{}",  # without brackets, a table or column named cell would come first
-        # Unless told when, it would make every number into text beforehand.
-        as_word="""CASE WHEN {is_text} OR TRY_CAST({cell} AS DOUBLE) IS NULL
-      THEN LOWER({text}) END""",
-        quote='"',
+        values={
+            "number": "NULLIF({0}::DOUBLE, 'NaN')",
+            "code": "NULLIF({0}::DOUBLE, 'NaN')",
+            "date": "EPOCH({0})",
+            "label": '{0}::TEXT COLLATE "C"',
+        },
+        guards={"number": "TYPEOF({0}) = 'VARCHAR'"},
+        date="EPOCH(TIMESTAMP '{}')",
+        days_since="(FLOOR({value} - {date}) / 86400 /* days */)",
         trimmed="TRIM({}, ' ')",  # it would also take no-break spaces
+        quote='"',
     ),
     "postgresql": Dialect(
-        as_text='CAST({cell} AS TEXT) COLLATE "default"',
-        is_text="CAST(PG_TYPEOF({cell}) AS TEXT) ~ 'text|char'",
-        # By way of text, because a cast from boolean is refused even where it is not reached.
-        # The pattern is slow, and the usual types do without it.
-        as_number="""CASE WHEN PG_TYPEOF({cell}) IN ('float8', 'numeric', 'int4', 'int8')
-      OR {text} ~ '{number_pattern}'
-      THEN NULLIF(CAST(CAST({cell} AS TEXT) AS DOUBLE PRECISION), 'NaN') END""",
-        as_seconds="""CASE WHEN {text} ~ '{date_pattern}'
-      THEN CAST(EXTRACT(EPOCH FROM CAST({clock} AS TIMESTAMP)) AS DOUBLE PRECISION)
-      - ({offset}) END""",
-        # Without the offset, the planner would copy each reading into every test.
-        scope="(SELECT {tree}\nFROM (SELECT\n{bindings}\nOFFSET 0) AS cell)",
+        values={
+            "number": "NULLIF({0}, 'NaN'::numeric)",
+            "code": "NULLIF({0}::float8, 'NaN')",
+            # A cast from boolean is refused even where it is not reached, except to text.
+            "boolean number": "CASE {0} WHEN '0' THEN 0 WHEN '1' THEN 1"
+            " ELSE NULLIF({0}::text::float8, 'NaN') END",
+            # A date becomes a timestamp, and a timestamp keeps its zone or its lack of one.
+            "date": "COALESCE({0}, NULL::timestamp)",
+            "label": '{0}::text COLLATE "C"',
+        },
+        guards={},
+        date="'{}+00'",  # the zone counts only against a column that has one
+        days_since="(FLOOR(DATE_PART('epoch', {value} - {date})) / 86400 /* days */)",
         quote='"',
-        same_name=lambda name: name[:POSTGRESQL_NAME_BYTES],
+        name_bytes=POSTGRESQL_NAME_BYTES,
         text=postgresql_text,
-        number=repr,
+        number="{!r}::float8".format,
         threshold=repr,
-        double="DOUBLE PRECISION",
     ),
     "mysql": Dialect(
-        as_text="CONVERT({cell} USING utf8mb4) COLLATE utf8mb4_bin",
-        is_text="CHARSET({cell}) <> 'binary'",
-        # By way of text, because an ENUM would be cast to its position.
-        as_number="""CASE WHEN {text} REGEXP '{number_pattern}'
-      THEN CAST({text} AS DOUBLE) END""",
-        as_seconds="""CASE WHEN {text} REGEXP '{date_pattern}'
-      THEN TIMESTAMPDIFF(SECOND, '1970-01-01', CAST({clock} AS DATETIME))
-      - ({offset}) END""",
-        # In MariaDB, only this kind of table can see the columns of the query around it.
-        # Without RAND, it would reuse the answer for Aa as that for AA.
-        scope="(SELECT {tree}\nFROM JSON_TABLE(JSON_ARRAY(\n{bindings}\n"
-        "), '$' COLUMNS (\n{declarations}\n)) AS cell WHERE RAND() < 1 /* do not cache */)",
-        binding="{reading}",
-        declaration="{name} {type} PATH '$[{position}]'",
+        values={
+            "number": "({0} + 0e0)",
+            # An ENUM would count as its position.
+            "code": f"IF({MYSQL_IS_TEXT}, CONCAT({{0}}) + 0e0, {{0}} + 0e0)",
+            "date": "{0}",
+            "label": "CONVERT({0} USING utf8mb4) COLLATE utf8mb4_bin",
+            # As text, a BIT(1) is a byte and not a digit.
+            "boolean label": f"CONVERT(IF({MYSQL_IS_TEXT}, {{0}}, {{0}} + 0) USING utf8mb4)"
+            " COLLATE utf8mb4_bin",
+        },
+        guards={
+            "number": MYSQL_IS_TEXT,
+            "code": f"{MYSQL_IS_TEXT} AND CONVERT({{0}} USING utf8mb4) NOT REGEXP {NUMERAL}",
+            "date": MYSQL_IS_TEXT,
+        },
+        date="TIMESTAMP '{}'",
+        days_since=DAYS_BETWEEN,
+        exact="CAST({} AS BINARY)",
         text=mysql_text,
     ),
     "spark": Dialect(
-        as_text="CAST({cell} AS STRING)",
-        # The planner knows the type, so a column of numbers or dates is never made into text.
-        is_text="STARTSWITH(TYPEOF({cell}), 'string')",
-        # Its cast alone would read 30d as 30.
-        as_number="""CASE WHEN NOT {is_text} OR {text} RLIKE '{number_pattern}'
-      THEN NANVL(TRY_CAST({cell} AS DOUBLE), NULL) END""",
-        as_seconds="""CASE WHEN NOT {is_text}
-      THEN TIMESTAMPDIFF(SECOND, TIMESTAMP_NTZ '1970-01-01', CAST({cell} AS TIMESTAMP_NTZ))
-      WHEN {text} RLIKE '{date_pattern}'
-      THEN TIMESTAMPDIFF(SECOND, TIMESTAMP_NTZ '1970-01-01', TRY_CAST({clock} AS TIMESTAMP_NTZ))
-      - ({offset}) END""",
-        scope="TRANSFORM(ARRAY(STRUCT(\n{bindings}\n)), cell -> {tree})[0]",
-        as_word="CASE WHEN {is_text} THEN LOWER({text}) END",
-        not_in_names=("${",),  # the start of a variable, even between backticks
+        values={
+            "number": SPARK_NUMBER,
+            "code": SPARK_NUMBER,
+            "date": "CAST({0} AS TIMESTAMP_NTZ)",
+            "label": "CAST({0} AS STRING)",
+        },
+        guards={
+            "number": SPARK_IS_TEXT,
+            "code": f"{SPARK_IS_TEXT} AND CAST({{0}} AS STRING) NOT RLIKE {NUMERAL}",
+            "date": SPARK_IS_TEXT,
+        },
+        date="TIMESTAMP_NTZ '{}'",
+        days_since=DAYS_BETWEEN,
+        not_in_names="${",  # the start of a variable, even between backticks
         text=spark_text,
     ),
 }

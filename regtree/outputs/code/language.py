@@ -1,19 +1,23 @@
-"""What the writers share: the conditions, equations and statements of a plan, in any words."""
+"""What the writers share: the conditions, equations and statements of a plan, in any words.
+
+A program compares a label by its *key*. That is "" if it is missing, the label itself if it must
+be spelled exactly, and otherwise the label `folded`.
+"""
 
 import re
 import unicodedata
-from abc import ABC, abstractmethod
+from array import array
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from math import inf
 
 from ...inputs.cells import missing_codes
 from ...model.predictions import Constant, Offset, Term
+from ...model.schema import Feature, folded
 from ...model.splits import Condition, Levels, Range
 from ...model.tree import Tree
 from ..text.notation import date_text
-from .cells import level_keys
-from .plan import Answer, Body, Choice, features_used, number_at, plan, prediction_at
+from .plan import Outcome, Plan, plan_of
 
 INDENT = "    "
 
@@ -21,7 +25,7 @@ LONGEST_NAME = 40
 """A column's name can be a whole survey question. Its identifier should fit on a line."""
 
 
-class Language(ABC):
+class Language:
     """Writes one tree in one language. The class attributes are templates for `str.format`.
 
     With `node`, the program gives the number of the node at which a row ends.
@@ -29,40 +33,42 @@ class Language(ABC):
 
     either = " || "
     negation = "!({})"
+    never = "false"
+    equals = "{} == {}"
+    is_in = ""  # if there is no such test, `equals` is repeated
     is_missing = "missing({})"
+    or_blank = "{}"  # a key, where a missing label would not otherwise be ""
     filled = "filled({}, {})"
     unless = "unless({}, {})"
+    days_since = "days_since({date}, {value})"
     at_least = "max({}, {})"
     at_most = "min({}, {})"
     when = "({0} ? {1} : {2})"
     block_start = "if ({}) {{"
     block_end = "}"
     result = "return {};"
-    reserved: frozenset[str] = frozenset()
+    reserved: Iterable[str] = ()
 
     def __init__(self, tree: Tree, node: bool = False) -> None:
         self.tree = tree
-        self.node = node
         self.features = tree.features
-        self.body = plan(tree, number_at if node else prediction_at)
-        self.used = sorted(features_used(self.body))
-        self.names = identifiers([feature.name for feature in self.features], self.reserved)
-        self.keys = [level_keys(feature) for feature in self.features]
+        self.plan = plan_of(tree, node)
+        self.used = sorted(self.plan.features())
+        self.names = identifiers(tree.schema.names, self.reserved)
+        self.keys = list(map(level_keys, self.features))
 
-    @abstractmethod
     def program(self) -> str:
         """Return the whole text."""
+        raise NotImplementedError
 
-    @abstractmethod
+    # Literals
+
     def text(self, label: str) -> str:
-        """Return a string literal."""
-
-    @abstractmethod
-    def among(self, value: str, literals: list[str]) -> str:
-        """Return the test that a value is one of the literals."""
+        """Return a string."""
+        return repr(label)
 
     def texts(self, labels: Iterable[str]) -> str:
-        """Return string literals with commas between them."""
+        """Return strings with commas between them."""
         return ", ".join(map(self.text, labels))
 
     def number(self, value: float) -> str:
@@ -74,111 +80,124 @@ class Language(ABC):
         return self.number(value)
 
     def date(self, seconds: float) -> str:
-        """Return a date to compare with."""
+        """Return a date."""
         return f"{self.threshold(seconds)} /* {date_text(seconds)} */"
 
-    def level(self, feature: int, code: float) -> list[str]:
-        """Return the literals that a cell of this level can be read as."""
-        return list(map(self.text, self.keys[feature][code]))
+    def point(self, feature: int, value: float) -> str:
+        """Return a value to compare a feature with."""
+        return self.date(value) if self.kind(feature) == "date" else self.threshold(value)
 
-    def no_label(self, feature: int) -> str:
-        """Return the literal that a missing label is read as."""
-        return self.text("")
+    def labels(self, feature: int, codes: list[float], with_missing: bool) -> list[str]:
+        """Return what a label is read as if it is one of these levels, or perhaps missing."""
+        keys = [key for code in codes for key in self.keys[feature][code]]
+        return list(map(self.text, [*keys, ""] if with_missing else keys))
+
+    # Cells
+
+    def kind(self, feature: int) -> str:
+        """Return what a feature is taken as: a "number", a "date", a "label" or a "code"."""
+        column = self.features[feature]
+        if column.kind != "category":
+            return column.kind
+        return "code" if column.coded else "label"
 
     def value(self, feature: int) -> str:
         """Return the expression for a feature's cell, once that has been read."""
         return self.names[feature]
 
-    def without_codes(self, feature: int, number: str) -> str:
-        """Return the expression for a number, which is missing where it is a code such as -999."""
+    def without_codes(self, feature: int, value: str) -> str:
+        """Return the expression for a value, which is missing where it is a code such as -999."""
         for code in missing_codes(self.features[feature]):
-            number = self.unless.format(number, self.number(code))
-        return number
+            value = self.unless.format(value, self.point(feature, code))
+        return value
 
     def filled_value(self, feature: int, fill: float) -> str:
         """Return the expression for a cell in an equation, where `fill` replaces a missing one."""
-        return self.filled.format(self.value(feature), self.number(fill))
+        write = self.date if self.kind(feature) == "date" else self.number
+        return self.filled.format(self.value(feature), write(fill))
 
-    def is_label(self, feature: int) -> bool:
-        """Tell whether the program takes this feature as a label, and not as a number."""
-        return self.features[feature].kind == "category" and not self.features[feature].coded
+    # Conditions
 
     def test(self, condition: Condition) -> str:
         """Return a condition. In every language here, a comparison with a missing value fails."""
         if isinstance(condition, Range):
             return self.either.join(self.range_tests(condition))
-        test = self.either.join(self.level_tests(condition))
+        test = self.either.join(self.level_tests(condition)) or self.never
         return self.negation.format(test) if condition.negated else test
 
     def range_tests(self, condition: Range) -> Iterator[str]:
         """Yield the ways in which a value can pass one side of a cut."""
-        value = self.value(condition.feature)
-        write = self.date if self.features[condition.feature].kind == "date" else self.threshold
+        feature = condition.feature
+        value = self.value(feature)
         if condition.high < inf:
-            yield f"{value} < {write(condition.high)}"
+            yield f"{value} < {self.point(feature, condition.high)}"
         elif condition.low == -inf:
             yield self.negation.format(self.is_missing.format(value))
         elif condition.low < inf:
-            yield f"{value} >= {write(condition.low)}"
+            yield f"{value} >= {self.point(feature, condition.low)}"
         if condition.missing:
             yield self.is_missing.format(value)
 
-    def level_tests(self, condition: Levels) -> Iterator[str]:
-        """Yield the ways in which a value can be one of the levels that a condition lists."""
+    def level_tests(self, condition: Levels) -> list[str]:
+        """Return the ways in which a value can be one of the levels that a condition lists."""
         feature = condition.feature
         value = self.value(feature)
         codes = sorted(condition.codes)
         lists_missing = condition.missing != condition.negated
-        if self.is_label(feature):
-            literals = [literal for code in codes for literal in self.level(feature, code)]
-            if lists_missing:
-                literals.append(self.no_label(feature))
-            yield self.among(value, literals)
-            return
-        levels = [self.features[feature].levels[int(code)] for code in codes]
-        if levels or not lists_missing:
-            yield self.among(value, [self.threshold(float(level)) for level in levels])
-        if lists_missing:
-            yield self.is_missing.format(value)
+        if self.kind(feature) == "label":
+            key = self.or_blank.format(value) if lists_missing else value
+            return self.among(key, self.labels(feature, codes, lists_missing))
+        levels = self.features[feature].levels
+        numbers = [number for code in codes for number in level_numbers(levels[int(code)])]
+        tests = self.among(value, list(map(self.threshold, numbers)))
+        return [*tests, self.is_missing.format(value)] if lists_missing else tests
 
-    def formula(self, answer: Answer, indent: str) -> str:
-        """Return the expression for an answer. Terms are added in the order of `predict`."""
-        if isinstance(answer, int):
-            return str(answer)
-        if isinstance(answer, Constant):
-            return self.number(answer.value)
-        lines = [self.number(answer.intercept), *map(self.term, answer.terms)]
-        total = f"\n{indent}{INDENT}".join(lines)
-        if answer.low > -inf:
-            total = self.at_least.format(total, self.number(answer.low))
-        elif answer.terms:
+    def among(self, value: str, literals: list[str]) -> list[str]:
+        """Return the ways in which a value can be one of the literals."""
+        if self.is_in and len(literals) > 1:
+            return [self.is_in.format(value, ", ".join(literals))]
+        return [self.equals.format(value, literal) for literal in literals]
+
+    # Outcomes
+
+    def formula(self, outcome: Outcome, indent: str) -> str:
+        """Return the expression for an outcome. Terms are added in the order of `predict`."""
+        if isinstance(outcome, int):
+            return str(outcome)
+        if isinstance(outcome, Constant):
+            return self.number(outcome.value)
+        parts = [self.number(outcome.intercept), *map(self.term, outcome.terms)]
+        is_long = len(outcome.terms) > 1
+        total = (f"\n{indent}{INDENT}" if is_long else " ").join(parts)
+        if outcome.low > -inf:
+            total = self.at_least.format(total, self.number(outcome.low))
+        elif is_long:
             total = f"({total})"
-        if answer.high < inf:
-            total = self.at_most.format(total, self.number(answer.high))
+        if outcome.high < inf:
+            total = self.at_most.format(total, self.number(outcome.high))
         return total
 
     def term(self, term: Term) -> str:
         """Return one term of an equation, after its sign."""
+        size = self.number(abs(term.coefficient))
         if isinstance(term, Offset):
-            size = self.number(abs(term.coefficient))
             offset = self.when.format(f"({self.test(term.condition)})", size, self.number(0))
             return f"{sign(term.coefficient)} {offset}"
         value = self.filled_value(term.feature, term.fill)
-        if term.centre:
+        if self.kind(term.feature) == "date":
+            value = self.days_since.format(date=self.date(term.centre), value=value)
+        elif term.centre:
             value = f"({value} {sign(-term.centre)} {self.number(abs(term.centre))})"
-        return f"{sign(term.coefficient)} {self.number(abs(term.coefficient))} * {value}"
+        return f"{sign(term.coefficient)} {size} * {value}"
 
-    def statements(self, body: Body, indent: str = INDENT) -> Iterator[str]:
-        """Yield the lines that return the answer. The plan keeps this recursion shallow."""
-        if not isinstance(body, Choice):
-            yield indent + self.result.format(self.formula(body, indent))
-            return
-        for condition, case in body.cases:
+    def statements(self, plan: Plan, indent: str = INDENT) -> Iterator[str]:
+        """Yield the lines that return the outcome."""
+        for condition, case in plan.cases:
             yield indent + self.block_start.format(self.test(condition))
             yield from self.statements(case, indent + INDENT)
             if self.block_end:
                 yield indent + self.block_end
-        yield from self.statements(body.otherwise, indent)
+        yield indent + self.result.format(self.formula(plan.otherwise, indent))
 
 
 def sign(value: float) -> str:
@@ -186,16 +205,49 @@ def sign(value: float) -> str:
     return "-" if value < 0 else "+"
 
 
+def exact_levels(feature: Feature) -> list[str]:
+    """Return the levels that match only as they are spelled, such as Aa beside AA."""
+    return [level for level in feature.levels if folded(level) not in feature.folded_codes]
+
+
+def level_keys(feature: Feature) -> dict[float, list[str]]:
+    """Return the keys of each level, by its code.
+
+    >>> level_keys(Feature("place", "category", ("Aa", "AA", "Köln")))
+    {0.0: ['Aa'], 1.0: ['AA'], 2.0: ['köln', 'kÖln']}
+    """
+    keys = {feature.codes[level]: [level] for level in exact_levels(feature)}
+    for key, code in feature.folded_codes.items():
+        level = feature.levels[int(code)].strip(" ")
+        # Many engines lower only A to Z, and so make other keys of the level's usual cases.
+        cases = [case for case in (key, level, key.upper(), key.title()) if case.lower() == key]
+        lowered = [re.sub("[A-Z]", lambda match: match[0].lower(), case) for case in cases]
+        keys.setdefault(code, []).extend(dict.fromkeys(lowered))
+    return keys
+
+
+def level_numbers(level: str) -> list[float]:
+    """Return the numbers that are a level. Single precision keeps six digits of a fraction.
+
+    >>> level_numbers("2.5"), level_numbers("2.2")
+    ([2.5], [2.2, 2.200000047683716])
+    """
+    number = float(level)
+    if number.is_integer() or number != float(f"{number:.6g}"):
+        return [number]
+    return sorted({number, *array("f", [number])})
+
+
 def needed(helpers: dict[str, str], code: str) -> list[str]:
     """Return the helper functions that the code calls, or that later helpers in the dict do."""
     chosen: list[str] = []
     for name, helper in reversed(helpers.items()):
-        if any(f"{name}(" in text for text in (code, *chosen)):
+        if f"{name}(" in "".join([code, *chosen]):
             chosen.insert(0, helper)
     return chosen
 
 
-def identifiers(names: list[str], reserved: Iterable[str] = ()) -> list[str]:
+def identifiers(names: list[str], reserved: Iterable[str]) -> list[str]:
     """Return a distinct, plain identifier that is close to each name.
 
     >>> identifiers(["bill length", "bill-length", "if", "2nd", "面積"], reserved=["if"])
@@ -207,7 +259,7 @@ def identifiers(names: list[str], reserved: Iterable[str] = ()) -> list[str]:
     for name in names:
         letters = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode()
         stem = "_".join(re.findall("[A-Za-z0-9]+", letters))[:LONGEST_NAME]
-        if stem.isupper():  # it could be one of C's macros
+        if stem.isupper():  # it could be a macro or a constant
             stem = stem.lower()
         if not stem[:1].isalpha():
             stem = f"x_{stem}".rstrip("_")

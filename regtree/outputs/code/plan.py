@@ -1,6 +1,5 @@
 """The shape of an exported program, whatever its language: choices within choices."""
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 from ...model.nodes import fold
@@ -13,39 +12,28 @@ from ...storage.writing import representable
 SHALLOW = 8
 """Up to this depth, code is arranged for reading. Beyond it, for the least nesting."""
 
-Answer = Constant | Equation | int
+Outcome = Constant | Equation | int
 """What the program gives where a row ends: a prediction, or the number of the node."""
 
 
-class Choice(NamedTuple):
-    """The body of the first case whose condition holds, or else `otherwise`."""
+class Plan(NamedTuple):
+    """Follow the first case whose condition holds. If there is none, give `otherwise`."""
 
-    cases: list[tuple[Condition, "Body"]]
-    otherwise: Answer
+    cases: list[tuple[Condition, "Plan"]]
+    otherwise: Outcome
+    nesting: int = 0
 
-
-Body = Choice | Answer
-
-
-class Nested(NamedTuple):
-    """The body of a subtree, and how deeply its choices nest."""
-
-    body: Body
-    depth: int
-
-
-def prediction_at(place: Place) -> Answer:
-    """Return the answer of a program that predicts."""
-    return representable(place.node.fit.prediction, "Exported code")
+    def features(self) -> set[int]:
+        """Return the features that the outcome can depend on. Plans nest too little to overflow."""
+        terms = self.otherwise.terms if isinstance(self.otherwise, Equation) else ()
+        used = {term.feature for term in terms}
+        for condition, case in self.cases:
+            used |= {condition.feature} | case.features()
+        return used
 
 
-def number_at(place: Place) -> Answer:
-    """Return the answer of a program that tells where a row ends, as `apply` does."""
-    return place.number
-
-
-def plan(tree: Tree, answer_at: Callable[[Place], Answer]) -> Body:
-    """Return the tree as nested choices.
+def plan_of(tree: Tree, gives_node: bool) -> Plan:
+    """Return the tree as nested choices, which end in predictions or in the nodes' numbers.
 
     One way out of each branch needs no test, and its cases continue the branch's own. In a shallow
     tree that is the way of missing values and unseen levels, which keeps the tests plain. Compilers
@@ -53,37 +41,23 @@ def plan(tree: Tree, answer_at: Callable[[Place], Answer]) -> Body:
     two ways tie, and never passes log2 of the leaves: a chain of any length is one flat choice.
     """
 
-    def nested(place: Place, below: list[Nested]) -> Nested:
-        own = Nested(answer_at(place), 0)
+    def planned(place: Place, below: list[Plan]) -> Plan:
+        prediction = place.node.fit.prediction
+        own = Plan([], place.number if gives_node else representable(prediction, "Exported code"))
         if not below:
             return own
-        # A multiway branch has one more way than children, and gives its own answer there.
-        conditions = [condition for condition, _ in ways(place)]
-        cases = list(zip(conditions, [*below, own]))
+        # A multiway branch has one more way than children, and gives its own outcome there.
+        cases = [(condition, plan) for (condition, _), plan in zip(ways(place), [*below, own])]
         cases.sort(key=lambda case: is_open(case[0]))
         if tree.depth > SHALLOW:
-            cases.sort(key=lambda case: case[1].depth)
+            cases.sort(key=lambda case: case[1].nesting)
         _, untested = cases.pop()
-        choice = untested.body if isinstance(untested.body, Choice) else Choice([], untested.body)
-        choice.cases[:0] = [(condition, tested.body) for condition, tested in cases]
-        deepest_tested = max(tested.depth for _, tested in cases)
-        return Nested(choice, max(untested.depth, deepest_tested + 1))
+        nesting = max(untested.nesting, *(tested.nesting + 1 for _, tested in cases))
+        return Plan(cases + untested.cases, untested.otherwise, nesting)
 
-    return fold(Place(tree.root), nested).body
+    return fold(Place(tree.root), planned)
 
 
 def is_open(condition: Condition) -> bool:
     """Tell whether the condition takes whatever its siblings do not name."""
     return condition.negated if isinstance(condition, Levels) else condition.missing
-
-
-def features_used(body: Body) -> set[int]:
-    """Return the features that the answer can depend on. The plan keeps this recursion shallow."""
-    if isinstance(body, Equation):
-        return {term.feature for term in body.terms}
-    if not isinstance(body, Choice):
-        return set()
-    used = features_used(body.otherwise)
-    for condition, case in body.cases:
-        used |= {condition.feature} | features_used(case)
-    return used
