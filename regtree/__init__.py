@@ -6,6 +6,11 @@ Feature0 < 2.5000 => 5.0000
 Feature0 >= 2.5000 => 9.0000
 """
 
+import sys
+
+if sys.version_info < (3, 10):  # noqa: UP036
+    raise ImportError("regtree needs Python 3.10 or later. Run it with a newer Python.")
+
 TYPE_CHECKING = False  # as in `typing`, without the wait to import it
 if TYPE_CHECKING:
     from .api.estimator import RegressionTree as RegressionTree
@@ -17,6 +22,7 @@ if TYPE_CHECKING:
     from .api.plots import plot_partition as plot_partition
     from .api.plots import plot_predictions as plot_predictions
     from .api.plots import plot_pruning as plot_pruning
+    from .api.plots import plot_residuals as plot_residuals
     from .api.read_table import read_table as read_table
     from .api.selection import compare as compare
     from .api.selection import tune as tune
@@ -48,7 +54,9 @@ _PUBLIC = {
     "api.evaluation": "cross_validate evaluate train_test_split",
     "api.trees": "from_json from_nodes from_sklearn load",
     "api.steps": "steps",
-    "api.plots": "plot_fit plot_importances plot_partition plot_predictions plot_pruning",
+    "api.plots": (
+        "plot_fit plot_importances plot_partition plot_predictions plot_pruning plot_residuals"
+    ),
     "api.read_table": "read_table",
     "api.selection": "compare tune",
     "learning.cart.leaf": "LeafModel MeanLeaf",

@@ -39,6 +39,8 @@ class Parameters:
     monotonic_cst: Mapping[str, int] | Sequence[int] | None = None
     ordered: Mapping[str, Sequence[object]] | None = None
     time: str | int | None = "auto"
+    max_error: float | None = None
+    n_jobs: int | None = None
 
     def get_params(self, deep: bool = True) -> dict[str, object]:
         """Return the parameters, as they were given."""
@@ -99,7 +101,7 @@ def plain(name: str, value: Any) -> Any:
             return whole(name, value, 1)
         case "min_samples_split":
             return whole(name, value, 2)
-        case "min_gain" | "ccp_alpha":
+        case "min_gain" | "ccp_alpha" | "max_error":
             return amount(name, value)
         case "time" if not isinstance(value, str):
             return whole("time, if it is not a column's name or None,", value, 0)
@@ -151,7 +153,7 @@ def training_data_for(
 
 
 def saved(parameters: Mapping[str, object]) -> dict[str, object]:
-    """Return the parameters as JSON can hold them. A user's own leaf leaves only its class's name."""
+    """Return the parameters as JSON can hold them. Of a user's own leaf, that is its name."""
     record = {name: plain(name, value) for name, value in parameters.items()}
     leaf = record["leaf"]
     if not isinstance(leaf, str):
