@@ -44,7 +44,7 @@ def picture_options(parser: ArgumentParser) -> None:
         metavar=("KIND", "FILE"),
         help=f"write a plot as SVG, PNG or PDF: {', '.join(PLOTS)}",
     )
-    plot_features(parser)
+    plot_features(add)
     add = parser.add_argument_group("diagrams").add_argument
     add(
         "--with-data",
@@ -94,9 +94,9 @@ def picture_options(parser: ArgumentParser) -> None:
     )
 
 
-def plot_features(parser: ArgumentParser) -> None:
+def plot_features(add: Callable[..., object]) -> None:
     """Add the choice of features to plot."""
-    parser.add_argument(
+    add(
         "--plot-features",
         action="append",
         default=[],
@@ -151,14 +151,15 @@ def plot(
     elif kind == "importances":
         picture = plots.plot_importances(tree)
     else:
-        X, y, weights, exposure = table().X, table().y, table().weights, table().exposure
+        X, y, exposure = table().X, table().y, table().exposure
+        roles = {"sample_weight": table().weights, "exposure": exposure}
+        feature = features[0] if features else None
         if kind == "predictions":
             picture = plots.plot_predictions(tree, X, y, exposure=exposure)
         elif kind == "partition":
-            picture = plots.plot_partition(
-                tree, X, y, features, sample_weight=weights, exposure=exposure
-            )
+            picture = plots.plot_partition(tree, X, y, features, **roles)
+        elif kind == "fit":
+            picture = plots.plot_fit(tree, X, y, feature, **roles)
         else:
-            along = plots.plot_fit if kind == "fit" else plots.plot_residuals
-            picture = along(tree, X, y, *features[:1], sample_weight=weights, exposure=exposure)
+            picture = plots.plot_residuals(tree, X, y, feature, **roles, time=table().time)
     return picture.content(format_of(path))
