@@ -12,10 +12,13 @@ import duckdb
 import psycopg
 import pymysql
 import pytest
+from pyspark.errors import PySparkException
 
 from tests.support import as_text, program
 
 DIALECTS = ["sqlite", "duckdb", "postgresql", "mysql", "spark"]
+
+REFUSALS = duckdb.Error, psycopg.Error, pymysql.Error, PySparkException
 
 OWN_TYPES = {
     "mysql": {"TIMESTAMP": "DATETIME(6)", "TEXT": "TEXT CHARACTER SET utf8mb4"},

@@ -6,12 +6,13 @@ A row is a dict of cells. Where the code raises an error, the answer is None.
 import json
 import os
 import struct
-from datetime import datetime
+from datetime import date, datetime
 from functools import partial
 
+from regtree.inputs.cells import seconds
 from regtree.outputs.code import C
 from tests.outputs.databases import DIALECTS, selected
-from tests.support import as_text, node_package, program, run
+from tests.support import as_text, program, run
 
 STRICT = ["-Wall", "-Wextra", "-pedantic", "-Werror"]
 
@@ -35,9 +36,14 @@ from struct import pack, unpack
 def show(*row):
     try:
         print(list(pack('d', predict(row))))
-    except ValueError:
+    except (TypeError, ValueError):
         print('null')
 """
+
+
+def on_micropython(source, folder):
+    (folder / "main.py").write_text(source)
+    return run(program("micropython"), "-X", "heapsize=32M", folder / "main.py")
 
 
 def micropython(tree, rows, folder):
@@ -47,11 +53,7 @@ def micropython(tree, rows, folder):
         return repr(as_text(value))
 
     calls = [f"show({', '.join(map(literal, row.values()))})" for row in rows]
-    (folder / "tree.py").write_text("\n".join([tree.to_python(), MICROPYTHON_MAIN, *calls]))
-    package = node_package("@micropython/micropython-webassembly-pyscript")
-    script = f"""import {{loadMicroPython}} from "{package}/micropython.mjs"; import fs from "fs";
-        (await loadMicroPython()).runPython(fs.readFileSync("tree.py", "utf8"));"""
-    printed = run("node", "--input-type=module", "-e", script, cwd=folder)
+    printed = on_micropython("\n".join([tree.to_python(), MICROPYTHON_MAIN, *calls]), folder)
     answers = map(json.loads, printed.splitlines())
     return [answer and struct.unpack("d", bytes(answer))[0] for answer in answers]
 
@@ -81,13 +83,13 @@ def c_rows(writer, rows):
 
     def literal(row, place):
         value = row[writer.features[place].name]
-        if writer.is_label(place):
+        if writer.kind(place) == "label":
             text = "0"
             if value is not None:
                 text = '"' + "".join(f"\\{byte:03o}" for byte in str(value).encode()) + '"'
             return f"{writer.lookup(place)}({text})" if writer.header else text
-        if isinstance(value, datetime):
-            value = (value - datetime(1970, 1, 1)).total_seconds()
+        if isinstance(value, date):
+            value = seconds(value)
         if value is None or value != value:
             return "NAN"
         number = repr(float(value)).replace("inf", "INFINITY")
@@ -123,6 +125,8 @@ def sql_type(cells):
         return "TEXT"
     if datetime in types:
         return "TIMESTAMP"
+    if date in types:
+        return "DATE"
     if float in types:
         return "DOUBLE PRECISION"
     return "BOOLEAN" if bool in types else "INTEGER"
@@ -134,7 +138,5 @@ def sql(dialect, tree, rows, folder, node=False):
 
 
 DATABASES = {dialect: partial(sql, dialect) for dialect in DIALECTS}
-READERS = {"python": python, "micropython": micropython, "javascript": javascript} | DATABASES
-"""The engines that take cells of any type, text included."""
-
-ENGINES = READERS | {"c": c, "cpp_header": cpp_header}
+SCRIPTS = {"python": python, "micropython": micropython, "javascript": javascript}
+ENGINES = SCRIPTS | DATABASES | {"c": c, "cpp_header": cpp_header}

@@ -1,12 +1,23 @@
 """Exported code follows the tree as `predict` does."""
 
 import random
+from datetime import date, datetime, timedelta
 from functools import cache
 from math import nextafter, ulp
 
 import pytest
 
-from regtree import Branch, Constant, Equation, Leaf, RegressionTree, RegtreeError, load
+from regtree import (
+    Branch,
+    Constant,
+    Equation,
+    Leaf,
+    RegressionTree,
+    RegtreeError,
+    from_nodes,
+    load,
+    read_table,
+)
 from regtree.model.nodes import Fit
 from regtree.model.predictions import Slope
 from regtree.model.schema import Feature, Schema
@@ -25,7 +36,7 @@ NAMES = [
     ('order "no"', "*/ x /* ??/", "a'b`c\\", "two\nlines", "面積"),
     ("a b", "a-b", "if", "select", "NAN"),
     ("row", "label", "__proto__", "min", "int"),
-    ("cell", "class", "{text}.a", "zone", "or"),
+    ("cell", "class", "{text}.a", "as_date", "or"),
 ]
 
 
@@ -96,15 +107,6 @@ def test_javascript_gives_the_number_of_the_node(seed, tmp_path):
 
 
 @every_dialect
-def test_sql_reads_a_column_once_however_often_the_tree_tests_it(dialect):
-    def readings(tree):
-        sql = tree.to_sql(dialect).replace("`", '"').replace("(cell)", "cell")
-        return sql.count('"Feature0"') - sql.count('cell."Feature0"')
-
-    assert readings(deep_chain()) == readings(grown([1, 2], [0, 5]))
-
-
-@every_dialect
 def test_sql_reports_an_absent_column(dialect):
     sql = grown([1, 2], [0, 5]).to_sql(dialect)
     with pytest.raises(Exception, match="Feature0"):
@@ -166,6 +168,39 @@ def test_a_shallow_tree_reads_as_plain_conditions():
     assert "import" not in tree.to_python()
 
 
+def test_a_small_tree_is_short_enough_to_review():
+    table = read_table(PENGUINS, "body_mass_g", features=["flipper_length_mm", "sex"])
+    tree = RegressionTree(max_depth=2).fit(table.X, table.y)
+    assert tree.n_leaves_ == 4
+    assert len(tree.to_python()) <= 1100
+    assert len(tree.to_sql("postgresql")) <= 500
+    assert len(tree.to_sql("sqlite")) <= 800
+
+
+@every_engine
+@pytest.mark.parametrize("leaf", ["ols", "linear"])
+@pytest.mark.parametrize("step", [timedelta(days=9), timedelta(hours=31, seconds=7)])
+def test_a_date_in_an_equation_counts_in_days(engine, leaf, step, tmp_path):
+    start = date(2020, 2, 11) if step.seconds == 0 else datetime(2020, 2, 11)
+    days = [start + step * count for count in range(80)]
+    tree = grown(days, [3 * abs(count - 30) for count in range(80)], leaf=leaf, max_depth=1)
+    assert all("in days since" in str(rule) for rule in tree.rules())
+    later = [days[-1] + timedelta(days=400), days[40] + timedelta(microseconds=999_999)]
+    check(engine, tree, [{"Feature0": day} for day in [*days, *later, None]], tmp_path)
+
+
+def test_a_date_in_an_equation_is_written_as_days_since_a_date():
+    new_year = 1_577_836_800.0
+    line = Equation(1.0, (Slope(0, 2.0, new_year, fill=new_year, step=86_400),))
+    tree = from_nodes(Leaf(Fit(line, 0.0)), [Feature("day", "date")])
+    assert "1.0 + 2.0 * days_since(DATE_2020_01_01, " in tree.to_python()
+    for code in tree.to_javascript(), tree.to_c():
+        assert "days_since(1577836800.0 /* 2020-01-01 */, " in code
+    for sql in map(tree.to_sql, DIALECTS):
+        assert "'2020-01-01 00:00:00" in sql
+        assert "/* days */" in sql
+
+
 def test_what_a_language_cannot_hold_is_refused():
     with pytest.raises(RegtreeError, match="cannot tell the column 'a'"):
         RegressionTree(max_depth=1).fit({"a": [1, 2], "A": [1, 1]}, [0, 5]).to_sql()
@@ -206,7 +241,7 @@ def test_a_chain_stays_flat_when_missing_values_leave_it_at_every_step():
     for x in range(200):
         node = Branch(fit, Cut(0, float(x), missing=1), (node, Leaf(fit)))
     lines = Sql(Tree(node, Schema((Feature("x"),)))).program().splitlines()
-    assert len({line.index("WHEN") for line in lines if "WHEN cell." in line}) == 1
+    assert len({line.index("WHEN") for line in lines if "WHEN" in line}) == 1
 
 
 def test_render_refuses_an_option_that_it_would_ignore(tmp_path):

@@ -6,16 +6,15 @@ board's RAM. A source file takes text, and looks each label up before the first 
 
 import re
 import struct
-from array import array
 from binascii import crc32
 from collections.abc import Iterator
-from itertools import count
 from math import isinf
 from string import Template
 
 from ...errors import RegtreeError
 from ...model.predictions import Equation, Slope
 from ...model.tree import Tree
+from ..text.notation import in_32_bits, shortest
 from .language import Language, exact_levels, identifiers, needed
 
 HELPERS = {
@@ -91,7 +90,7 @@ def single(value: float) -> float:
     >>> single(0.1)
     0.10000000149011612
     """
-    nearest = array("f", [value])[0]
+    nearest = in_32_bits(value)
     if isinf(nearest):
         raise RegtreeError(f"The tree holds {value:g}, which no float can. Use precision 'double'.")
     return nearest
@@ -112,17 +111,6 @@ def single_ceiling(value: float) -> float:
     (bits,) = struct.unpack("I", struct.pack("f", nearest))
     bits += 1 if value > 0 else -1
     return single(struct.unpack("f", struct.pack("I", bits))[0])
-
-
-def single_literal(value: float) -> str:
-    """Return the nearest float as C writes it, in as few digits as tell it from the others.
-
-    >>> single_literal(0.1), single_literal(2**-30), single_literal(1e-60)
-    ('0.1f', '9.313226e-10f', '0.0f')
-    """
-    nearest = single(value)
-    roundings = (float(f"{nearest:.{digits}g}") for digits in count(1))
-    return next(f"{short}f" for short in roundings if array("f", [short])[0] == nearest)
 
 
 def fills(tree: Tree) -> dict[int, float]:
@@ -194,7 +182,7 @@ class C(Language):
         return f'"{escaped.decode()}"'
 
     def number(self, value: float) -> str:
-        return single_literal(value) if self.precision == "float" else super().number(value)
+        return f"{shortest(single(value))}f" if self.precision == "float" else super().number(value)
 
     def threshold(self, value: float) -> str:
         return self.number(single_ceiling(value) if self.precision == "float" else value)

@@ -71,12 +71,14 @@ class Dialect(NamedTuple):
     `values` has a column's value, by its `Language.kind`: NULL for NaN, and a label as text in a
     collation that tells all labels apart. An engine may need another for a column of booleans.
     `guards` find a cell that the engine would take for some other value, and not refuse.
+    The `shortcut` joins three tests: for the levels that pass, those that fail, and other labels.
     """
 
     values: dict[str, str]
     guards: dict[str, str]
     date: str
     days_since: str
+    shortcut: str = "{0} OR NOT {1} AND {2}"
     trimmed: str = "TRIM({})"
     exact: str = "{}"  # text in which even the spaces at the end count
     quote: str = "`"
@@ -91,6 +93,10 @@ class Dialect(NamedTuple):
 
 NUMERAL = "'^-?[0-9]+([.][0-9]+)?$'"
 DAYS_BETWEEN = "(FLOOR(TIMESTAMPDIFF(MICROSECOND, {date}, {value}) / 1e6) / 86400e0 /* days */)"
+# A cast from boolean is refused even where it is not reached, except one to text.
+POSTGRESQL_BOOLEAN = (
+    "CASE {0} WHEN '0' THEN 0 WHEN '1' THEN 1 ELSE NULLIF({0}::text::float8, 'NaN') END"
+)
 MYSQL_IS_TEXT = "CHARSET({0}) <> 'binary'"
 SPARK_IS_TEXT = "STARTSWITH(TYPEOF({0}), 'string')"
 SPARK_NUMBER = "NANVL(CAST({0} AS DOUBLE), NULL)"
@@ -102,7 +108,7 @@ DIALECTS = {
             "number": "{0}",
             "code": "CAST({0} AS REAL)",
             "date": "DATETIME(REPLACE({0}, '.9', '.0'))",  # or it might round up to the next second
-            "label": "CAST({0} AS TEXT) COLLATE BINARY",
+            "label": "+{0} COLLATE BINARY",
         },
         guards={
             "number": "+{0} >= '' /* text */",  # which sorts after numbers; + forbids converting
@@ -112,7 +118,7 @@ DIALECTS = {
             " OR (DATETIME({0}) IS NULL AND {0} IS NOT NULL)",
         },
         date="'{}'",
-        days_since="((STRFTIME('%s', {value}) - STRFTIME('%s', {date})) / 86400.0 /* days */)",
+        days_since="(ROUND((JULIANDAY({value}) - JULIANDAY({date})) * 86400) / 86400 /* days */)",
         quote="`",  # in double quotes, the name of an absent column would become a string
         number=repr,
         threshold=as_quotient,
@@ -129,16 +135,17 @@ DIALECTS = {
         guards={"number": "TYPEOF({0}) = 'VARCHAR'"},
         date="EPOCH(TIMESTAMP '{}')",
         days_since="(FLOOR({value} - {date}) / 86400 /* days */)",
+        # It may try the parts of an OR in any order, but not those of a CASE.
+        shortcut="CASE WHEN {0} THEN TRUE WHEN {1} THEN FALSE ELSE {2} END",
         trimmed="TRIM({}, ' ')",  # it would also take no-break spaces
         quote='"',
     ),
     "postgresql": Dialect(
         values={
-            "number": "NULLIF({0}, 'NaN'::numeric)",
+            "number": "NULLIF({0}, 'NaN'::float8)",
             "code": "NULLIF({0}::float8, 'NaN')",
-            # A cast from boolean is refused even where it is not reached, except to text.
-            "boolean number": "CASE {0} WHEN '0' THEN 0 WHEN '1' THEN 1"
-            " ELSE NULLIF({0}::text::float8, 'NaN') END",
+            "boolean number": POSTGRESQL_BOOLEAN,
+            "boolean code": POSTGRESQL_BOOLEAN,
             # A date becomes a timestamp, and a timestamp keeps its zone or its lack of one.
             "date": "COALESCE({0}, NULL::timestamp)",
             "label": '{0}::text COLLATE "C"',
@@ -170,6 +177,7 @@ DIALECTS = {
         },
         date="TIMESTAMP '{}'",
         days_since=DAYS_BETWEEN,
+        shortcut="{2}",  # its comparisons overlook spaces at the end
         exact="CAST({} AS BINARY)",
         text=mysql_text,
     ),

@@ -6,7 +6,6 @@ be spelled exactly, and otherwise the label `folded`.
 
 import re
 import unicodedata
-from array import array
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from math import inf
@@ -14,7 +13,7 @@ from math import inf
 from ...inputs.cells import missing_codes
 from ...model.predictions import Constant, Offset, Term
 from ...model.schema import Feature, folded
-from ...model.splits import Condition, Levels, Range
+from ...model.splits import Condition, Cut, Levels, Range
 from ...model.tree import Tree
 from ..text.notation import date_text
 from .plan import Outcome, Plan, plan_of
@@ -37,7 +36,6 @@ class Language:
     equals = "{} == {}"
     is_in = ""  # if there is no such test, `equals` is repeated
     is_missing = "missing({})"
-    or_blank = "{}"  # a key, where a missing label would not otherwise be ""
     filled = "filled({}, {})"
     unless = "unless({}, {})"
     days_since = "days_since({date}, {value})"
@@ -87,6 +85,14 @@ class Language:
         """Return a value to compare a feature with."""
         return self.date(value) if self.kind(feature) == "date" else self.threshold(value)
 
+    def levels(self, feature: int, codes: Iterable[float]) -> list[str]:
+        """Return the levels that have these codes."""
+        return [self.features[feature].levels[int(code)] for code in sorted(codes)]
+
+    def numbers(self, levels: list[str]) -> list[str]:
+        """Return what a code is read as if it is one of these levels."""
+        return [self.threshold(float(level)) for level in levels]
+
     def labels(self, feature: int, codes: list[float], with_missing: bool) -> list[str]:
         """Return what a label is read as if it is one of these levels, or perhaps missing."""
         keys = [key for code in codes for key in self.keys[feature][code]]
@@ -100,6 +106,11 @@ class Language:
         if column.kind != "category":
             return column.kind
         return "code" if column.coded else "label"
+
+    def thresholds(self, feature: int) -> set[float]:
+        """Return where the tree cuts a feature, which says something of the values that it had."""
+        cuts = [node.split for node in self.tree.nodes if isinstance(node.split, Cut)]
+        return {cut.threshold for cut in cuts if cut.feature == feature} - {inf}
 
     def value(self, feature: int) -> str:
         """Return the expression for a feature's cell, once that has been read."""
@@ -145,11 +156,8 @@ class Language:
         codes = sorted(condition.codes)
         lists_missing = condition.missing != condition.negated
         if self.kind(feature) == "label":
-            key = self.or_blank.format(value) if lists_missing else value
-            return self.among(key, self.labels(feature, codes, lists_missing))
-        levels = self.features[feature].levels
-        numbers = [number for code in codes for number in level_numbers(levels[int(code)])]
-        tests = self.among(value, list(map(self.threshold, numbers)))
+            return self.among(value, self.labels(feature, codes, lists_missing))
+        tests = self.among(value, self.numbers(self.levels(feature, codes)))
         return [*tests, self.is_missing.format(value)] if lists_missing else tests
 
     def among(self, value: str, literals: list[str]) -> list[str]:
@@ -224,18 +232,6 @@ def level_keys(feature: Feature) -> dict[float, list[str]]:
         lowered = [re.sub("[A-Z]", lambda match: match[0].lower(), case) for case in cases]
         keys.setdefault(code, []).extend(dict.fromkeys(lowered))
     return keys
-
-
-def level_numbers(level: str) -> list[float]:
-    """Return the numbers that are a level. Single precision keeps six digits of a fraction.
-
-    >>> level_numbers("2.5"), level_numbers("2.2")
-    ([2.5], [2.2, 2.200000047683716])
-    """
-    number = float(level)
-    if number.is_integer() or number != float(f"{number:.6g}"):
-        return [number]
-    return sorted({number, *array("f", [number])})
 
 
 def needed(helpers: dict[str, str], code: str) -> list[str]:

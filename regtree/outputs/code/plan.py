@@ -1,11 +1,12 @@
 """The shape of an exported program, whatever its language: choices within choices."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 from ...model.nodes import fold
 from ...model.paths import Place, ways
 from ...model.predictions import Constant, Equation
-from ...model.splits import Condition, Levels
+from ...model.splits import Condition, Groups, Levels
 from ...model.tree import Tree
 from ...storage.writing import representable
 
@@ -47,7 +48,7 @@ def plan_of(tree: Tree, gives_node: bool) -> Plan:
         if not below:
             return own
         # A multiway branch has one more way than children, and gives its own outcome there.
-        cases = [(condition, plan) for (condition, _), plan in zip(ways(place), [*below, own])]
+        cases = list(zip(conditions_at(place), [*below, own]))
         cases.sort(key=lambda case: is_open(case[0]))
         if tree.depth > SHALLOW:
             cases.sort(key=lambda case: case[1].nesting)
@@ -56,6 +57,16 @@ def plan_of(tree: Tree, gives_node: bool) -> Plan:
         return Plan(cases + untested.cases, untested.otherwise, nesting)
 
     return fold(Place(tree.root), planned)
+
+
+def conditions_at(place: Place) -> list[Condition]:
+    """Return the condition of each way out. Both sides of a pair know all the branch's levels."""
+    split = place.node.split
+    conditions = [condition for condition, _ in ways(place)]
+    if isinstance(split, Groups) and not split.is_multiway:
+        seen = split.rest().codes
+        return [replace(each, seen=seen) for each in conditions if isinstance(each, Levels)]
+    return conditions
 
 
 def is_open(condition: Condition) -> bool:

@@ -5,9 +5,10 @@ Both read a cell with helpers of the same names, and a program has only those th
 
 import json
 import keyword
+import re
 
 from ...model.schema import DAY
-from ...model.splits import Cut
+from ...model.tree import Tree
 from ..text.notation import date_text
 from .language import Language, exact_levels, needed
 
@@ -48,6 +49,10 @@ def days_since(start, seconds):
 def without(words, cell):  # the tree was fitted with these words for a missing value
     return None if str(cell).strip(" ") in words else cell
 """,
+    "whole": """\
+def whole(cell):  # the number 2.0 is the level 2
+    return int(cell) if not isinstance(cell, str) and str(cell).endswith(".0") else cell
+""",
     "as_label": """\
 def as_label(cell):
     if not isinstance(cell, str) and str(cell) in ("None", "nan", "<NA>", "NaT"):
@@ -63,7 +68,7 @@ def spelled(levels, cell):  # these levels match only as they are written
 def as_number(cell):
     if not as_label(cell):
         return float("nan")
-    if isinstance(cell, str) or abs(float(cell)) == float("inf"):
+    if isinstance(cell, str) or abs(cell) == float("inf"):
         raise ValueError("not a number: %r" % cell)
     return float(cell)
 """,
@@ -104,24 +109,24 @@ def as_date(cell):  # seconds since 1970 in UTC, from a date or ISO text
     return days * 86400 + hour * 3600 + minute * 60 + second - offset
 """,
 }
-PYTHON_WORDS = "dict hasattr list max min predict row type"
+PYTHON_WORDS = "dict getattr hasattr isinstance list max min predict row tuple"
 """What else the function `predict` mentions, and so no variable in it may be called."""
 
 PYTHON_HEAD = '''\
 def predict(row):
-    """A regression tree. The row is a dict, a list or a named tuple."""
-    if type(row) is dict:
+    """A regression tree."""
+    if row.__class__ is dict:
         {by_name}
-    elif type(row) is list:
+    elif row.__class__ is list or row.__class__ is tuple:
         [{by_position}] = row{named_tuple}
     else:
         return predict(dict(row) if hasattr(row, "keys") else list(row))'''
 NAMED_TUPLE = """
-    elif hasattr(row, "_asdict"):
-        return predict(dict(row._asdict()))"""
+    elif isinstance(row, tuple):
+        {} = {}"""
 MICROPYTHON = """\
-# There a number is never NumPy's or a Decimal, and needs no converting.
-MICROPYTHON = not hasattr(float, "hex")
+MICROPYTHON = not hasattr(float, "hex")  # its numbers need no converting, as NumPy's do
+dict, list, tuple = dict, list, tuple  # it finds globals sooner than built-ins
 """
 
 
@@ -138,25 +143,49 @@ class Python(Script):
     result = "return {}"
     reserved = (*keyword.kwlist, *PYTHON_WORDS.split(), *PYTHON_HELPERS)
 
+    def __init__(self, tree: Tree) -> None:
+        super().__init__(tree)
+        self.dates: dict[str, float] = {}
+
     def date(self, seconds: float) -> str:
-        return f"as_date({date_text(seconds)!r})"
+        """Return the name of a constant, such as DATE_2020_01_03."""
+        name = re.sub(r"\W", "_", f"DATE {date_text(seconds)}")
+        self.dates[name] = seconds
+        return name
+
+    def reading(self, place: int, cell: str) -> str:
+        if self.kind(place) == "label" and any(
+            map(str.isdecimal, self.features[place].folded_codes)
+        ):
+            cell = f"whole({cell})"
+        return super().reading(place, cell)
+
+    def field(self, place: int) -> str:
+        """Return a feature's cell in a named tuple."""
+        name = self.features[place].name
+        return f"row.{name}" if name == self.names[place] else f"getattr(row, {name!r})"
 
     def program(self) -> str:
         used = {place: self.names[place] for place in self.used}
         by_name = [f"{name} = row[{self.features[place].name!r}]" for place, name in used.items()]
+        named_tuple = NAMED_TUPLE.format(", ".join(used.values()), ", ".join(map(self.field, used)))
         head = PYTHON_HEAD.format(
             by_name="\n        ".join(by_name) or "pass",
             by_position=", ".join(used.get(place, "_") for place in range(len(self.features))),
             # If the tree's names were made up, a tuple's own cannot match them.
-            named_tuple=NAMED_TUPLE if self.tree.schema.named else "",
+            named_tuple=named_tuple if used and self.tree.schema.named else "",
         )
         readings = [f"    {name} = {self.reading(place, name)}" for place, name in used.items()]
-        if used and all(self.features[place].is_plain for place in used):
+        features = [self.features[place] for place in used]
+        if used and all(each.kind == "number" and not each.reading.missing for each in features):
             # On a board, a call for each cell would take many times as long as the tree.
             any_missing = " or ".join(f"{name} is None" for name in used.values())
             readings = ["\n    ".join([f"    if not MICROPYTHON or {any_missing}:", *readings])]
             head = f"{MICROPYTHON}\n{head}"
         code = "\n".join([head, *readings, *self.statements(self.plan), ""])
+        dates = [f"{name} = {seconds!r}\n" for name, seconds in sorted(self.dates.items())]
+        if dates:
+            code += "".join(["\n# Seconds since 1970 in UTC\n", *dates])
         return "\n".join([code, *needed(PYTHON_HELPERS, code)])
 
 
@@ -225,7 +254,8 @@ function calendar_day(value) { // a Date at local midnight stands for that day i
     if (value instanceof Date) value = value.toISOString();
     if (!as_label(value)) return NaN;
     const iso = /^([\d-]{10})(?:[T ]([\d:]{5,8})(?:[.,]\d+)? ?(?:Z|UTC|([-+]\d\d):?(\d\d)?)?)?$/;
-    const [, day, time = "00:00", hours = "+00", minutes = "00"] = iso.exec(`${value}`.trim()) ?? [];
+    const parts = iso.exec(String(value).trim()) ?? [];
+    const [, day, time = "00:00", hours = "+00", minutes = "00"] = parts;
     const moment = Date.parse(`${day}T${time}${hours}:${minutes}`);
     if (Number.isNaN(moment) || time >= "24" || !new Date(day).toJSON().startsWith(day)) {
         throw new Error(`Expected a date, found ${value}.`);
@@ -263,15 +293,15 @@ class JavaScript(Script):
 
     def cell(self, place: int) -> str:
         """Return a feature's cell. A date that is only ever cut at midnight is a plain day."""
-        if self.kind(place) == "date":
-            cuts = [node.split for node in self.tree.nodes if isinstance(node.split, Cut)]
-            if not any(cut.feature == place and cut.threshold % DAY > 0 for cut in cuts):
-                return f"calendar_day(cell(row, {place}))"
+        if self.kind(place) == "date" and {cut % DAY for cut in self.thresholds(place)} == {0}:
+            return f"calendar_day(cell(row, {place}))"
         return f"cell(row, {place})"
 
     def program(self) -> str:
         lines = [JAVASCRIPT_HEAD.format(self.texts(self.tree.schema.names))]
         for place in self.used:
-            lines.append(f"    const {self.names[place]} = {self.reading(place, self.cell(place))};")
+            lines.append(
+                f"    const {self.names[place]} = {self.reading(place, self.cell(place))};"
+            )
         code = "\n".join([*lines, *self.statements(self.plan), "}", ""])
         return "\n".join([code, *needed(JAVASCRIPT_HELPERS, code)])

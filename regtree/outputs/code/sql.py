@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 from ...errors import RegtreeError, suggestion
+from ...model.splits import Levels
 from ...model.tree import Tree
-from ..text.notation import date_text
+from ..text.notation import date_text, in_32_bits
 from .dialects import DIALECTS, enclosed
 from .language import Language, exact_levels
 from .plan import Plan
@@ -21,7 +22,6 @@ class Sql(Language):
     equals = "{} = {}"
     is_in = "{} IN ({})"
     is_missing = "{} IS NULL"
-    or_blank = "COALESCE({}, '')"
     filled = "COALESCE({}, {})"
     unless = "NULLIF({}, {})"
     when = "CASE WHEN {0} THEN {1} ELSE {2} END"
@@ -39,7 +39,7 @@ class Sql(Language):
         self.at_most = self.dialect.at_most
         self.check_names(engine)
         self.names = [enclosed(name, self.dialect.quote) for name in tree.schema.names]
-        self.values = {place: self.reading(place) for place in self.used}
+        self.cells = {place: self.cell(place) for place in self.used}
 
     def check_names(self, engine: str) -> None:
         """Refuse a column that the engine cannot name, or would take for another."""
@@ -70,27 +70,58 @@ class Sql(Language):
         day, _, time = date_text(seconds).partition(" ")
         return self.dialect.date.format(f"{day} {time or '00:00:00'}")
 
-    def value(self, feature: int) -> str:
-        return self.values[feature]
+    def labels(self, feature: int, codes: list[float], with_missing: bool) -> list[str]:
+        """A column of floats may write the level 2 as 2.0."""
+        floats = [f"{level}.0" for level in self.levels(feature, codes) if level.isdecimal()]
+        spare = [label for label in floats if label not in self.features[feature].codes]
+        return super().labels(feature, codes, with_missing) + list(map(self.text, spare))
 
-    def reading(self, place: int) -> str:
-        """Return the expression for a column's value or, if that is a label, for its key."""
-        feature = self.features[place]
+    def numbers(self, levels: list[str]) -> list[str]:
+        return [self.threshold(number) for level in levels for number in as_stored(level)]
+
+    def cell(self, place: int) -> str:
+        """Return the expression for a column's value: a number, a date or exact text."""
         kind = self.kind(place)
         template = self.dialect.values[kind]
-        if feature.is_binary or "true" in feature.folded_codes:
+        if self.may_be_boolean(place):
             template = self.dialect.values.get(f"boolean {kind}", template)
-        value = template.format(self.names[place])
-        if kind != "label":
-            return self.without_codes(place, value)
-        key = self.dialect.trimmed.format(value)
-        for word in feature.reading.missing:
-            key = self.unless.format(key, self.text(word))
-        key = f"LOWER({key})"
-        if levels := self.texts(exact_levels(feature)):
-            value = self.dialect.exact.format(value)
-            return self.when.format(f"{value} IN ({levels}) OR {key} IN ({levels})", value, key)
+        return self.without_codes(place, template.format(self.names[place]))
+
+    def may_be_boolean(self, place: int) -> bool:
+        """Tell whether a feature had two values, which a database may hold as true and false."""
+        feature = self.features[place]
+        if feature.kind == "category":
+            return "true" in feature.folded_codes or feature.levels == ("0", "1")
+        return feature.is_boolean or (feature.is_whole and self.thresholds(place) == {0.5})
+
+    def value(self, feature: int) -> str:
+        cell = self.cells[feature]
+        if self.kind(feature) != "label":
+            return cell
+        trimmed = self.dialect.trimmed.format(cell)
+        key = f"LOWER({trimmed})"
+        if levels := self.texts(exact_levels(self.features[feature])):
+            exact = self.dialect.exact.format
+            is_exact = f"{exact(cell)} IN ({levels}) OR {key} IN ({levels})"
+            key = exact(self.when.format(is_exact, cell, key))
+        if words := self.texts(self.features[feature].reading.missing):
+            key = self.when.format(f"{trimmed} IN ({words})", "''", key)
         return key
+
+    def level_tests(self, condition: Levels) -> list[str]:
+        """Folding a label takes longer than all the rest, so a level as it is spelled skips it."""
+        feature = condition.feature
+        tests = super().level_tests(condition)
+        if self.kind(feature) != "label" or not tests:
+            return tests
+        sides = condition.codes, condition.seen - condition.codes
+        if all(sides):
+            spelled = [list(map(self.text, self.levels(feature, side))) for side in sides]
+            [passes], [fails] = (self.among(self.cells[feature], side) for side in spelled)
+            tests = [self.dialect.shortcut.format(passes, fails, *tests)]
+        if condition.missing != condition.negated:
+            tests.append(self.is_missing.format(self.names[feature]))
+        return tests
 
     def guards(self) -> Iterator[str]:
         """Yield the cases that give NULL, because a cell is not of its column's kind."""
@@ -113,3 +144,15 @@ class Sql(Language):
 
     def program(self) -> str:
         return "\n".join([*self.lines(self.plan, "", ""), ""])
+
+
+def as_stored(level: str) -> list[float]:
+    """Return the numbers that a column may hold for a level. A FLOAT keeps six of its digits.
+
+    >>> as_stored("2.5"), as_stored("2.2")
+    ([2.5], [2.2, 2.200000047683716])
+    """
+    number = float(level)
+    if number.is_integer() or number != float(f"{number:.6g}"):
+        return [number]
+    return sorted({number, in_32_bits(number)})
