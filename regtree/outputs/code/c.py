@@ -114,12 +114,12 @@ def single_ceiling(value: float) -> float:
 
 
 def fills(tree: Tree) -> dict[int, float]:
-    """Return what fills each feature's gaps. Leaves share it, and filling once saves flash."""
+    """Return what fills each number's gaps. Leaves share it, and filling once saves flash."""
     found = {}
     for node in tree.ends:
         if isinstance(node.fit.prediction, Equation):
             slopes = [term for term in node.fit.prediction.terms if isinstance(term, Slope)]
-            found.update({slope.feature: slope.fill for slope in slopes})
+            found.update({slope.feature: slope.fill for slope in slopes if slope.step == 1})
     return found
 
 

@@ -92,7 +92,7 @@ class Dialect(NamedTuple):
 
 
 NUMERAL = "'^-?[0-9]+([.][0-9]+)?$'"
-DAYS_BETWEEN = "(FLOOR(TIMESTAMPDIFF(MICROSECOND, {date}, {value}) / 1e6) / 86400e0 /* days */)"
+DAYS_BETWEEN = "FLOOR(TIMESTAMPDIFF(MICROSECOND, {date}, {value}) / 1e6) / 86400e0 /* days */"
 # A cast from boolean is refused even where it is not reached, except one to text.
 POSTGRESQL_BOOLEAN = (
     "CASE {0} WHEN '0' THEN 0 WHEN '1' THEN 1 ELSE NULLIF({0}::text::float8, 'NaN') END"
@@ -118,7 +118,7 @@ DIALECTS = {
             " OR (DATETIME({0}) IS NULL AND {0} IS NOT NULL)",
         },
         date="'{}'",
-        days_since="(ROUND((JULIANDAY({value}) - JULIANDAY({date})) * 86400) / 86400 /* days */)",
+        days_since="ROUND((JULIANDAY({value}) - JULIANDAY({date})) * 86400) / 86400 /* days */",
         quote="`",  # in double quotes, the name of an absent column would become a string
         number=repr,
         threshold=as_quotient,
@@ -134,7 +134,7 @@ DIALECTS = {
         },
         guards={"number": "TYPEOF({0}) = 'VARCHAR'"},
         date="EPOCH(TIMESTAMP '{}')",
-        days_since="(FLOOR({value} - {date}) / 86400 /* days */)",
+        days_since="FLOOR({value} - {date}) / 86400 /* days */",
         # It may try the parts of an OR in any order, but not those of a CASE.
         shortcut="CASE WHEN {0} THEN TRUE WHEN {1} THEN FALSE ELSE {2} END",
         trimmed="TRIM({}, ' ')",  # it would also take no-break spaces
@@ -152,7 +152,7 @@ DIALECTS = {
         },
         guards={},
         date="'{}+00'",  # the zone counts only against a column that has one
-        days_since="(FLOOR(DATE_PART('epoch', {value} - {date})) / 86400 /* days */)",
+        days_since="FLOOR(DATE_PART('epoch', {value} - {date})) / 86400 /* days */",
         quote='"',
         name_bytes=POSTGRESQL_NAME_BYTES,
         text=postgresql_text,

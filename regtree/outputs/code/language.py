@@ -11,7 +11,7 @@ from collections.abc import Iterable, Iterator
 from math import inf
 
 from ...inputs.cells import missing_codes
-from ...model.predictions import Constant, Offset, Term
+from ...model.predictions import Constant, Offset, Slope, Term
 from ...model.schema import Feature, folded
 from ...model.splits import Condition, Cut, Levels, Range
 from ...model.tree import Tree
@@ -123,9 +123,8 @@ class Language:
         return value
 
     def filled_value(self, feature: int, fill: float) -> str:
-        """Return the expression for a cell in an equation, where `fill` replaces a missing one."""
-        write = self.date if self.kind(feature) == "date" else self.number
-        return self.filled.format(self.value(feature), write(fill))
+        """Return the expression for a number in an equation, with `fill` for a missing one."""
+        return self.filled.format(self.value(feature), self.number(fill))
 
     # Conditions
 
@@ -191,12 +190,16 @@ class Language:
         if isinstance(term, Offset):
             offset = self.when.format(f"({self.test(term.condition)})", size, self.number(0))
             return f"{sign(term.coefficient)} {offset}"
-        value = self.filled_value(term.feature, term.fill)
-        if self.kind(term.feature) == "date":
-            value = self.days_since.format(date=self.date(term.centre), value=value)
-        elif term.centre:
-            value = f"({value} {sign(-term.centre)} {self.number(abs(term.centre))})"
-        return f"{sign(term.coefficient)} {size} * {value}"
+        return f"{sign(term.coefficient)} {size} * {self.distance(term)}"
+
+    def distance(self, slope: Slope) -> str:
+        """Return how far a cell is from a slope's centre: for a date, in days."""
+        feature, centre = slope.feature, slope.centre
+        if self.kind(feature) == "date":
+            days = self.days_since.format(date=self.date(centre), value=self.value(feature))
+            return self.filled.format(days, self.number((slope.fill - centre) / slope.step))
+        value = self.filled_value(feature, slope.fill)
+        return f"({value} {sign(-centre)} {self.number(abs(centre))})" if centre else value
 
     def statements(self, plan: Plan, indent: str = INDENT) -> Iterator[str]:
         """Yield the lines that return the outcome."""
