@@ -12,7 +12,6 @@ from ...model.splits import Cut, Levels
 from ...model.tree import Tree
 from ..canvas.lettering import abbreviated, brief, packed
 from ..code import JavaScript
-from ..code.cells import has_decimal_comma
 from ..diagram.diagram import Diagram, Options
 from ..diagram.node_plots import NodePlots
 from ..diagram.options import DiagramOptions, diagram, relabelled
@@ -85,7 +84,8 @@ class Report:
                 "levels": list(zip(self.boxes.tree.features[place].levels, feature.levels)),
                 "unit": feature.reading.unit,
                 "spelling": feature.reading.spelling,
-                "hasDecimalComma": has_decimal_comma(feature),
+                "hasDecimalComma": feature.reading.spelling.endswith(",5")
+                or feature.reading.decimal == ",",
                 "isWhole": feature.is_whole,
                 "example": str(self.examples[place]),
                 "highlighted": row and str(row[place]),
