@@ -130,7 +130,10 @@ def remarks(tree: Tree) -> Iterator[str]:
     yield f"The {loss.measure} is {MEANINGS.get(loss.measure, f'the mean {loss.name}')}."
     if tree.held_out:
         rows = counted(tree.held_out.scores.rows, "row")
-        yield f"The first line is the held-out error: that of {rows}, each predicted unseen."
+        yield (
+            f"The first line is the held-out error. It comes from {rows}, "
+            "each predicted by a tree that had not seen it."
+        )
         yield from held_out_remarks(tree)
     else:
         yield (
