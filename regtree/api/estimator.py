@@ -35,7 +35,14 @@ from .parameters import (
     seed,
     training_data_for,
 )
-from .scikit_learn import as_array, metadata_request, not_fitted, tags
+from .scikit_learn import (
+    Vector,
+    as_array,
+    check_exposure_is_routed,
+    metadata_request,
+    not_fitted,
+    tags,
+)
 
 if TYPE_CHECKING:
     from numpy import float64
@@ -109,6 +116,8 @@ class RegressionTree(Parameters, Outputs):
         `time` has each row's time, where that is no column of X.
         A `watcher` is called with each node as it is settled.
         """
+        if self._is_clone and exposure is not None:
+            check_exposure_is_routed()
         parameters = self.get_params() | {"random_state": seed(self.random_state)}
         settings = checked(parameters)
         frame = training_frame(X, feature_names)
@@ -156,7 +165,7 @@ class RegressionTree(Parameters, Outputs):
         """Return this estimator, as if these parameters had fitted this model."""
         self.model_ = model
         self.parameters_ = parameters
-        self.feature_names_in_ = [feature.name for feature in model.features]
+        self.feature_names_in_ = Vector(model.schema.names)
         if (
             self._is_clone and not model.schema.named
         ):  # scikit-learn would expect those names as input
@@ -277,7 +286,7 @@ class RegressionTree(Parameters, Outputs):
     def feature_importances_(self) -> "list[float] | NDArray[float64]":
         """Each feature's share of the training error that the tree removes."""
         shares = self.model_.importances()
-        return as_array(shares) if self._is_clone else shares
+        return as_array(shares) if self._is_clone else Vector(shares)
 
     @property
     def cv_table_(self) -> list[Size]:

@@ -1,13 +1,27 @@
 """What scikit-learn's tools expect of an estimator. Nothing here imports it until it calls."""
 
 import sys
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from ..errors import RegtreeError
 
 if TYPE_CHECKING:
     from numpy import float64
     from numpy.typing import NDArray
+
+
+T = TypeVar("T")
+
+
+class Vector(list[T]):
+    """A list with a value for each feature, which selectors of features can take for an array."""
+
+    ndim = 1
+
+    def __getitem__(self, key: Any) -> Any:
+        if getattr(key, "ndim", 0):  # a NumPy mask, or an array of positions
+            return sys.modules["numpy"].array(self, dtype=object)[key]
+        return super().__getitem__(key)
 
 
 class NotFittedError(RegtreeError, AttributeError):
@@ -49,6 +63,24 @@ def metadata_request(estimator: object) -> object:
     request.score.add_request(param="sample_weight", alias=True)
     request.score.add_request(param="exposure", alias=True)
     return request
+
+
+def check_exposure_is_routed() -> None:
+    """Refuse a fit with an exposure, if scikit-learn is about to score it without one.
+
+    An error from `score` would come too late: a search takes it for a score of NaN, and then picks
+    its first candidate. Only the caller tells this fit from others, which need no routing.
+    """
+    from traceback import walk_stack
+
+    from sklearn import get_config
+
+    callers = [frame.f_code.co_name for frame, _ in walk_stack(sys._getframe())]
+    if "_fit_and_score" in callers and not get_config()["enable_metadata_routing"]:
+        raise RegtreeError(
+            "scikit-learn would score this tree without its exposure. Call "
+            "sklearn.set_config(enable_metadata_routing=True) first, so that it passes that on."
+        )
 
 
 def as_array(values: list[float]) -> "list[float] | NDArray[float64]":

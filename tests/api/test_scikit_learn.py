@@ -89,6 +89,27 @@ def test_features_are_chosen_by_their_importances(form):
     assert boosted.feature_importances_[0] > 0.8
 
 
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("prefit", [False, True])
+def test_a_selector_knows_the_names_of_what_it_chose(prefit):
+    frame = FORMS["pandas"]
+    selector = SelectFromModel(RegressionTree(max_depth=3).fit(frame, Y), prefit=prefit)
+    assert selector.fit(frame, Y).get_feature_names_out().tolist() == ["a"]
+    assert selector.set_output(transform="pandas").transform(frame).equals(frame[["a"]])
+
+
+def test_a_fitted_tree_selects_with_no_further_fit():
+    tree = RegressionTree(max_depth=3).fit(X, Y)
+    assert SelectFromModel(tree, prefit=True).transform(X).tolist() == X[:, :1].tolist()
+
+
+def test_a_trees_names_can_name_another():
+    names = RegressionTree(max_depth=1).fit(FORMS["pandas"], Y).feature_names_in_
+    tree = pickle.loads(pickle.dumps(RegressionTree(max_depth=1).fit(X, Y, feature_names=names)))
+    assert tree.feature_names_in_ == ["a", "b"]
+    assert FORMS["pandas"][names].shape == X.shape
+
+
 def test_a_tree_that_the_user_made_still_gives_lists():
     tree = RegressionTree(max_depth=1).fit(X, Y)
     assert (tree.feature_importances_, type(tree.predict([[0, 0]]))) == ([1, 0], list)
@@ -132,3 +153,15 @@ def test_an_exposure_is_routed_to_fit_and_score():
     tree, counts = RegressionTree(leaf="poisson", max_depth=1), years * (10 + 30 * X[:, 0])
     with config_context(enable_metadata_routing=True):
         assert min(cross_val_score(tree, X, counts, params={"exposure": years})) > 0.999
+
+
+@pytest.mark.parametrize("jobs", [None, 2])
+def test_a_search_that_would_score_without_the_exposure_is_stopped(jobs):
+    years = np.tile([1.0, 2.0, 4.0], 50)
+    counts = np.round(years * Y * 10)
+    search = GridSearchCV(RegressionTree(leaf="poisson"), {"max_depth": [0, 2]}, n_jobs=jobs)
+    with pytest.raises(ValueError, match="enable_metadata_routing=True"):
+        search.fit(X, counts, exposure=years)
+    with sklearn.config_context(enable_metadata_routing=True):
+        assert search.fit(X, counts, exposure=years).best_params_ == {"max_depth": 2}
+    assert clone(search.best_estimator_).fit(X, counts, exposure=years) == search.best_estimator_
