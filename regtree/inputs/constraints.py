@@ -10,6 +10,7 @@ from ..model.schema import UNSEEN, Feature
 from .cells import Cells, encoded_column, label, level_code, plain
 from .checks import columns_named
 from .frame import as_list, named_cells
+from .kinds import is_plain_number
 
 
 def checked_orders(ordered: Any) -> dict[str, list[str]]:
@@ -35,9 +36,9 @@ def labels_of(key: object, levels: Any) -> list[str]:
 
 def in_order(category: Feature, order: Sequence[str], values: Cells) -> tuple[Feature, Floats]:
     """Return a category with its levels in this order, and the floats of its training column."""
-    coded = category.coded and all(map(is_number, order))
+    coded = category.coded and all(map(is_plain_number, order))
     if category.coded:  # then 1.0 names the level 1, as it does in a cell
-        order = labels_of(category.name, [float(n) if is_number(n) else n for n in order])
+        order = labels_of(category.name, [float(n) if is_plain_number(n) else n for n in order])
     feature = replace(category, levels=tuple(order), coded=coded, ordered=True)
     for level in category.levels:
         if level_code(feature, level) == UNSEEN:
@@ -46,11 +47,6 @@ def in_order(category: Feature, order: Sequence[str], values: Cells) -> tuple[Fe
                 "Add it to `ordered` (--ordered), or correct it."
             )
     return feature, encoded_column(feature, values)
-
-
-def is_number(text: str) -> bool:
-    """Tell whether a label is a plain number."""
-    return text.removeprefix("-").replace(".", "", 1).isdecimal()
 
 
 def checked_directions(monotonic_cst: Any) -> dict[str, int] | list[int] | None:

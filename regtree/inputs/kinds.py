@@ -36,6 +36,8 @@ MISSING_VALUES = {*map(str.lower, MISSING_LABELS), *DASHES, "none", "n.a.", "--"
 SAMPLE_SIZE = 500
 """How many cells, spread over a column, are enough to tell what it holds."""
 
+GOLDEN_RATIO = 1.618033988749895
+
 MOST_OUTLINES = 12
 """Quantities come in few outlines: one for each unit, or each month. Addresses come in many."""
 
@@ -61,7 +63,7 @@ LETTERED = r"\d+[A-H]+"
 """How seats, flats and school classes are numbered."""
 
 TIMESTAMP = rf"""(?ix) \d{{4}}-\d\d-\d\d (?:T|(?![-\w])) | {WEEKDAY},?[ ].{{,20}}\d:\d\d
-    | (?: \d\d?[-/ ]{MONTH} | {MONTH}\.?[-/ ]\d\d? | \d\d/0\d | 0\d/\d\d ) $  # a day with no year
+    | (?: (?:\d\d?[-/ ])? {MONTH} (?:\.?[-/ ]\d\d?)? | \d\d/0\d | 0\d/\d\d ) $  # with no year
 """
 """How text starts that is surely meant as a date, whether or not it can be read."""
 
@@ -74,13 +76,18 @@ def is_gap(cell: str) -> bool:
     return cell.strip().lower() in MISSING_VALUES
 
 
+def is_plain_number(text: str) -> bool:
+    """Tell whether a text is only digits, with perhaps a minus and a point."""
+    return text.removeprefix("-").replace(".", "", 1).isdecimal()
+
+
 def written_as(cell: str) -> str:
     """Return "number", "date", `SECONDS`, the unit of a measurement, or "" for anything else.
 
     >>> [written_as(cell) for cell in ("$1,200", "Jan-22", "60 bhp", "Store 12")]
     ['number', 'date', 'bhp', '']
     """
-    if cell.removeprefix("-").replace(".", "", 1).isdecimal():
+    if is_plain_number(cell):
         return "number"  # the usual answers come before the patterns, which are slow to compile
     if not any(map(str.isdecimal, cell)) or cell in SEASONS:
         return ""
@@ -96,9 +103,14 @@ def written_as(cell: str) -> str:
     return unit if re.match(MEASURE, cell) else ""
 
 
-def spread(cells: Sequence[str]) -> Sequence[str]:
-    """Return at most `SAMPLE_SIZE` cells, evenly spaced."""
-    return cells[:: len(cells) // SAMPLE_SIZE + 1]
+def spread(cells: Sequence[str], most: int = SAMPLE_SIZE) -> Sequence[str]:
+    """Return at most so many cells, from all over a column.
+
+    Even steps could meet only one of some labels that take turns. Steps of the golden ratio cannot.
+    """
+    if len(cells) <= most:
+        return cells
+    return [cells[int(step * GOLDEN_RATIO * len(cells)) % len(cells)] for step in range(most)]
 
 
 def sample_of(cells: Sequence[str]) -> Counter[str]:

@@ -67,7 +67,7 @@ def checked_lines(text: TextIO, form: Format) -> Iterator[str]:
             number += 1
             if len(line) == MAX_LINE:
                 raise RegtreeError(f"Line {number} is over the limit of {MAX_LINE:,} characters.")
-            yield "\n" if number in skipped else line.lstrip("\ufeff")
+            yield "\n" if number in skipped else line
     except UnicodeError:
         raise RegtreeError(
             f"Line {number + 1} is not {text.encoding} text. If the file is compressed, as by gzip "
@@ -80,7 +80,7 @@ def checked_lines(text: TextIO, form: Format) -> Iterator[str]:
 def split(text: TextIO, form: Format, features: Features) -> tuple[str, Iterator[Record]]:
     """Return a file's separator, and the records that it cuts the lines into."""
     lines = checked_lines(text, form)
-    head = list(islice(lines, LOOKAHEAD))
+    head = [line.lstrip("\ufeff") for line in islice(lines, LOOKAHEAD)]
     if re.match(ARFF, "".join(head)):
         raise RegtreeError(
             "This is a Weka ARFF file. Save it as CSV, as Weka can, or put a row of the column "
@@ -109,7 +109,11 @@ def best_separator(lines: list[str], features: Features) -> str:
         if has_level or written_as(cells[0]) == way or folded(feature.name) in map(folded, cells):
             return "\t"
     lines = [line for line in lines if not line.startswith("# ")] or lines
-    return max(SEPARATORS, key=lambda separator: merit(separator, lines))
+    merits = {"\t": 0.0}
+    for separator, weight in SEPARATORS.items():
+        if weight * sum(separator in line for line in lines) > max(merits.values()):  # it could win
+            merits[separator] = merit(separator, lines)
+    return max(merits, key=merits.__getitem__)
 
 
 def merit(separator: str, lines: list[str]) -> float:

@@ -27,7 +27,16 @@ from ..inputs.dates import (
     from_iso,
     read_date,
 )
-from ..inputs.kinds import DASHES, MISSING_VALUES, kind_of, mostly, sample_of, spread, written_as
+from ..inputs.kinds import (
+    DASHES,
+    MISSING_VALUES,
+    is_gap,
+    kind_of,
+    mostly,
+    sample_of,
+    spread,
+    written_as,
+)
 from ..inputs.numerals import (
     is_currency,
     is_duration,
@@ -64,6 +73,9 @@ NUMBERS: Spellings = {
 DURATIONS: Spellings = {form: partial(read_duration, form) for form in ("h:mm", "m:ss")}
 DATE_FORMATS = {"day first": "%d/%m/%Y", "month first": "%m/%d/%Y", "year first": "%y/%m/%d"}
 
+GLANCE = 40
+"""If this many cells are all plain numbers, the column needs no closer look."""
+
 WHOLE_NUMBER = r"(?m)^-?[1-9]\d* *$"
 SURE_POINT = r"\.(?!\d\d\d\b)|\b0\.|\d{4}\."
 """A point that cannot be there to part thousands."""
@@ -88,10 +100,10 @@ DAYS_IN_ANY_MONTH = 28
 def described(column: Column, form: Format, reading: Reading) -> Feature:
     """Return the kind of feature that a training column is, and the unit of its numbers."""
     column = column.without(reading.missing)
-    some = spread(column.cells)
-    is_plain = any(floats(some) or ()) and not re.search(DATE_IN_DIGITS + "|_", "\n".join(some))
-    if is_plain and not form.date_format:  # the usual case, found quickly
-        return Feature(column.name, reading=reading)
+    some = spread(column.cells, GLANCE)
+    is_plain = floats(some) and not re.search(DATE_IN_DIGITS + "|_", "\n".join(some))
+    if is_plain and not (form.date_format or all(map(is_gap, some))):
+        return Feature(column.name, reading=reading)  # the usual case, found quickly
     sample = sample_of(column.cells)
     kind = kind_of(sample)
     if mostly(re.compile(DATE_IN_DIGITS).match, sample) or (

@@ -103,6 +103,12 @@ def test_labels_with_the_shape_of_quantities_are_labels_in_a_file_and_in_memory(
     assert sorted(tree.model_.features[0].levels) == sorted(labels)
 
 
+@pytest.mark.parametrize("rounds", [30, 400, 1600])
+def test_labels_that_take_turns_with_a_number_are_labels(read, rounds):
+    cells = ["0", "low", "medium", "high"] * rounds
+    assert read(cells) == cells
+
+
 def test_letters_that_are_taken_for_a_currency_get_a_note(file):
     assert "categorical=['x']" in read_table(file(table_text(["RM1", "RM2"]))).notes[0]
 
