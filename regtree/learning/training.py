@@ -7,6 +7,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property, partial
+from math import inf
 from typing import NamedTuple
 
 from ..arithmetic.stats import picker
@@ -18,9 +19,10 @@ from ..model.tree import Size, Tree
 from .cart.growth import Limits, Watcher
 from .cart.pruning import with_penalty
 from .settings import Settings
-from .size.choice import chosen_step, floors, is_held_back, least_error, sizes
+from .size.choice import FLOOR, SLIGHT, SparingLimits, chosen_step, is_held_back, least_error, sizes
 from .size.curve import Curve, middles
 from .size.path import Grown
+from .validation.drift import as_of_late
 from .validation.errors import held_out_errors, tamed
 from .validation.folds import FOLDS, Validation
 from .workers import processes, side_by_side
@@ -112,15 +114,21 @@ class Trainer:
             yield from self.lowering_the_floor(self.data.without(names.index(time)), settings)
 
     def lowering_the_floor(self, data: Dataset, settings: Settings) -> Iterator["Attempt"]:
-        """Yield an attempt with each floor on the rows in a leaf, while it holds the tree back."""
+        """Yield an attempt with large leaves, and then finer ones, as `size.choice` explains."""
         validation, limits = self.validation(settings.random_state), settings.limits(data)
-        distinct = len(validation.bunches) if not data.groups else len(data.targets)
-        for floor in floors(distinct) if settings.lowers_its_floor else [1]:
-            rows = round(floor * len(data.targets) / distinct) if floor > 1 else 1  # copies
-            floored = replace(limits, min_samples_leaf=max(rows, limits.min_samples_leaf))
-            yield (attempt := Attempt(validation, data, settings, floored, self.watcher))
-            if floored == limits or not is_held_back(attempt.curve):
-                return
+        rows, fewest = len(data.targets), limits.min_samples_leaf
+        distinct = rows if data.groups else len(validation.bunches)  # a row's copies count as one
+        floor = round(round(distinct**FLOOR) * rows / distinct)
+        if floor <= fewest or not settings.lowers_its_floor:
+            yield Attempt(validation, data, settings, limits, self.watcher)
+            return
+        floored = replace(limits, min_samples_leaf=floor)
+        yield (attempt := Attempt(validation, data, settings, floored, self.watcher))
+        weight_of_one, slight = sum(data.weights or [rows]) / distinct, inf
+        while is_held_back(attempt.curve) and 0 < least_error(attempt.curve) < slight:
+            slight = SLIGHT * least_error(attempt.curve)
+            sparing = SparingLimits(min_samples_leaf=fewest, slight=slight * weight_of_one)
+            yield (attempt := Attempt(validation, data, settings, sparing, self.watcher))
 
 
 def grown(settings: Settings, limits: Limits, data: Dataset, watcher: Watcher | None) -> Grown:
@@ -191,10 +199,19 @@ class CutBack(Attempt):
 
     def __init__(self, looser: Attempt, limits: Limits) -> None:
         super().__init__(looser.validation, looser.data, looser.settings, limits, None)
-        self.parts = looser.parts
-        *self.folds, self.whole = (
-            Grown(trimmed(each.root, self.may_split)) for each in (*looser.folds, looser.whole)
-        )
+        self.looser = looser
+
+    @cached_property
+    def parts(self) -> list[Dataset]:
+        return self.looser.parts
+
+    @cached_property
+    def whole(self) -> Grown:
+        return Grown(trimmed(self.looser.whole.root, self.may_split))
+
+    @cached_property
+    def folds(self) -> list[Grown]:
+        return [Grown(trimmed(each.root, self.may_split)) for each in self.looser.folds]
 
     def may_split(self, place: Place) -> bool:
         """Tell whether the limits allow a branch."""
@@ -223,6 +240,8 @@ class Validated:
             rows = picker(fold.held_out)(validation.data.rows)
             predicted += finished(root, part).predictions(rows)
         self.predicted = tamed(predicted, self.unseen.targets)
+        if self.unseen.times:
+            self.unseen = as_of_late(self.unseen, self.predicted, validation.folds, self.tree.loss)
 
     def scores(self) -> Scores:
         """Return the errors of those predictions."""
