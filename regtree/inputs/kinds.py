@@ -89,7 +89,8 @@ def written_as(cell: str) -> str:
     """
     if is_plain_number(cell):
         return "number"  # the usual answers come before the patterns, which are slow to compile
-    if not any(map(str.isdecimal, cell)) or cell in SEASONS:
+    is_name = cell[:1].isalpha() and cell[1:].isdecimal()  # such as B6
+    if is_name or not any(map(str.isdecimal, cell)) or cell in SEASONS:
         return ""
     if any(read_date(cell, order) for order in ORDERS) or re.match(TIMESTAMP, cell):
         return "date"

@@ -2,10 +2,10 @@
 
 A file goes through these steps:
 
-1. `records` cuts its lines into cells, at the separator that `separator` finds.
-2. `layout` opens it at its first row of data, with the names that `header` finds.
-3. `text` holds its `columns`, and tells which are numbers, dates or labels.
-4. `values` reads each column of numbers or dates in one of the `spellings`.
+1. `records` finds its separator, and cuts its lines into cells.
+2. `layout` finds its header, and opens it at its first row of data.
+3. `text` holds its columns, and reads those that are labels.
+4. `values` reads each column of numbers or dates in one spelling.
 5. `table` picks the target and the features. It leaves out `identifiers` and refuses `totals`.
 
 `format` has the user's options for all of them.

@@ -12,6 +12,7 @@ from itertools import chain, groupby, pairwise
 from math import sqrt
 
 from ..arithmetic.stats import deviations
+from ..inputs.kinds import is_gap
 from ..model.schema import Kind
 from .text import Column, WholeText
 
@@ -53,11 +54,14 @@ def is_identifier(
         return len(column.present()) >= NEARLY_ALL * LEAST_LABELS and nearly_all_differ(column)
     is_unnamed = name == "Feature0" and text.layout.header[:1] == [""]
     if is_unnamed or re.fullmatch(ROW_NUMBER_NAMES, name):
-        return are_whole(column)
-    if kind == "date" or re.fullmatch(AXIS_NAMES, name):
+        return are_whole(column.cells)
+    first = column.cells[:LEAST_COUNTED]  # most columns show at once that they are no identifier
+    if kind == "date" or 2 * len(set(first)) <= len(first) or not are_whole(first):
+        return False
+    if re.fullmatch(AXIS_NAMES, name):
         return False
     if re.fullmatch(IDENTIFIER_NAMES, name):
-        return are_whole(column) and nearly_all_differ(column)
+        return are_whole(column.cells) and nearly_all_differ(column)
     if not counts_rows(column, text.kept):
         return False
     if re.fullmatch(COUNTER_NAMES, name):
@@ -73,9 +77,9 @@ def nearly_all_differ(column: Column) -> bool:
     return len(values) >= NEARLY_ALL * sum(cell in values for cell in column.cells)
 
 
-def are_whole(column: Column) -> bool:
-    """Tell whether a column has only whole numbers."""
-    return all(cell.strip().removesuffix(".0").isdecimal() for cell in column.present())
+def are_whole(cells: Iterable[str]) -> bool:
+    """Tell whether these cells are only whole numbers and gaps."""
+    return all(cell.strip().removesuffix(".0").isdecimal() or is_gap(cell) for cell in cells)
 
 
 def counts_rows(column: Column, rows: Sequence[int]) -> bool:

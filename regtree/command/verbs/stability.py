@@ -14,7 +14,7 @@ EXAMPLES = ["stability houses.csv --target price --max-leaf-nodes 8 -o importanc
 def add_options(parser: ArgumentParser) -> None:
     """Add the options of this verb."""
     tree_options(parser)
-    add = parser.add_argument
+    add = parser.add_argument_group("resampling").add_argument
     add("--repeats", type=int, default=30, metavar="N", help="resamples to fit (default: 30)")
     add(
         "-o",
