@@ -369,6 +369,9 @@ class ValueReader:
             )
         else:
             advice = f"Correct them, or use {form.option('date_format')} if they are dates."
+        others = [name for name, read in self.spellings.items() if read(cell.strip())]
+        if others and others[0] not in self.possible:  # earlier batches may have ruled it out
+            advice += f" If the whole column is like it, use {self.option_for(others[0])} instead."
         if len(strays) == 1:
             skip = form.skipping(column.line_of(cell))
             advice += f" If this is a row of units or totals, {skip} to leave it out."
