@@ -1,6 +1,6 @@
 """Trees that were not fitted here: saved ones, hand-made ones and those of scikit-learn."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from ..errors import MAX_MODEL_BYTES, RegtreeError
@@ -59,10 +59,19 @@ def from_nodes(root: Node, features: Iterable[str | Feature], target: str = "y")
 
 
 def from_sklearn(
-    tree: Any, feature_names: Iterable[str] | None = None, target: str = "y"
+    tree: Any,
+    feature_names: Iterable[str] | None = None,
+    target: str = "y",
+    *,
+    columns: Iterable[int] | None = None,
+    categories: Mapping[str, object] | None = None,
 ) -> RegressionTree:
     """Return a tree that predicts exactly as this `DecisionTreeRegressor` does.
 
-    It may be one member of a forest or of a boosted model, such as `forest.estimators_[0]`.
+    It may be one member of a forest or of a boosted model, such as `forest.estimators_[0]`. If a
+    member saw only some of the named columns, `columns` has their places. `categories` has the
+    labels of its categorical columns, by name, since only its ensemble keeps those.
     """
-    return holding(imported(tree, feature_names, target), {})
+    return holding(
+        imported(tree, feature_names, target, columns, {} if categories is None else categories), {}
+    )

@@ -45,6 +45,8 @@ CASES = {
     "numerals among labels": (["many", "1", "02"], [("1", 1), (1, 1), (1.0, 1), (2, 0)]),
     "yes and no": (["unknown", "yes", "no"], [(True, 1), (False, 2), (1, 1), ("YES", 1)]),
     "codes": ([4, 6, 8], [(6, 1), (8.0, 2), (7, 0), (None, 9), (NAN, 9), ("6", 1), ("rotary", 0)]),
+    "codes with a fraction": ([1.6, 2.2], [(2.2, 1), (float(np.float32(2.2)), 1), (2.2001, 0)]),
+    "days as labels": (["never", "2020-01-03"], [(FRIDAY, 1), (MIDNIGHT, 1), (THURSDAY, 0)]),
     "binary codes": ([0, 1], [(True, 1), (False, 0), (1, 1), (None, 9)]),
     "dates": (
         [THURSDAY, FRIDAY],

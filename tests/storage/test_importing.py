@@ -1,11 +1,17 @@
 """A tree from scikit-learn predicts exactly as it did there, and is a whole tree of ours."""
 
 from math import inf, nextafter
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn.ensemble import ExtraTreesRegressor, GradientBoostingRegressor, RandomForestRegressor
+from sklearn.ensemble import (
+    BaggingRegressor,
+    ExtraTreesRegressor,
+    GradientBoostingRegressor,
+    RandomForestRegressor,
+)
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 import regtree
@@ -94,6 +100,98 @@ def test_a_poisson_tree_has_its_deviance_and_its_events():
     errors = [leaf.fit.error for leaf in tree.root_.children]
     assert sum(errors) / 10 == pytest.approx(evaluate(tree, TEN_X, TEN_Y).error)
     assert "73.07 events" in tree.to_text()
+
+
+def shows_true_errors(model, X, y):
+    """Tell whether the imported tree shows errors. Any that it shows must be true."""
+    tree = from_json(from_sklearn(model).to_json())
+    assert tree.predict(X).tolist() == model.predict(X).tolist()
+    if "training" not in tree.to_text():
+        return False
+    reached = model.decision_path(X.astype(np.float32)).toarray().T
+    for node, is_here in zip(tree.model_.nodes, reached, strict=True):
+        targets = y[is_here == 1].tolist()
+        error = tree.model_.loss.total(targets, [node.fit.value] * len(targets))
+        assert node.fit.error == pytest.approx(error, rel=0.01, abs=1e-9)
+    return True
+
+
+def noisy_wave(seed):
+    rng = np.random.default_rng(seed)
+    X = rng.uniform(0, 9, (200, 2))
+    return X, 5 + X[:, 0] / 3 + 2 * np.sin(X[:, 0]) + X[:, 1] / 9 + rng.normal(0, 0.3, 200)
+
+
+@pytest.mark.parametrize("criterion", ["squared_error", "absolute_error", "poisson"])
+@pytest.mark.parametrize("depth", [1, 4, None])
+def test_an_ordinary_tree_shows_its_errors(criterion, depth):
+    X, y = noisy_wave(0)
+    for rows, targets in (X, y), (X.round(), y.round(1)), (X, 1e5 * y.round()):
+        model = DecisionTreeRegressor(criterion=criterion, max_depth=depth, random_state=0)
+        assert shows_true_errors(model.fit(rows, targets), rows, targets)
+
+
+@pytest.mark.parametrize("criterion", ["squared_error", "absolute_error", "poisson"])
+def test_a_clipped_leaf_shows_no_error(criterion):
+    X, y = noisy_wave(0)
+    model = DecisionTreeRegressor(
+        criterion=criterion, monotonic_cst=np.array([1, 0]), random_state=0
+    )
+    assert not shows_true_errors(model.fit(X, y), X, y)
+
+
+@pytest.mark.parametrize("loss", ["squared_error", "absolute_error", "quantile", "huber"])
+def test_a_booster_shows_no_error_of_its_gradients(loss):
+    steps = np.array([[1.0], [2], [3], [4]]), np.array([0.0, 2, 8, 10])
+    for X, y in noisy_wave(0), steps:
+        model = GradientBoostingRegressor(loss=loss, n_estimators=1, max_depth=1).fit(X, y)
+        is_shown = shows_true_errors(model.estimators_[0, 0], X, y - model.init_.predict(X))
+        assert is_shown or loss != "squared_error"
+
+
+def test_huge_targets_make_no_error_false():
+    shown = []
+    for seed in range(20):
+        X, y = noisy_wave(seed)
+        model = DecisionTreeRegressor(max_depth=4, random_state=0)
+        assert not shows_true_errors(model.fit(X, y + 1e9), X, y + 1e9)
+        y[0] = 1e9
+        shown.append(shows_true_errors(model.fit(X, y), X, y))
+    assert any(shown)
+
+
+def test_a_rate_of_0_can_be_saved_and_evaluated():
+    """Rounding leaves such a leaf in about one full tree of 300."""
+    X, y = [[1], [2], [3]], [0.0, 0.0, 4.0]
+    model = DecisionTreeRegressor(criterion="poisson").fit(X, y, sample_weight=[1, 1, 0])
+    tree = from_json(from_sklearn(model).to_json())
+    assert tree.predict(X) == [0, 0, 0]
+    assert evaluate(tree, X, y).rmse == pytest.approx((16 / 3) ** 0.5)
+    assert "training" not in tree.to_text()
+
+
+@pytest.mark.parametrize("options", [{"bootstrap_features": True}, {"max_features": 3}])
+def test_a_member_of_a_bag_takes_the_whole_row(options):
+    X, y = table(0)
+    bag = BaggingRegressor(n_estimators=4, random_state=0, **options).fit(X, y)
+    frame = pd.DataFrame(X, columns=list("abcd"))
+    members = zip(bag.estimators_, bag.estimators_features_)
+    trees = [from_sklearn(member, frame.columns, columns=places) for member, places in members]
+    assert np.mean([tree.predict(frame) for tree in trees], 0) == pytest.approx(bag.predict(X))
+    with pytest.raises(RegtreeError, match="columns"):
+        from_sklearn(bag.estimators_[0], ["a"], columns=bag.estimators_features_[0])
+
+
+def test_a_structure_that_is_not_known_is_refused():
+    model = DecisionTreeRegressor().fit(TEN_X, TEN_Y)
+    model.tree_.threshold[0] = -inf
+    with pytest.raises(RegtreeError, match="a split of a kind that regtree does not know"):
+        from_sklearn(model)
+    nodes = model.tree_.__getstate__()["nodes"]
+    wider = np.zeros(len(nodes), [(name, float) for name in (*nodes.dtype.names, "slant")])
+    model.tree_ = SimpleNamespace(__getstate__=lambda: {"nodes": wider})
+    with pytest.raises(RegtreeError, match="nodes of a kind that regtree does not know"):
+        from_sklearn(model)
 
 
 def test_missing_values_are_mentioned_where_they_went_their_own_way():

@@ -15,7 +15,7 @@ from ...model.predictions import Constant, Offset, Slope, Term
 from ...model.schema import Feature, folded
 from ...model.splits import Condition, Cut, Levels, Range
 from ...model.tree import Tree
-from ..text.notation import date_text
+from ..text.notation import date_text, in_32_bits
 from .plan import Outcome, Plan, plan_of
 
 INDENT = "    "
@@ -46,6 +46,8 @@ class Language:
     block_end = "}"
     result = "return {};"
     reserved: Iterable[str] = ()
+    # What may follow a level of some shape, when a value is written as text.
+    endings: tuple[tuple[str, str], ...] = ((r"\d{4}-\d\d-\d\d", " 00:00:00"),)
 
     def __init__(self, tree: Tree, node: bool = False) -> None:
         self.tree = tree
@@ -53,7 +55,7 @@ class Language:
         self.plan = plan_of(tree, node)
         self.used = sorted(self.plan.features())
         self.names = identifiers(tree.schema.names, self.reserved)
-        self.keys = list(map(level_keys, self.features))
+        self.keys = [level_keys(feature, self.endings) for feature in self.features]
 
     def program(self) -> str:
         """Return the whole text."""
@@ -88,10 +90,6 @@ class Language:
     def levels(self, feature: int, codes: Iterable[float]) -> list[str]:
         """Return the levels that have these codes."""
         return [self.features[feature].levels[int(code)] for code in sorted(codes)]
-
-    def numbers(self, levels: list[str]) -> list[str]:
-        """Return what a code is read as if it is one of these levels."""
-        return [self.threshold(float(level)) for level in levels]
 
     def labels(self, feature: int, codes: list[float], with_missing: bool) -> list[str]:
         """Return what a label is read as if it is one of these levels, or perhaps missing."""
@@ -156,7 +154,8 @@ class Language:
         lists_missing = condition.missing != condition.negated
         if self.kind(feature) == "label":
             return self.among(value, self.labels(feature, codes, lists_missing))
-        tests = self.among(value, self.numbers(self.levels(feature, codes)))
+        numbers = [each for level in self.levels(feature, codes) for each in level_numbers(level)]
+        tests = self.among(value, list(map(self.threshold, numbers)))
         return [*tests, self.is_missing.format(value)] if lists_missing else tests
 
     def among(self, value: str, literals: list[str]) -> list[str]:
@@ -221,7 +220,7 @@ def exact_levels(feature: Feature) -> list[str]:
     return [level for level in feature.levels if folded(level) not in feature.folded_codes]
 
 
-def level_keys(feature: Feature) -> dict[float, list[str]]:
+def level_keys(feature: Feature, endings: Iterable[tuple[str, str]] = ()) -> dict[float, list[str]]:
     """Return the keys of each level, by its code.
 
     >>> level_keys(Feature("place", "category", ("Aa", "AA", "Köln")))
@@ -233,8 +232,23 @@ def level_keys(feature: Feature) -> dict[float, list[str]]:
         # Many engines lower only A to Z, and so make other keys of the level's usual cases.
         cases = [case for case in (key, level, key.upper(), key.title()) if case.lower() == key]
         lowered = [re.sub("[A-Z]", lambda match: match[0].lower(), case) for case in cases]
+        for shape, ending in endings:
+            if re.fullmatch(shape, key) and key + ending not in feature.codes:
+                lowered.append(key + ending)
         keys.setdefault(code, []).extend(dict.fromkeys(lowered))
     return keys
+
+
+def level_numbers(level: str) -> list[float]:
+    """Return the numbers that are a level. Single precision keeps six digits of a fraction.
+
+    >>> level_numbers("2.5"), level_numbers("2.2")
+    ([2.5], [2.2, 2.200000047683716])
+    """
+    number = float(level)
+    if number.is_integer() or number != float(f"{number:.6g}"):
+        return [number]
+    return sorted({number, in_32_bits(number)})
 
 
 def needed(helpers: dict[str, str], code: str) -> list[str]:

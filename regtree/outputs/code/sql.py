@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from ...errors import RegtreeError, suggestion
 from ...model.splits import Levels
 from ...model.tree import Tree
-from ..text.notation import date_text, in_32_bits
+from ..text.notation import date_text
 from .dialects import DIALECTS, enclosed
 from .language import Language, exact_levels
 from .plan import Plan
@@ -25,6 +25,7 @@ class Sql(Language):
     filled = "COALESCE({}, {})"
     unless = "NULLIF({}, {})"
     when = "CASE WHEN {0} THEN {1} ELSE {2} END"
+    endings = (*Language.endings, (r"\d+", ".0"))  # as a column of floats writes 2
 
     def __init__(self, tree: Tree, dialect: str = "sqlite", node: bool = False) -> None:
         super().__init__(tree, node)
@@ -69,15 +70,6 @@ class Sql(Language):
     def date(self, seconds: float) -> str:
         day, _, time = date_text(seconds).partition(" ")
         return self.dialect.date.format(f"{day} {time or '00:00:00'}")
-
-    def labels(self, feature: int, codes: list[float], with_missing: bool) -> list[str]:
-        """A column of floats may write the level 2 as 2.0."""
-        floats = [f"{level}.0" for level in self.levels(feature, codes) if level.isdecimal()]
-        spare = [label for label in floats if label not in self.features[feature].codes]
-        return super().labels(feature, codes, with_missing) + list(map(self.text, spare))
-
-    def numbers(self, levels: list[str]) -> list[str]:
-        return [self.threshold(number) for level in levels for number in as_stored(level)]
 
     def cell(self, place: int) -> str:
         """Return the expression for a column's value: a number, a date or exact text."""
@@ -144,15 +136,3 @@ class Sql(Language):
 
     def program(self) -> str:
         return "\n".join([*self.lines(self.plan, "", ""), ""])
-
-
-def as_stored(level: str) -> list[float]:
-    """Return the numbers that a column may hold for a level. A FLOAT keeps six of its digits.
-
-    >>> as_stored("2.5"), as_stored("2.2")
-    ([2.5], [2.2, 2.200000047683716])
-    """
-    number = float(level)
-    if number.is_integer() or number != float(f"{number:.6g}"):
-        return [number]
-    return sorted({number, in_32_bits(number)})
