@@ -10,7 +10,7 @@ from functools import cache, cached_property, partial
 from math import inf
 from typing import NamedTuple
 
-from ..arithmetic.stats import picker
+from ..arithmetic.stats import mean, picker
 from ..inputs.dataset import Dataset
 from ..model.held_out import Scores, scores
 from ..model.nodes import Node
@@ -124,10 +124,10 @@ class Trainer:
             return
         floored = replace(limits, min_samples_leaf=floor)
         yield (attempt := Attempt(validation, data, settings, floored, self.watcher))
-        weight_of_one, slight = sum(data.weights or [rows]) / distinct, inf
-        while is_held_back(attempt.curve) and 0 < least_error(attempt.curve) < slight:
-            slight = SLIGHT * least_error(attempt.curve)
-            sparing = SparingLimits(min_samples_leaf=fewest, slight=slight * weight_of_one)
+        leaf_weight, before = floor * mean(data.weights or [1.0]), inf
+        while is_held_back(attempt.curve) and 0 < least_error(attempt.curve) < before / 2:
+            before = least_error(attempt.curve)
+            sparing = SparingLimits(min_samples_leaf=fewest, slight=SLIGHT * before * leaf_weight)
             yield (attempt := Attempt(validation, data, settings, sparing, self.watcher))
 
 

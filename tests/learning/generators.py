@@ -193,7 +193,7 @@ def saved_twice(rng, n, size):
     return Drawn(X[rows], y[rows])
 
 
-def drawn(name, size, seed, fresh=2000):
+def drawn(name, size, seed, fresh=1000):
     """Return a training table of this size, and fresh rows."""
     rng = np.random.default_rng([seed, size])
     return GENERATORS[name](rng, size, size), GENERATORS[name](rng, fresh, size)

@@ -2,9 +2,9 @@
 
 Leaves start with a floor of the cube root of the rows, since tiny ones are slow to grow and chase
 outliers. If pruning then does not help on held-out rows, it was the floor that stopped the tree and
-not the noise. So it is grown again with no floor, but sparing the nodes that hold under half of one
-row's held-out error, and again for as long as that error halves. The best attempt is pruned to the
-smallest size whose held-out error, smoothed over nearby penalties, is nearly the least.
+not the noise. So it is grown again with no floor, sparing only the nodes whose error is slight, and
+again for as long as the held-out error halves. The best attempt is pruned to the smallest size
+whose held-out error, smoothed over nearby penalties, is nearly the least.
 """
 
 from collections.abc import Sequence
@@ -22,18 +22,19 @@ from .path import Subtree
 FLOOR = 1 / 3
 """The first floor is the number of rows to this power, as the best bin of a histogram is."""
 
-SLIGHT = 1 / 2
-"""A split seldom pays for its leaf in a node that holds under this share of one row's error."""
+SLIGHT = 1 / 25
+"""A split seldom pays for its leaf in a node with this share of the error of one at the floor."""
 
 NEIGHBOURS = (0.5, 1.0, 2.0)
 """A narrow dip in the curve is luck. So errors are averaged over these multiples of a penalty."""
 
-LEEWAY = 0.025
+LEEWAY = 0.035
 """Near the best size, many leaves add almost nothing. So the error may be over the least by this
 share of it, times the share that the tree removes, so that a faint effect is not given up."""
 
-LUCK = 0.12
-"""It may also be over by this many standard errors, which is what keeps noise to one leaf."""
+LUCK = 0.17
+"""It may also be over by so many standard errors, times the share that the tree leaves. That is
+what keeps noise to one leaf."""
 
 DEEP, SIDE = 20, 4
 """On a long wave, each split only peels a few rows off one end, and the time would grow with the
@@ -51,8 +52,8 @@ def least_error(curve: Curve) -> float:
 
 
 def is_held_back(curve: Curve) -> bool:
-    """Tell whether the folds' trees are about as good unpruned as at any smaller size."""
-    return curve.error(0.0) <= (1 + LEEWAY) * least_error(curve)
+    """Tell whether the folds' trees are as good unpruned, to within a standard error."""
+    return curve.error(0.0) <= least_error(curve) + curve.standard_error(0.0)
 
 
 def sizes(path: Sequence[Subtree], curve: Curve, pruning: str | None) -> list[Size]:
@@ -73,10 +74,11 @@ def chosen_step(table: Sequence[Size], pruning: str | None, has_equations: bool)
     allowed = best.cv_error + ROUNDING * most
     if pruning == "1se":
         allowed += best.standard_error
-    elif pruning == "auto":
-        allowed += LUCK * best.standard_error
-        if most and not has_equations:  # model trees are small already
-            allowed += LEEWAY * best.cv_error * (1 - best.cv_error / most)
+    elif pruning == "auto" and most:
+        left = best.cv_error / most
+        allowed += left * LUCK * best.standard_error
+        if not has_equations:  # model trees are small already
+            allowed += (1 - left) * LEEWAY * best.cv_error
     return next(step for step, size in enumerate(table) if size.cv_error <= allowed)
 
 

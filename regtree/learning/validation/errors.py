@@ -170,16 +170,17 @@ def quantiles(values: Floats, weights: Floats, one: float, steps: int) -> tuple[
     """Return, for evenly spaced chances from 0 to 1, the value that a new one is below so often.
 
     The n values and a new one are equally likely to stand in any order. So the new one is below the
-    k-th least with the chance k / (n + 1). Between two values, the answer is on a straight line.
-    `one` is what the new row weighs, with the rest of its group.
+    k-th least with the chance k / (n + 1). But these rows also chose the tree's size, which flatters
+    a few of them, so one more is imagined beyond each end: (k + 1) / (n + 3). Between two values, the
+    answer is on a straight line. `one` is what a row weighs, with the rest of its group.
 
-    >>> quantiles([30, 10, 20], [1, 1, 1], one=1, steps=8)
-    (10.0, 10.0, 10.0, 15.0, 20.0, 25.0, 30.0, 30.0, 30.0)
+    >>> quantiles([30, 10, 20], [1, 1, 1], one=1, steps=6)
+    (10.0, 10.0, 10.0, 20.0, 30.0, 30.0, 30.0)
     """
     values, weights = zip(*sorted(zip(values, weights)))
-    total = sum(weights) + one
+    total = sum(weights) + 3 * one
     chances = [
-        (up_to + (one - own) / 2) / total for up_to, own in zip(accumulate(weights), weights)
+        (up_to + (3 * one - own) / 2) / total for up_to, own in zip(accumulate(weights), weights)
     ]
     found = []
     for step in range(steps + 1):
