@@ -45,7 +45,8 @@ def test_the_time_is_neither_the_default_target_nor_a_row_counter(file):
 
 
 @pytest.mark.parametrize(
-    "verb", ["fit --print sizes", "steps", "compare", "tune --vary max_depth=1,2"]
+    "verb",
+    ["fit --print sizes", "steps", "compare", "tune --vary max_depth=1,2", "stability --repeats 3"],
 )
 def test_every_verb_that_fits_goes_forward_in_a_time_that_is_no_feature(command, file, verb):
     file(YEARS, "years.csv")
