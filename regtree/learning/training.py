@@ -19,7 +19,7 @@ from ..model.tree import Size, Tree
 from .cart.growth import Limits, Watcher
 from .cart.pruning import with_penalty
 from .settings import Settings
-from .size.choice import FLOOR, SLIGHT, SparingLimits, chosen_step, is_held_back, least_error, sizes
+from .size.choice import FLOOR, SLIGHT, SparingLimits, chosen_step, sizes, smoothed
 from .size.curve import Curve, middles
 from .size.path import Grown
 from .validation.drift import as_of_late
@@ -78,7 +78,7 @@ class Trainer:
     def validated(self, settings: Settings) -> "Validated":
         """Return the tree that the settings ask for, with its predictions for held-out rows."""
         if settings.cross_validates:
-            attempt = min(self.attempts(settings), key=lambda each: least_error(each.curve))
+            attempt = min(self.attempts(settings), key=lambda each: each.least_error)
             return attempt.sized()
         return self.limited(settings).pruned(settings.ccp_alpha or None)
 
@@ -125,8 +125,8 @@ class Trainer:
         floored = replace(limits, min_samples_leaf=floor)
         yield (attempt := Attempt(validation, data, settings, floored, self.watcher))
         leaf_weight, before = floor * mean(data.weights or [1.0]), inf
-        while is_held_back(attempt.curve) and 0 < least_error(attempt.curve) < before / 2:
-            before = least_error(attempt.curve)
+        while attempt.is_held_back and 0 < attempt.least_error < before / 2:
+            before = attempt.least_error
             sparing = SparingLimits(min_samples_leaf=fewest, slight=SLIGHT * before * leaf_weight)
             yield (attempt := Attempt(validation, data, settings, sparing, self.watcher))
 
@@ -171,6 +171,16 @@ class Attempt:
     def curve(self) -> Curve:
         """The held-out error at every penalty."""
         return Curve(self.validation, self.folds, self.settings.leaf.loss)
+
+    @cached_property
+    def least_error(self) -> float:
+        """The held-out error of the best size."""
+        return min(smoothed(self.curve, penalty) for penalty in self.curve.penalties)
+
+    @property
+    def is_held_back(self) -> bool:
+        """Whether the folds' trees are as good unpruned, to within a standard error."""
+        return self.curve.error(0.0) <= self.least_error + self.curve.standard_error(0.0)
 
     def tree(self, penalty: float | None) -> Tree:
         """Return the finished tree on all the data, at a given penalty or unpruned."""

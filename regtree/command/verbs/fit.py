@@ -2,7 +2,6 @@
 
 from argparse import ArgumentParser, Namespace
 
-from ...api.evaluation import measured
 from ...api.parameters import training_data_for
 from ...api.rendering import extension_of
 from ..outputs import check_requests, output_options, write_and_print
@@ -39,6 +38,8 @@ def run(options: Namespace) -> None:
     has_report = "html" in map(extension_of, options.output)
     with Progress() as progress:
         if has_report and not pruning and not unseen and len(table.y) > 1:
+            from ...api.evaluation import measured
+
             # Whoever gets a report must know what to expect, even of a tree with limits.
             data = training_data_for(tree.get_params(), table.X, table.y, **table.roles)
             tree = measured(tree.get_params(), data, progress)

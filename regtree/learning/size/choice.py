@@ -46,16 +46,6 @@ def smoothed(curve: Curve, penalty: float) -> float:
     return sum(curve.error(penalty * times) for times in NEIGHBOURS) / len(NEIGHBOURS)
 
 
-def least_error(curve: Curve) -> float:
-    """Return the held-out error of the best size."""
-    return min(smoothed(curve, penalty) for penalty in curve.penalties)
-
-
-def is_held_back(curve: Curve) -> bool:
-    """Tell whether the folds' trees are as good unpruned, to within a standard error."""
-    return curve.error(0.0) <= least_error(curve) + curve.standard_error(0.0)
-
-
 def sizes(path: Sequence[Subtree], curve: Curve, pruning: str | None) -> list[Size]:
     """Return each subtree with the error of the folds' trees, in the middle of its penalties."""
     return [

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from heapq import heappop, heappush
 from math import inf
 from typing import NamedTuple
 
 from ...arithmetic.stats import ROUNDING, picker
 from ...inputs.dataset import Dataset, Rows
-from ...model.nodes import Fit, Leaf, Node, fold, walk
-from ...model.paths import Place, Traffic
-from ..cart.pruning import with_penalty
+from ...model.nodes import Fit, Node, fold, walk
+from ...model.paths import Place, Traffic, trimmed
 
 Link = tuple[float, float, int]
 """Splits that collapse together: (-gain / extra leaves, their gain, their extra leaves)."""
@@ -102,13 +102,19 @@ class Grown:
 
     root: Node
 
+    @cached_property
+    def collapse(self) -> list[float]:
+        """The `collapse_penalties` of its nodes."""
+        return collapse_penalties(self.root)
+
     def path(self) -> list[Subtree]:
         """Return each of those, smallest first."""
         return pruning_path(self.root)
 
     def pruned(self, penalty: float) -> Node:
         """Return the one that this penalty gives."""
-        return Leaf(self.root.fit) if penalty == inf else with_penalty(self.root, penalty).node
+        least = penalty * (1 + ROUNDING)
+        return trimmed(self.root, lambda place: self.collapse[place.number] > least)
 
     def uses(self, data: Dataset, rows: Rows) -> Iterator[Use]:
         """Yield what predicts these rows at each penalty.
@@ -116,14 +122,13 @@ class Grown:
         A node does from when its parent is a branch, until it is one itself. Most never do, since
         they become branches along with their parents.
         """
-        collapse = collapse_penalties(self.root)
         traffic = Traffic(self.root, picker(rows)(data.rows))
         waiting = [(Place(self.root), inf)]
         while waiting:
             place, highest = waiting.pop()
             if reaching := traffic.through(place):
                 fit, children = place.node.fit, place.children
-                lowest = collapse[place.number] if children else -inf
+                lowest = self.collapse[place.number] if children else -inf
                 if lowest < highest:
                     yield Use(fit, picker(reaching)(rows), highest, lowest)
                 if children and (stopping := traffic.ending_at(place)):  # at a multiway branch
