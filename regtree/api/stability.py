@@ -13,7 +13,7 @@ from math import nan, sqrt
 from random import Random
 from typing import TYPE_CHECKING, NamedTuple
 
-from ..arithmetic.stats import Floats, mean, picker, squared_error
+from ..arithmetic.stats import Floats, magnitude, mean, picker, squared_error
 from ..errors import RegtreeError
 from ..inputs.arguments import whole
 from ..inputs.dataset import Dataset, Rows
@@ -168,7 +168,7 @@ def refit(
             if tries == MOST_TRIES:
                 raise
     others = sorted(set(data.positions) - set(rows))
-    predicted = tamed(tree.predictions(picker(others)(data.rows)), data.targets)
+    predicted = tamed(tree.predictions(picker(others)(data.rows)), magnitude(data.targets))
     return tree, dict(zip(others, predicted))
 
 

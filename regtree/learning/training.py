@@ -8,9 +8,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property, partial
 from math import inf
+from operator import sub
 from typing import NamedTuple
 
-from ..arithmetic.stats import mean, picker
+from ..arithmetic.stats import magnitude, mean, picker
 from ..inputs.dataset import Dataset
 from ..model.held_out import Scores, scores
 from ..model.nodes import Node
@@ -22,7 +23,7 @@ from .settings import Settings
 from .size.choice import FLOOR, SLIGHT, SparingLimits, chosen_step, sizes, smoothed
 from .size.curve import Curve, middles
 from .size.path import Grown
-from .validation.drift import as_of_late
+from .validation.drift import PATTERN, as_of_late, persistence
 from .validation.errors import held_out_errors, tamed
 from .validation.folds import FOLDS, Validation
 from .workers import processes, side_by_side
@@ -79,7 +80,7 @@ class Trainer:
         """Return the tree that the settings ask for, with its predictions for held-out rows."""
         if settings.cross_validates:
             attempt = min(self.attempts(settings), key=lambda each: each.least_error)
-            return attempt.sized()
+            return attempt.sized
         return self.limited(settings).pruned(settings.ccp_alpha or None)
 
     def tree(self, settings: Settings) -> Tree:
@@ -120,7 +121,11 @@ class Trainer:
         distinct = rows if data.groups else len(validation.bunches)  # a row's copies count as one
         floor = round(round(distinct**FLOOR) * rows / distinct)
         if floor <= fewest or not settings.lowers_its_floor:
-            yield Attempt(validation, data, settings, limits, self.watcher)
+            yield (attempt := Attempt(validation, data, settings, limits, self.watcher))
+            plain = Limits(min_samples_leaf=fewest)
+            if settings.pruning == "auto" and settings.leaf.least_evidence(data):
+                if attempt.sized.leaves_a_pattern():
+                    yield Attempt(validation, data, settings, plain, self.watcher)
             return
         floored = replace(limits, min_samples_leaf=floor)
         yield (attempt := Attempt(validation, data, settings, floored, self.watcher))
@@ -187,8 +192,9 @@ class Attempt:
         root = self.whole.root if penalty is None else self.whole.pruned(penalty)
         return self.settings.finished(root, self.data)
 
+    @cached_property
     def sized(self) -> "Validated":
-        """Return the tree at the size that the folds advise."""
+        """The tree at the size that the folds advise."""
         settings, curve = self.settings, self.curve
         table = sizes(self.whole.path(), curve, settings.pruning)
         step = chosen_step(table, settings.pruning, settings.leaf.has_equations)
@@ -249,13 +255,18 @@ class Validated:
         for fold, part, root in zip(validation.folds, attempt.parts, fold_roots):
             rows = picker(fold.held_out)(validation.data.rows)
             predicted += finished(root, part).predictions(rows)
-        self.predicted = tamed(predicted, self.unseen.targets)
+        self.predicted = tamed(predicted, magnitude(self.unseen.targets))
         if self.unseen.times:
             self.unseen = as_of_late(self.unseen, self.predicted, validation.folds, self.tree.loss)
 
     def scores(self) -> Scores:
         """Return the errors of those predictions."""
         return scores(self.tree.loss, self.unseen.targets, self.predicted, self.unseen.weights)
+
+    def leaves_a_pattern(self) -> bool:
+        """Tell whether neighbours along some feature are missed alike, as on a wave."""
+        misses = list(map(sub, self.unseen.targets, self.predicted))
+        return any(persistence(misses, column) > PATTERN for column in self.unseen.sortable)
 
     def training(self) -> Training:
         """Return the tree with the held-out error and the intervals of each node."""

@@ -7,7 +7,6 @@ and the next stretch may miss by more, or on the other side.
 from collections.abc import Sequence
 from dataclasses import replace
 from math import ceil
-from operator import sub
 from random import Random
 
 from ...arithmetic.stats import Floats, dot, mean, picker, weighted
@@ -18,6 +17,9 @@ from .folds import Fold
 
 FADING = 1 / 3
 """Where errors have been growing, a stretch counts for this much of the one after it."""
+
+PATTERN = 1 / 4
+"""Misses that persist by so much are no noise. Following them would cut the RMSE by an eighth."""
 
 
 def as_of_late(unseen: Dataset, predicted: Floats, folds: Sequence[Fold], loss: Loss) -> Dataset:
@@ -33,13 +35,18 @@ def as_of_late(unseen: Dataset, predicted: Floats, folds: Sequence[Fold], loss: 
     return replace(unseen, weights=weights) if is_worse else unseen
 
 
-def independent_misses(unseen: Dataset, predicted: Floats, times: Floats) -> int:
-    """Return what the rows are worth: n (1 - r) / (1 + r), if a miss repeats the last one by r."""
-    residuals = list(map(sub, unseen.targets, predicted))
-    rows = Random(0).sample(unseen.positions, len(times))  # or a moment's rows would go by target
-    in_turn = picker(sorted(rows, key=times.__getitem__))(residuals)
-    repeat = max(dot(in_turn, in_turn[1:]), 0.0) / (dot(in_turn, in_turn) or 1.0)
-    return ceil(len(residuals) * (1 - repeat) / (1 + repeat))
+def persistence(misses: Floats, column: Floats) -> float:
+    """Return the correlation of each miss with the next, in the order of a column."""
+    rows = list(range(len(misses)))
+    Random(0).shuffle(rows)  # or rows with one value would go by their targets
+    in_turn = picker(sorted(rows, key=column.__getitem__))(misses)
+    return dot(in_turn, in_turn[1:]) / (dot(in_turn, in_turn) or 1.0)
+
+
+def independent_misses(misses: Floats, times: Floats) -> int:
+    """Return how many independent rows would tell as much: n (1 - r) / (1 + r), by persistence."""
+    r = max(persistence(misses, times), 0.0)
+    return ceil(len(misses) * (1 - r) / (1 + r))
 
 
 def either_way(margins: Margins, loss: Loss) -> Margins:

@@ -42,9 +42,9 @@ def steady_weights(data: Dataset) -> list[float]:
     return steady(data.weights) if data.weights else [1.0] * len(data.targets)
 
 
-def tamed(predicted: Floats, targets: Floats) -> list[float]:
-    """Return the predictions, none of them past the `WILDEST`."""
-    wildest = WILDEST * magnitude(targets)
+def tamed(predicted: Floats, size: float) -> list[float]:
+    """Return the predictions, none of them past the `WILDEST` for targets of this size."""
+    wildest = WILDEST * size
     return [value if abs(value) < wildest else wildest for value in predicted]
 
 
@@ -61,9 +61,10 @@ def held_out_errors(
     `guessed` has what one value for all rows would have predicted.
     """
     loss, weights = tree.loss, steady_weights(data)
-    predicted, worth = tamed(predicted, data.targets), independent
+    predicted, worth = tamed(predicted, magnitude(data.targets)), independent
     if data.times:
-        worth = min(independent, independent_misses(data, predicted, data.times))
+        residuals = list(map(sub, data.targets, predicted))
+        worth = min(independent, independent_misses(residuals, data.times))
     misses = Misses(tree, data, predicted, worth)
     errors = misses.means(lambda sample, values: loss.errors(sample.targets, values), weights)
     exposed, dispersion = None, 0.0
@@ -101,7 +102,8 @@ def dispersion_of(rates: Floats, predicted: Floats, exposures: Floats) -> float:
 class Misses:
     """How the held-out predictions miss, node by node. The rows make `independent` bunches.
 
-    Those predictions are the leaves'. A branch has one of its own, which is measured on its rows.
+    Those predictions come from the leaves of other trees. A branch's `own` is measured on its rows
+    instead. So is a leaf's if it does worse than they did, since it will do no better on new rows.
     """
 
     def __init__(self, tree: Tree, data: Dataset, predicted: Floats, independent: int) -> None:
@@ -112,17 +114,20 @@ class Misses:
         self.places = list(walk(Place(tree.root)))
         traffic = Traffic(tree.root, data.rows)
         self.rows = [traffic.through(place) for place in self.places]
-        self.branches: dict[int, tuple[Sample, Floats]] = {}
+        size = magnitude(data.targets)
+        self.own: dict[int, tuple[Sample, Floats]] = {}
         for place, rows in zip(self.places, self.rows):
-            if rows and place.node.children:
+            if rows:
                 sample = Sample(data, rows)
-                own = sample.predicted(place.node.fit.prediction)
-                self.branches[place.number] = sample, tamed(own, data.targets)
+                own = tamed(sample.predicted(place.node.fit.prediction), size)
+                held_out_error = self.loss.total(sample.targets, picker(rows)(predicted))
+                if place.node.children or self.loss.total(sample.targets, own) > held_out_error:
+                    self.own[place.number] = sample, own
 
     def means(self, measure: Measure, weights: Floats) -> list[float]:
         """Return, by node number, the mean of a measure over its rows.
 
-        A leaf's is pulled towards that of all the leaves under its parent. A branch may have seen
+        A leaf's is pulled towards that of all the leaves under its parent. A node may have seen
         its rows, which flatters a small one, so its own is pulled up to that of the leaves below.
         """
         borrowed = BORROWED_ROWS * sum(weights) / self.independent
@@ -137,7 +142,7 @@ class Misses:
             for child in parent.children:
                 values = picker(self.rows[child.number])(of_leaves)
                 means[child.number] = pulled(values, child.number, means[parent.number])
-        for node, (sample, predicted) in self.branches.items():
+        for node, (sample, predicted) in self.own.items():
             values = measure(sample, predicted)
             own = mean(values, picker(sample.rows)(weights))
             means[node] = max(own, pulled(values, node, means[node]))
@@ -158,7 +163,7 @@ class Misses:
         for node, rows in enumerate(self.rows):
             its_weights = picker(rows)(weights)
             if scales[node] and sum(its_weights) > BORROWED_ROWS * one:
-                values = measure(*self.branches[node]) if node in self.branches else residuals[node]
+                values = measure(*self.own[node]) if node in self.own else residuals[node]
                 mixed = [value / scales[node] for value in values] + list(lent)
                 lent_weights = [BORROWED_ROWS * one / len(lent)] * len(lent)
                 own[node] = quantiles(mixed, [*its_weights, *lent_weights], one, OWN_STEPS)
@@ -170,9 +175,9 @@ def quantiles(values: Floats, weights: Floats, one: float, steps: int) -> tuple[
     """Return, for evenly spaced chances from 0 to 1, the value that a new one is below so often.
 
     The n values and a new one are equally likely to stand in any order. So the new one is below the
-    k-th least with the chance k / (n + 1). But these rows also chose the tree's size, which flatters
-    a few of them, so one more is imagined beyond each end: (k + 1) / (n + 3). Between two values, the
-    answer is on a straight line. `one` is what a row weighs, with the rest of its group.
+    k-th least with the chance k / (n + 1). But these rows also chose the tree's size, which
+    flatters them, so one more is imagined beyond each end: (k + 1) / (n + 3). Between two values,
+    the answer is on a straight line. `one` is what a row weighs, with the rest of its group.
 
     >>> quantiles([30, 10, 20], [1, 1, 1], one=1, steps=6)
     (10.0, 10.0, 10.0, 20.0, 30.0, 30.0, 30.0)
