@@ -84,8 +84,7 @@ class Report:
                 "levels": list(zip(self.boxes.tree.features[place].levels, feature.levels)),
                 "unit": feature.reading.unit,
                 "spelling": feature.reading.spelling,
-                "hasDecimalComma": feature.reading.spelling.endswith(",5")
-                or feature.reading.decimal == ",",
+                "decimal": feature.reading.decimal,
                 "isWhole": feature.is_whole,
                 "example": str(self.examples[place]),
                 "highlighted": row and str(row[place]),
@@ -98,6 +97,7 @@ class Report:
             "nodes": self.nodes,
             "opened": sorted(self.diagram.opened),
             "features": features,
+            "width": len(tree.features),
             "programs": list(self.programs),
             "legend": [*self.diagram.legend(), self.options.palette.stops],
             "weightName": self.diagram.weight_name,

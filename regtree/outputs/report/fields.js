@@ -11,12 +11,18 @@ const SECONDS = "h:mm:ss";
 const EXAMPLE_DIGITS = 6;
 const NUMERAL = /^([-+]?(?:\d+\.?\d*|\.\d+))(?:e([-+]?\d+))?$/i;
 
+/** @param {Feature} feature */
+function hasDecimalComma({ spelling, decimal }) {
+  return spelling.endsWith(",5") || decimal === ",";
+}
+
 /**
  * Write a value that the tree holds as it would be typed.
  * @param {Feature} feature
  * @param {number} value
  */
-function written({ kind, levels, unit, hasDecimalComma }, value) {
+function written(feature, value) {
+  const { kind, levels, unit } = feature;
   if (Number.isNaN(value)) return "";
   if (kind === "category") return levels[value]?.[1] ?? OTHER_LEVEL;
   if (kind === "date") {
@@ -24,7 +30,7 @@ function written({ kind, levels, unit, hasDecimalComma }, value) {
   }
   const [digits, power] = value.toExponential().split("e"); // times 100 would add rounding errors
   const text = unit === "%" ? `${Number(`${digits}e${Number(power) + 2}`)}%` : String(value);
-  return hasDecimalComma ? text.replace(".", ",") : text;
+  return hasDecimalComma(feature) ? text.replace(".", ",") : text;
 }
 
 /**
@@ -32,12 +38,13 @@ function written({ kind, levels, unit, hasDecimalComma }, value) {
  * @param {Feature} feature
  * @param {string} text
  */
-function numberTyped({ unit, spelling, hasDecimalComma }, text) {
+function numberTyped(feature, text) {
+  const { unit, spelling } = feature;
   // Where the file had 50%, a bare 0.5 might mean either a half or half a percent.
   if (unit === "%" && !text.endsWith("%")) return NaN;
   const units = unit ? [`${unit}s`, unit] : [];
   let numeral = units.reduce((rest, each) => rest.replace(each, ""), text.replace("−", "-")).trim();
-  if (hasDecimalComma) {
+  if (hasDecimalComma(feature)) {
     if (/^[-+]?[1-9]\d{0,2}\.\d{3}$/.test(numeral)) return NaN; // 1.500 might be 1500, or 1,5
     if (/^[-+]?[1-9]\d{0,2}(\.\d{3})+(,|$)/.test(numeral)) numeral = numeral.replaceAll(".", "");
     numeral = numeral.replace(",", ".");

@@ -60,8 +60,7 @@ function predicted(contents, equations, node, row) {
  */
 function showAnswer(contents, programs) {
   /** @type {Cell[]} */
-  const row = []; // an export asks only for the features that the tree reads
-  for (const { place } of contents.features) row[place] = null;
+  const row = Array(contents.width).fill(null);
   for (const { place } of contents.features) {
     fields[place].cell((cell) => {
       row[place] = cell; // the cells before it have passed, so any fault is this one's

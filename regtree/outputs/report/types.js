@@ -33,7 +33,7 @@
  * @property {string[][]} levels Each in short, and whole.
  * @property {string} unit What stood beside each number in the training file.
  * @property {string} spelling How that file wrote numbers, such as "1,234.5".
- * @property {boolean} hasDecimalComma
+ * @property {string} decimal The decimal mark, if the user named one.
  * @property {boolean} isWhole Whether all its training numbers were.
  * @property {string} example A value as the tree holds it: a date is seconds, and a level its code.
  * @property {string | null} highlighted Likewise. Both are text, since JSON has no NaN or infinity.
@@ -45,6 +45,7 @@
  * @property {TreeNode[]} nodes By number: parents first, and left to right.
  * @property {number[]} opened The branches that are open at first.
  * @property {Feature[]} features
+ * @property {number} width How many values a row has.
  * @property {string[]} programs The names of the exports.
  * @property {[string, string, string, string[]]} legend A title, two ends, and colours between.
  * @property {string} weightName
