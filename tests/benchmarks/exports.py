@@ -1,12 +1,12 @@
 """Time exported code beside the bare tests that one would write by hand.
 
-python -m tests.benchmarks.exports [--rows 500000] [--engines micropython sqlite duckdb postgresql]
+python -m tests.benchmarks.exports [--rows 200000] [--engines micropython sqlite duckdb postgresql]
 """
 
 import argparse
-import random
 import tempfile
 from contextlib import closing
+from datetime import date, timedelta
 from math import isclose
 from pathlib import Path
 from time import perf_counter, process_time
@@ -14,6 +14,8 @@ from time import perf_counter, process_time
 from regtree import RegressionTree, read_table
 from regtree.model.splits import Cut
 from regtree.outputs.code.dialects import enclosed
+from regtree.outputs.text.notation import date_text
+from tests.benchmarks.measuring import table
 from tests.outputs.databases import connect
 from tests.support import PENGUINS, program, run
 
@@ -40,35 +42,39 @@ print("%.2f, and %d bytes of heap" % (min(t[0] for t in times) / min(t[1] for t 
 
 
 def penguins(*features, depth):
-    table = read_table(PENGUINS, "body_mass_g", features=features)
-    complete = [i for i, row in enumerate(table.X) if all(x and x == x for x in row.values())]
-    rows, y = [table.X[i] for i in complete], [table.y[i] for i in complete]
+    birds = read_table(PENGUINS, "body_mass_g", features=features)
+    complete = [i for i, row in enumerate(birds.X) if all(x and x == x for x in row.values())]
+    rows, y = [birds.X[i] for i in complete], [birds.y[i] for i in complete]
     return RegressionTree(max_depth=depth).fit(rows, y), rows
 
 
-def friedman(depth):
-    rng = random.Random(0)
-    rows = [{name: rng.random() for name in "abcde"} for _ in range(1000)]
-    y = [
-        10 * a * b + 20 * (c - 0.5) ** 2 + 10 * d + 5 * e
-        for a, b, c, d, e in map(dict.values, rows)
-    ]
+def friedman(width, depth):
+    X, y, _ = table(1000, width=width)
+    rows = [{f"x{place}": value for place, value in enumerate(row)} for row in X]
     return RegressionTree(max_depth=depth).fit(rows, y), rows
+
+
+def seasons():
+    rows = [{"day": date(2020, 1, 1) + timedelta(days)} for days in range(1000)]
+    return RegressionTree(max_depth=4).fit(rows, [row["day"].month for row in rows]), rows
 
 
 def trees():
     yield "penguins, a number and a label", *penguins("flipper_length_mm", "sex", depth=2)
     yield "penguins, three labels", *penguins("species", "island", "sex", depth=3)
     yield "penguins, two numbers", *penguins("flipper_length_mm", "bill_depth_mm", depth=2)
-    yield "five numbers, depth 4", *friedman(4)
-    yield "five numbers, depth 8", *friedman(8)
+    yield "five numbers, depth 4", *friedman(5, depth=4)
+    yield "ten numbers, depth 8", *friedman(10, depth=8)
+    yield "a date, depth 4", *seasons()
 
 
 def bare_sql(node, features):
     if not node.split:
         return f"{node.fit.value!r}"
     feature = features[node.split.feature]
-    if isinstance(node.split, Cut):
+    if feature.kind == "date":
+        test = f"< '{date_text(node.split.threshold)}'"
+    elif isinstance(node.split, Cut):
         test = f"< {node.split.threshold!r}"
     else:
         levels = [enclosed(feature.levels[int(code)]) for code in node.split.groups[0]]
@@ -99,13 +105,19 @@ def on_micropython(tree, rows):
             )
 
 
+def literal(cell):
+    return repr(cell) if isinstance(cell, float) else enclosed(str(cell))
+
+
 def in_database(dialect, tree, rows, count):
-    types = {str: "TEXT", float: "DOUBLE PRECISION", int: "DOUBLE PRECISION"}
+    types = {str: "TEXT", float: "DOUBLE PRECISION", date: "DATE"}
     columns = ", ".join(f"{name} {types[type(cell)]}" for name, cell in rows[0].items())
-    values = ", ".join(str(tuple(row.values())) for row in rows)
+    values = ", ".join(f"({', '.join(map(literal, row.values()))})" for row in rows)
     copies = " UNION ALL ".join(["SELECT 1"] * round((count / len(rows)) ** 0.5))
     clock = perf_counter if dialect == "postgresql" else process_time  # a server has its own
     with closing(connect(dialect)) as connection:
+        if dialect == "postgresql":  # or it times the compiling of a large tree
+            connection.execute("SET jit = off")
         connection.execute(f"CREATE TEMPORARY TABLE few ({columns})")
         connection.execute(f"INSERT INTO few VALUES {values}")
         connection.execute(
@@ -126,7 +138,7 @@ def in_database(dialect, tree, rows, count):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rows", type=int, default=500_000)
+    parser.add_argument("--rows", type=int, default=200_000)
     parser.add_argument(
         "--engines", nargs="+", default=["micropython", "sqlite", "duckdb", "postgresql"]
     )

@@ -46,7 +46,7 @@ CASES = {
     "yes and no": (["unknown", "yes", "no"], [(True, 1), (False, 2), (1, 1), ("YES", 1)]),
     "codes": ([4, 6, 8], [(6, 1), (8.0, 2), (7, 0), (None, 9), (NAN, 9), ("6", 1), ("rotary", 0)]),
     "codes with a fraction": ([1.6, 2.2], [(2.2, 1), (float(np.float32(2.2)), 1), (2.2001, 0)]),
-    "days as labels": (["never", "2020-01-03"], [(FRIDAY, 1), (MIDNIGHT, 1), (THURSDAY, 0)]),
+    "days as labels": (["never", "2020-01-03"], [(FRIDAY, 1), (str(MIDNIGHT), 1), (THURSDAY, 0)]),
     "binary codes": ([0, 1], [(True, 1), (False, 0), (1, 1), (None, 9)]),
     "dates": (
         [THURSDAY, FRIDAY],
@@ -361,6 +361,7 @@ def test_javascript_refuses_a_row_of_the_wrong_shape(tmp_path):
         ([1, 2], [Decimal(2), np.float32(2), np.int64(1), np.True_]),
         ([0.69999999, 0.7], [np.float32(0.7)]),
         (["1", "nan"], [1, 1.0, np.float32(1), "1.0", np.str_("nan")]),
+        (["1", "2020-01-03"], [MIDNIGHT, pd.Timestamp(MIDNIGHT)]),
         ([THURSDAY, FRIDAY], [pd.Timestamp("2020-01-03", tz="Asia/Tokyo")]),
         ([THURSDAY, FRIDAY], [np.datetime64("2020-01-03T00:00:00.000000001")]),
     ],
