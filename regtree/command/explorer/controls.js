@@ -12,6 +12,8 @@ import { byId, element, fill } from "../../outputs/report/dom.js";
 /** @param {number} count */
 const upTo = (count) => [...Array(count).keys()];
 
+const PRUNINGS = { auto: "auto", cv: "cross-validation", "1se": "one standard error", "": "none" };
+
 /** Where a slider of rows or of leaves stops. One more matters most where there are few. */
 const COUNTS = [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 12, 15, 20, 25, 30, 40, 50, 75, 100, 150, 200];
 
@@ -23,12 +25,11 @@ const GAIN_SHARES = upTo(31).map((step) => 10 ** (step / 5 - 6));
  * @returns {Record<string, Description>}
  */
 function descriptions(leaves) {
-  const prunings = { auto: "auto", cv: "cross-validation", "1se": "one standard error", "": "none" };
   return {
     leaf: { label: "Kind of leaf", choices: leaves.map((name) => [name, name]) },
     quantile: { stops: upTo(19).map((step) => (step + 1) / 20), onlyFor: "quantile" },
     max_error: { onlyFor: "spline" },
-    pruning: { label: "Pruning", choices: Object.entries(prunings) },
+    pruning: { label: "Pruning", choices: Object.entries(PRUNINGS) },
     max_depth: { stops: [...upTo(16), ""] },
     max_leaf_nodes: { stops: [...COUNTS, ""] },
     min_samples_leaf: { label: "min_samples_leaf (tolN)", stops: ["", ...COUNTS] },

@@ -215,7 +215,9 @@ export class Diagram {
     const leaves = [...shown.keys()].filter((number) => !this.children[number].length).length;
     const [hidden, all] = [this.leafCounts[0] - leaves, this.leafCounts[0]].map(grouped);
     let note = hidden === "0" ? "" : `${hidden} of ${all} leaves are inside the dashed boxes.`;
-    if (canvas.querySelector(".small")) note ||= `${all} leaves. Click a small box to read it, or Open all.`;
+    if (canvas.querySelector(".small")) {
+      note ||= `${all} leaves. Click a small box to read it, or Open all.`;
+    }
     byId("boxes-count").textContent = note;
     return { width, height };
   }

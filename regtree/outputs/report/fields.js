@@ -43,7 +43,8 @@ function numberTyped(feature, text) {
   // Where the file had 50%, a bare 0.5 might mean either a half or half a percent.
   if (unit === "%" && !text.endsWith("%")) return NaN;
   const units = unit ? [`${unit}s`, unit] : [];
-  let numeral = units.reduce((rest, each) => rest.replace(each, ""), text.replace("−", "-")).trim();
+  let numeral = text.replace("−", "-");
+  for (const each of units) numeral = numeral.replace(each, "").trim();
   if (hasDecimalComma(feature)) {
     if (/^[-+]?[1-9]\d{0,2}\.\d{3}$/.test(numeral)) return NaN; // 1.500 might be 1500, or 1,5
     if (/^[-+]?[1-9]\d{0,2}(\.\d{3})+(,|$)/.test(numeral)) numeral = numeral.replaceAll(".", "");
