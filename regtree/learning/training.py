@@ -8,9 +8,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property, partial
 from math import inf
+from operator import sub
 from typing import NamedTuple
 
-from ..arithmetic.stats import picker
+from ..arithmetic.stats import magnitude, mean, picker
 from ..inputs.dataset import Dataset
 from ..model.held_out import Scores, scores
 from ..model.nodes import Node
@@ -19,10 +20,10 @@ from ..model.tree import Size, Tree
 from .cart.growth import Limits, Watcher
 from .cart.pruning import with_penalty
 from .settings import Settings
-from .size.choice import FLOOR, SLIGHT, SparingLimits, chosen_step, is_held_back, least_error, sizes
+from .size.choice import FLOOR, SLIGHT, SparingLimits, chosen_step, sizes, smoothed
 from .size.curve import Curve, middles
 from .size.path import Grown
-from .validation.drift import as_of_late
+from .validation.drift import PATTERN, as_of_late, persistence
 from .validation.errors import held_out_errors, tamed
 from .validation.folds import FOLDS, Validation
 from .workers import processes, side_by_side
@@ -78,8 +79,8 @@ class Trainer:
     def validated(self, settings: Settings) -> "Validated":
         """Return the tree that the settings ask for, with its predictions for held-out rows."""
         if settings.cross_validates:
-            attempt = min(self.attempts(settings), key=lambda each: least_error(each.curve))
-            return attempt.sized()
+            attempt = min(self.attempts(settings), key=lambda each: each.least_error)
+            return attempt.sized
         return self.limited(settings).pruned(settings.ccp_alpha or None)
 
     def tree(self, settings: Settings) -> Tree:
@@ -120,14 +121,18 @@ class Trainer:
         distinct = rows if data.groups else len(validation.bunches)  # a row's copies count as one
         floor = round(round(distinct**FLOOR) * rows / distinct)
         if floor <= fewest or not settings.lowers_its_floor:
-            yield Attempt(validation, data, settings, limits, self.watcher)
+            yield (attempt := Attempt(validation, data, settings, limits, self.watcher))
+            plain = Limits(min_samples_leaf=fewest)
+            if settings.pruning == "auto" and settings.leaf.least_evidence(data):
+                if attempt.sized.leaves_a_pattern():
+                    yield Attempt(validation, data, settings, plain, self.watcher)
             return
         floored = replace(limits, min_samples_leaf=floor)
         yield (attempt := Attempt(validation, data, settings, floored, self.watcher))
-        weight_of_one, slight = sum(data.weights or [rows]) / distinct, inf
-        while is_held_back(attempt.curve) and 0 < least_error(attempt.curve) < slight:
-            slight = SLIGHT * least_error(attempt.curve)
-            sparing = SparingLimits(min_samples_leaf=fewest, slight=slight * weight_of_one)
+        leaf_weight, before = floor * mean(data.weights or [1.0]), inf
+        while attempt.is_held_back and 0 < attempt.least_error < before / 2:
+            before = attempt.least_error
+            sparing = SparingLimits(min_samples_leaf=fewest, slight=SLIGHT * before * leaf_weight)
             yield (attempt := Attempt(validation, data, settings, sparing, self.watcher))
 
 
@@ -172,13 +177,24 @@ class Attempt:
         """The held-out error at every penalty."""
         return Curve(self.validation, self.folds, self.settings.leaf.loss)
 
+    @cached_property
+    def least_error(self) -> float:
+        """The held-out error of the best size."""
+        return min(smoothed(self.curve, penalty) for penalty in self.curve.penalties)
+
+    @property
+    def is_held_back(self) -> bool:
+        """Whether the folds' trees are as good unpruned, to within a standard error."""
+        return self.curve.error(0.0) <= self.least_error + self.curve.standard_error(0.0)
+
     def tree(self, penalty: float | None) -> Tree:
         """Return the finished tree on all the data, at a given penalty or unpruned."""
         root = self.whole.root if penalty is None else self.whole.pruned(penalty)
         return self.settings.finished(root, self.data)
 
+    @cached_property
     def sized(self) -> "Validated":
-        """Return the tree at the size that the folds advise."""
+        """The tree at the size that the folds advise."""
         settings, curve = self.settings, self.curve
         table = sizes(self.whole.path(), curve, settings.pruning)
         step = chosen_step(table, settings.pruning, settings.leaf.has_equations)
@@ -239,13 +255,18 @@ class Validated:
         for fold, part, root in zip(validation.folds, attempt.parts, fold_roots):
             rows = picker(fold.held_out)(validation.data.rows)
             predicted += finished(root, part).predictions(rows)
-        self.predicted = tamed(predicted, self.unseen.targets)
+        self.predicted = tamed(predicted, magnitude(self.unseen.targets))
         if self.unseen.times:
             self.unseen = as_of_late(self.unseen, self.predicted, validation.folds, self.tree.loss)
 
     def scores(self) -> Scores:
         """Return the errors of those predictions."""
         return scores(self.tree.loss, self.unseen.targets, self.predicted, self.unseen.weights)
+
+    def leaves_a_pattern(self) -> bool:
+        """Tell whether neighbours along some feature are missed alike, as on a wave."""
+        misses = list(map(sub, self.unseen.targets, self.predicted))
+        return any(persistence(misses, column) > PATTERN for column in self.unseen.sortable)
 
     def training(self) -> Training:
         """Return the tree with the held-out error and the intervals of each node."""
