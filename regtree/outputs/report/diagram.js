@@ -82,6 +82,7 @@ export class Diagram {
     if (!this.boxes.has(number)) {
       for (const above of path.slice(0, -1)) this.opened.add(above);
       this.draw();
+      this.pane.scrollTop = this.box(number).offsetTop - this.pane.clientHeight / 2;
     }
     this.selected = number;
     const onPath = new Set(path);
