@@ -13,7 +13,7 @@ from time import perf_counter, process_time
 
 from regtree import RegressionTree, read_table
 from regtree.model.splits import Cut
-from regtree.outputs.code.dialects import enclosed
+from regtree.outputs.code.dialects import DIALECTS, enclosed
 from regtree.outputs.text.notation import date_text
 from tests.benchmarks.measuring import table
 from tests.outputs.databases import connect
@@ -68,9 +68,9 @@ def trees():
     yield "a date, depth 4", *seasons()
 
 
-def bare_sql(node, features):
+def bare_sql(node, features, number):
     if not node.split:
-        return f"{node.fit.value!r}"
+        return number(node.fit.value)
     feature = features[node.split.feature]
     if feature.kind == "date":
         test = f"< '{date_text(node.split.threshold)}'"
@@ -79,7 +79,7 @@ def bare_sql(node, features):
     else:
         levels = [enclosed(feature.levels[int(code)]) for code in node.split.groups[0]]
         test = f"IN ({', '.join(levels)})"
-    left, right = (bare_sql(child, features) for child in node.children)
+    left, right = (bare_sql(child, features, number) for child in node.children)
     return f"CASE WHEN {feature.name} {test} THEN {left} ELSE {right} END"
 
 
@@ -94,8 +94,12 @@ def bare_python(node, cells, indent="    "):
 def on_micropython(tree, rows):
     names = tree.feature_names_in_
     lists = [list(row.values()) for row in rows]
-    for kind, keys, given in ("lists", range(len(names)), lists), ("dicts", names, rows):
-        bare = "def bare(row):\n" + bare_python(tree.root_, [f"row[{key!r}]" for key in keys])
+    for kind, given, start, cells in (
+        ("lists", lists, "", [f"row[{place}]" for place in range(len(names))]),
+        ("lists, against named cells", lists, f"    {', '.join(names)} = row\n", names),
+        ("dicts", rows, "", [f"row[{name!r}]" for name in names]),
+    ):
+        bare = f"def bare(row):\n{start}{bare_python(tree.root_, cells)}"
         with tempfile.TemporaryDirectory() as folder:
             Path(folder, "exported.py").write_text(tree.to_python())
             Path(folder, "timer.py").write_text(f"rows = {given[:300]}\n{bare}{MICROPYTHON_TIMER}")
@@ -129,7 +133,8 @@ def in_database(dialect, tree, rows, count):
             (total,) = connection.execute(f"SELECT SUM({expression}) FROM t").fetchone()
             return clock() - start, float(total)
 
-        expressions = tree.to_sql(dialect), bare_sql(tree.root_, tree.model_.features)
+        number = DIALECTS[dialect].number  # so that both give doubles
+        expressions = tree.to_sql(dialect), bare_sql(tree.root_, tree.model_.features, number)
         turns = [list(map(timed, expressions)) for _ in range(REPEATS)]
     (exported, total), (bare, expected) = map(min, zip(*turns))
     assert isclose(total, expected)
