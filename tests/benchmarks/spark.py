@@ -1,6 +1,6 @@
 """Time Spark as it scores rows with a tree's SQL, and with a Python UDF that calls `predict_one`.
 
-python -m tests.benchmarks.spark [--rows 10000000] [--cores 2]
+python -m tests.benchmarks.spark [--rows 3000000] [--cores 2]
 """
 
 import argparse
@@ -66,7 +66,7 @@ def compare(spark, table, small, tree):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rows", type=int, default=10_000_000)
+    parser.add_argument("--rows", type=int, default=3_000_000)
     parser.add_argument("--cores", type=int, default=2)
     options = parser.parse_args()
     os.environ["PYSPARK_PYTHON"] = sys.executable

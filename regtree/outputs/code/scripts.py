@@ -232,6 +232,7 @@ function spelled(levels, value) { // these levels match only as they are written
 """,
     "as_number": """\
 function as_number(value) {
+    if (Number.isFinite(value)) return value;
     if (!as_label(value)) return NaN;
     if (typeof value !== "string" && isFinite(Number(value))) return Number(value);
     throw new Error(`Expected a finite number, found ${JSON.stringify(String(value))}.`);
