@@ -195,6 +195,7 @@ DIALECTS = {
         },
         date="TIMESTAMP_NTZ '{}'",
         days_since=DAYS_BETWEEN,
+        shortcut="{2}",  # longer code costs it more than folding does
         not_in_names="${",  # the start of a variable, even between backticks
         text=spark_text,
     ),
