@@ -28,7 +28,7 @@ def test_ten_points_from_standard_input():
 def test_fit_export_predict_evaluate_and_explain_agree(command, tmp_path):
     kinds = ["json", "txt", "dot", "svg", "py", "js", "c", "sql"]
     rules, summary = command(FIT + "".join(f" -o a.{kind}" for kind in kinds))
-    for words in "Dropped 2 rows", "342 rows", "species (3 levels)", "held-out RMSE":
+    for words in "Dropped 2 rows", "342 rows", "species (3 levels)", "Held-out RMSE":
         assert words in summary
     command("export a.json" + "".join(f" -o b.{kind}" for kind in kinds))
     for kind in kinds:
@@ -266,7 +266,7 @@ def test_groups_are_held_out_together(command, file):
 
 def test_the_summary_names_its_error_a_limit_and_a_wild_row(command, file):
     limited = command(f"{FIT} --max-depth 10").err
-    assert "training RMSE" in limited and "Add --pruning cv" in limited
+    assert "Training RMSE" in limited and "Add --pruning cv" in limited
     assert "variance" not in limited
     file(PENGUINS.read_text().replace(",3750,", ",375000,", 1))
     assert "Line 2, where body_mass_g is 375000, holds 100%" in (
@@ -280,7 +280,7 @@ def test_predict_adds_intervals_and_nodes_and_evaluate_goes_by_leaf(command):
     assert "--pruning cv" in advice and "--calibrate-on" in advice
     table = read_table(PENGUINS, "body_mass_g")
     for options in "--pruning cv", f"--calibrate-on {PENGUINS}":
-        assert "held-out RMSE" in command(f"{FIT} --max-depth 1 {options} -o a.json").err
+        assert "Held-out RMSE" in command(f"{FIT} --max-depth 1 {options} -o a.json").err
         printed = command(f"predict a.json {PENGUINS} --interval 0.8 --node").out.splitlines()
         ((low, high),) = load("a.json").predict_interval(table.X[:1], 0.8)
         assert printed[:2] == ["prediction,low,high,node", f"3710.7305936073058,{low},{high},1"]
@@ -301,7 +301,7 @@ def test_counts_quantiles_and_constraints_from_the_command(command, file):
     rows = [(size, 1 + i % 2, i % 3 + 4 * (size != "S")) for i, size in enumerate("SML" * 20)]
     file("size,years,claims\n" + "".join(f"{size},{years},{n}\n" for size, years, n in rows))
     summary = command("fit table.csv --leaf poisson --exposure years -o rate.json").err
-    assert "held-out deviance" in summary and "Numbers" not in summary
+    assert "Held-out deviance" in summary and "Numbers" not in summary
     assert "Predicts: the count for one unit of years" in summary
     assert "deviance" in command("evaluate rate.json table.csv").out
     assert "events in exposure 90" in command("export rate.json --print tree").out
@@ -336,10 +336,10 @@ def test_a_report_has_the_cross_validated_error_of_a_tree_with_a_limit(command, 
     expected = cross_validate(tree, table.X, table.y, groups=table.groups)
     limited = f"{FIT} --groups island --max-depth 2"
     rules, summary = command(f"{limited} -o a.html -o a.json")
-    assert f"held-out RMSE {expected.rmse:.4f}" in summary
+    assert f"Held-out RMSE: {expected.rmse:,.0f}, against" in summary
     assert rules == command(limited).out
     assert load("a.json").held_out_.rmse == pytest.approx(expected.rmse)
     # The folds would not have been pruned on that file, and one row cannot be dealt into folds.
-    assert "training RMSE" in command(f"{limited} --prune-on {PENGUINS} -o a.html").err
+    assert "Training RMSE" in command(f"{limited} --prune-on {PENGUINS} -o a.html").err
     file("x,y\n1,2\n")
-    assert "training RMSE" in command("fit table.csv -o a.html").err
+    assert "Training RMSE" in command("fit table.csv -o a.html").err

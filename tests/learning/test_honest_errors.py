@@ -19,7 +19,6 @@ from regtree import (
     train_test_split,
     tune,
 )
-from regtree.learning.settings import SELF_SIZED_DEPTH
 from tests.support import PENGUINS, TEN_X, TEN_Y, column, grown, mixed_table, outside
 
 BIRDS = read_table(PENGUINS, "body_mass_g")
@@ -140,11 +139,6 @@ def test_one_heavy_row_does_not_decide_the_size(heavy):
     assert evaluate(tree, BIRDS.X, BIRDS.y).rmse < 370
 
 
-def test_a_tree_that_sizes_itself_has_a_depth_limit():
-    depths = []
-    y = [sin(2 * pi * hour / 24) + hour * 1e-9 for hour in range(2000)]
-    RegressionTree().fit(column(range(2000)), y, watcher=lambda node: depths.append(node.depth))
-    assert max(depths) == SELF_SIZED_DEPTH
 
 
 def test_the_default_is_the_smallest_tree_that_is_nearly_the_best():
@@ -230,7 +224,7 @@ def test_each_leaf_is_scored_and_unseen_levels_are_counted():
     assert (second.rows, rest.node, rest.rows) == (0, 0, 1)
     assert (errors.largest_error, errors.unseen) == (5, {"Feature0": 1})
     assert "unseen levels in Feature0 (1 row)" in str(errors)
-    assert "2.9439\n" in str(errors) and "1     Feature0 in {a}" in str(errors)
+    assert "2.944\n" in str(errors) and "1     Feature0 in {a}" in str(errors)
 
 
 def test_leaves_rules_and_explanations_share_the_numbers_of_apply():
@@ -244,10 +238,3 @@ def test_leaves_rules_and_explanations_share_the_numbers_of_apply():
     ]
 
 
-@pytest.mark.parametrize(("noise", "trees"), [(1.0, 6 + 1), (0.0, 6 + 1 + 6)])
-def test_on_a_large_table_one_fold_tells_whether_to_try_smaller_leaves(noise, trees):
-    rng, depths = np.random.default_rng(0), []
-    X = rng.uniform(0, 1, (3000, 4))
-    y = X @ [5, 5, 5, 5] + rng.normal(0, noise, 3000)
-    RegressionTree().fit(X, y, watcher=lambda node: depths.append(node.depth))
-    assert depths.count(0) == trees

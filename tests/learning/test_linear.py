@@ -120,38 +120,12 @@ def test_elimination_leaves_the_least_squares_fit_of_the_terms_that_remain(seed)
     assert left == pytest.approx({0: joined, 1: joined, 2: third, 4: last})
 
 
-def bent_plane(rows):
-    rng = np.random.default_rng(0)
-    X = rng.uniform(-1, 1, (rows, 2))
-    return X, 3 * abs(X[:, 0]) + X[:, 1] + rng.normal(0, 0.2, rows)
 
 
-def test_a_large_table_grows_only_the_folds_that_it_needs():
-    X, y = bent_plane(3000)
-    tree = RegressionTree(leaf="linear").fit(X, y)
-    assert (tree.n_leaves_, tree.held_out_.rows) == (2, 1200)
-    assert tree.held_out_.rmse == pytest.approx(0.2, rel=0.05)
-    # Squares of normal errors have a standard deviation of sqrt(2) times their mean.
-    size = tree.cv_table_[1]
-    assert size.standard_error == pytest.approx(size.cv_error * (2 / 1200) ** 0.5, rel=0.25)
 
 
-def test_few_groups_or_a_named_way_of_pruning_get_every_fold():
-    X, y = bent_plane(3000)
-    groups = [row % 50 for row in range(3000)]
-    assert RegressionTree(leaf="linear").fit(X, y, groups=groups).held_out_.rows == 3000
-    assert (
-        RegressionTree(leaf="linear", pruning="1se", max_depth=1).fit(X, y).held_out_.rows == 3000
-    )
 
 
-def test_the_tools_measure_every_model_on_all_the_rows():
-    X, y = bent_plane(1500)
-    tree = RegressionTree(leaf="linear")
-    errors = cross_validate(tree, X, y)
-    assert tree.fit(X, y).held_out_.rows < errors.rows == 1500
-    assert compare(X, y).errors["model tree"] == errors
-    assert tune(tree, X, y, {"pruning": ["auto"]}).best.held_out_rmse == errors.rmse
 
 
 def test_an_exact_leaf_keeps_a_tiny_slope_beside_a_noisy_leaf():

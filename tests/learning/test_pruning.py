@@ -71,9 +71,7 @@ def test_the_table_equals_pruning_each_fold_by_hand(leaf):
     validation = Validation(data, seed=0)
     for before, size in itertools.pairwise(table):
         errors, heavy = [], []
-        for training, held_out in (
-            map(data.subset, fold) for deal in range(4) for fold in validation.deal(deal)
-        ):
+        for training, held_out in (map(data.subset, fold) for fold in validation.folds):
             model = RegressionTree(leaf=leaf, ccp_alpha=(before.penalty * size.penalty) ** 0.5)
             model.fit(training.rows, training.targets, training.weights)
             errors += list(
@@ -178,7 +176,7 @@ def test_cross_validation_counts_rows_that_stop_at_a_multiway_branch():
 
 def test_the_seed_changes_the_folds():
     tables = [
-        RegressionTree(random_state=seed).fit(*mixed_table(0)).cv_table_ for seed in (0, 0, 1)
+        RegressionTree(random_state=seed, time=None).fit(*mixed_table(0)).cv_table_ for seed in (0, 0, 1)
     ]
     assert tables[0] == tables[1] != tables[2]
 
@@ -190,4 +188,4 @@ def test_the_default_tree_is_about_as_accurate_as_a_grid_search_with_half_its_le
         their_rmse, their_leaves = peers[path.stem]
         errors.append(ours.rmse / their_rmse)
         sizes.append(ours.leaves / their_leaves)
-    assert geometric_mean(errors) < 1.025 and geometric_mean(sizes) < 0.5
+    assert geometric_mean(errors) < 1.02 and geometric_mean(sizes) < 0.5

@@ -53,7 +53,7 @@ def test_a_failed_save_leaves_the_old_file_whole(file, monkeypatch):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ('"version": 2', '"version": 3', "newer"),
+        ('"version": 3', '"version": 4', "newer"),
         ('"format": "regtree"', '"format": 1', "not a saved regtree model"),
         ('"children": [1, 2]', '"children": [0, 2]', r"children\[0\]"),
         ('"children": [1, 2]', '"children": [1, 1]', r"nodes\[2\]"),

@@ -57,6 +57,8 @@ def number_regressors(data: Dataset) -> Iterator[Regressor]:
             scale = magnitude([ascending[0] / step, ascending[-1] / step])
             fill = median(ascending, data.weights and pick(data.weights))
             fill = float(f"{fill:.15g}") + 0.0  # 39.35 rather than 39.349999999999994
+            if step == DAY:
+                fill = float(round(fill))  # a date is whole seconds
             values = [(fill if isnan(value) else value) / step / scale for value in column]
             yield Regressor(feature, values, scale, fill, step=step)
 

@@ -18,8 +18,8 @@ from .folds import Fold
 FADING = 1 / 3
 """Where errors have been growing, a stretch counts for this much of the one after it."""
 
-PATTERN = 1 / 4
-"""Misses that persist by so much are no noise. Following them would cut the RMSE by an eighth."""
+PATTERN = 1 / 2
+"""Misses that persist by more than this are more pattern than noise."""
 
 
 def as_of_late(unseen: Dataset, predicted: Floats, folds: Sequence[Fold], loss: Loss) -> Dataset:
