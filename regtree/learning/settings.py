@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from math import exp, inf
 
+from ..errors import RegtreeError
 from ..inputs.constraints import Constraints, directions_of
 from ..inputs.dataset import Dataset
 from ..model.nodes import Fit, Node
@@ -12,6 +13,7 @@ from ..model.tree import Tree
 from .cart.growth import Limits, Watcher, grow
 from .cart.leaf import LeafModel
 from .cart.search import Search
+from .leaves import SplineLeaf
 from .size.choice import BalancedSearch
 from .size.leaf_count import grow_best_first
 from .size.path import Grown
@@ -26,6 +28,9 @@ LIMITS = (
     "ccp_alpha",
     "max_error",
 )
+
+OF_ONE_SPLIT = ("min_samples_split", "min_samples_leaf", "min_gain", "multiway")
+"""The parameters that mean nothing where the knots are placed together."""
 
 
 @dataclass(frozen=True)
@@ -59,6 +64,21 @@ class Settings:
     monotonic_cst: Constraints
     n_jobs: int | None
 
+    def __post_init__(self) -> None:
+        if self.max_error is not None and not self.is_spline:
+            raise RegtreeError('max_error needs leaf="spline" (--leaf spline).')
+        for name in OF_ONE_SPLIT:
+            if self.is_spline and getattr(self, name):
+                raise RegtreeError(
+                    f"A spline places its knots together, so it takes no {name}. "
+                    "Limit it with max_leaf_nodes or max_error."
+                )
+
+    @property
+    def is_spline(self) -> bool:
+        """Whether the leaves are fitted together, so that no tree is a larger one cut back."""
+        return isinstance(self.leaf, SplineLeaf)
+
     @property
     def cross_validates(self) -> bool:
         """Whether cross-validation decides the size."""
@@ -80,14 +100,19 @@ class Settings:
 
     def search(self, data: Dataset) -> Search:
         """Return the search for a tree on this data."""
+        if self.is_spline:
+            raise RegtreeError(
+                "A spline places its knots together, so it has no steps of growth to show. "
+                'To see lines cut one step at a time, use leaf="ols" (--leaf ols).'
+            )
         directions = directions_of(self.monotonic_cst, data.schema.names)
         kind = BalancedSearch if self.cross_validates and self.max_depth is None else Search
         return search_for(kind, data, self.leaf, directions, self.multiway, self.cross_validates)
 
     @property
     def lowers_its_floor(self) -> bool:
-        """Whether a tree that sizes itself starts with large leaves, and then tries smaller ones."""
-        return self.pruning == "auto" and not self.multiway
+        """Whether a tree that sizes itself starts with large leaves, and then tries smaller."""
+        return self.pruning == "auto" and not self.multiway and not self.is_spline
 
     @property
     def grow(self) -> Callable[[Search, Limits, Watcher | None], Node]:
@@ -96,7 +121,16 @@ class Settings:
 
     def grown(self, data: Dataset, limits: Limits, watcher: Watcher | None) -> Grown:
         """Return the tree on this data, as it stands for every size that validation may choose."""
-        return Grown(self.grow(self.search(data), limits, watcher))
+        if not self.is_spline:
+            return Grown(self.grow(self.search(data), limits, watcher))
+        from .leaves.spline_trees import splines
+
+        most = self.max_leaf_nodes
+        if self.max_depth is not None:  # the tree is balanced, and has fewer leaves than rows
+            room = 2 ** min(self.max_depth, len(data.targets).bit_length())
+            most = min(most or room, room)
+        directions = directions_of(self.monotonic_cst, data.schema.names)
+        return splines(data, directions[0], most, self.max_error)
 
     def finished(self, root: Node, data: Dataset) -> Tree:
         """Return the tree that has these nodes, once they are pruned."""

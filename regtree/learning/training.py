@@ -16,7 +16,6 @@ from ..model.nodes import Node
 from ..model.paths import Place, trimmed
 from ..model.tree import Size, Tree
 from .cart.growth import Limits, Watcher
-from .cart.pruning import with_penalty
 from .settings import Settings
 from .size.choice import chosen_step, floors, is_held_back, least_error, sizes
 from .size.curve import Curve, middles
@@ -44,9 +43,9 @@ def train(data: Dataset, settings: Settings, watcher: Watcher | None = None) -> 
     if settings.cross_validates and len(data.targets) > 1:
         return Trainer(data, watcher).validated(settings).training()
     limits, penalty = settings.limits(data), settings.ccp_alpha or None
-    grown = settings.grow(settings.search(data), limits, watcher)
-    root = with_penalty(grown, penalty).node if penalty else grown
-    return Training(settings.finished(root, data), data, limits, grown, penalty)
+    whole = settings.grown(data, limits, watcher)
+    root = whole.pruned(penalty) if penalty else whole.root
+    return Training(settings.finished(root, data), data, limits, whole.root, penalty)
 
 
 class Trainer:
@@ -89,7 +88,7 @@ class Trainer:
     def limited(self, settings: Settings) -> "Attempt":
         """Return the trees that grow until the settings' limits stop them."""
         validation, limits = self.validation(settings.random_state), settings.limits(self.data)
-        if not self.is_sharing or settings.max_leaf_nodes:
+        if not self.is_sharing or settings.max_leaf_nodes or settings.is_spline:
             return Attempt(validation, self.data, settings, limits, self.watcher)
         loosest = replace(
             settings,

@@ -5,7 +5,13 @@ from functools import cache
 from ..cart.leaf import LeafModel, MeanLeaf
 from .sweep import GeneralSweep, MeanSweep
 
-LEAVES = ("mean", "median", "quantile", "poisson", "ols", "linear")
+LEAVES = ("mean", "median", "quantile", "poisson", "ols", "linear", "spline")
+
+
+class SplineLeaf(MeanLeaf):
+    """Straight lines that meet. `spline_trees` fits them together, and not leaf by leaf."""
+
+    has_equations = True
 
 
 @cache  # so that settings which name the same leaf are equal
@@ -32,6 +38,8 @@ def named_leaf(name: str, quantile: float = 0.5) -> LeafModel:
             from .linear import LinearLeaf
 
             return LinearLeaf()
+        case "spline":
+            return SplineLeaf()
     return MeanLeaf()
 
 

@@ -1,0 +1,322 @@
+"""From knots to trees: which splines to offer, their short equations, and the branches above."""
+
+from bisect import bisect_left
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property
+from itertools import chain, islice, pairwise
+from math import ceil, inf, isfinite, isnan, sqrt, ulp
+from typing import NamedTuple
+
+from ...arithmetic.solver import Knots, rising
+from ...arithmetic.stats import NEGLIGIBLE, ROUNDING, Floats, mean, picker, weighted
+from ...errors import RegtreeError
+from ...inputs.dataset import Dataset, Rows
+from ...model.nodes import Branch, Fit, Leaf, Node
+from ...model.predictions import Equation, Slope
+from ...model.schema import DAY
+from ...model.splits import Cut
+from ..cart.cut import HOUR, MINUTE
+from ..cart.leaf import MeanLeaf
+from ..cart.sample import Sample
+from ..size.path import Grown, Subtree, Use
+from .regressors import round_date, shortest
+from .spline import KnotSearch
+
+DOT = 0.01
+"""Rows within this share of a plot's width and height are taken for one set point. A piece among
+them would follow their noise, and could run backwards."""
+
+MOST_OFFERED, MOST_NEEDED = 40, 100
+"""With no limit on leaves, the most pieces that validation is offered, and that max_error gets."""
+
+LUCK = 3
+"""A knot gains more than luck could if it lowers n ln(error) by this many times ln(n)."""
+
+ROUNDS = 20
+"""How often the rows are weighed anew, to bring one spline within `max_error`."""
+
+RESCALE = "The range of the feature, or a slope, is too large for a float. Rescale the feature."
+
+
+class Spline(NamedTuple):
+    """Some `knots`, and the `lines` between them."""
+
+    knots: Knots
+    lines: list[Equation]
+
+    def pieces(self) -> Iterator[tuple[Equation, float, float]]:
+        """Yield each line with its two knots."""
+        return zip(self.lines, self.knots, self.knots[1:])
+
+    def parts(self, xs: Floats) -> Iterator[tuple[Equation, slice]]:
+        """Yield each line with its part of these ascending values."""
+        ends = [0, *(bisect_left(xs, knot) for knot in self.knots[1:-1]), len(xs)]
+        return zip(self.lines, map(slice, ends, ends[1:]))
+
+    def halves(self) -> tuple["Spline", "Spline"]:
+        """Return what lies on each side of the middle knot."""
+        knots, lines, half = self.knots, self.lines, len(self.lines) // 2
+        return Spline(knots[: half + 1], lines[:half]), Spline(knots[half:], lines[half:])
+
+
+def splines(data: Dataset, direction: int, most: int | None, max_error: float | None) -> Grown:
+    """Return the splines of up to `most` pieces, or just the first that is within `max_error`."""
+    if len(data.features) > 1 or data.features[0].kind == "category":
+        names = ", ".join(map(repr, data.schema.names))
+        raise RegtreeError(
+            f"A spline takes one feature, a number or a date, and was given {names:.200}. "
+            'Choose one (--features), or use leaf="linear" (--leaf linear), which takes any.'
+        )
+    if len(set(data.sortable[0]) - {inf}) < 2:  # no line can be drawn
+        fit = MeanLeaf().fitted(Sample(data, data.positions))
+        miss = max(abs(target - fit.value) for target in data.targets)
+        if max_error is not None and miss > max_error:
+            raise out_of_reach(max_error, miss, "with one leaf")
+        return Grown(Leaf(fit))
+    if max_error is not None:
+        fitter = Fitter(data, direction, dot=0.0)
+        return Splines(data, fitter, [fitter.within(max_error, most or MOST_NEEDED)])
+    fitter = Fitter(data, direction, DOT)
+    return Splines(data, fitter, list(islice(fitter.series(), most)) if most else fitter.offered())
+
+
+def out_of_reach(max_error: float, least: float, size: str) -> RegtreeError:
+    """Return the refusal of a `max_error`. The least is rounded up, so that it can be asked for."""
+    return RegtreeError(
+        f"The spline cannot come within max_error={max_error:g} of every row. The least possible "
+        f"is {shortest(least * 1.005, least * 0.005):g}, {size}."
+    )
+
+
+class Fitter:
+    """Fits splines to the rows that have a value. Their targets are measured from a `level`."""
+
+    def __init__(self, data: Dataset, direction: int, dot: float) -> None:
+        self.direction, self.dot, self.step = direction, dot, data.features[0].step
+        self.level = mean(data.targets, data.weights)
+        ys = [target - self.level for target in data.targets]
+        rows = zip(data.columns[0], ys, data.weights or [1.0] * len(ys))
+        present = [row for row in rows if not isnan(row[0])]
+        present.sort(key=lambda row: (row[0], -direction * row[1]))  # so `rising` pools equal xs
+        self.xs, self.ys, self.weights = zip(*present)
+        if not isfinite(self.xs[-1] - self.xs[0]):
+            raise RegtreeError(RESCALE)
+        self.actual = KnotSearch(self.xs, self.ys, self.weights, dot)
+        self.search = self.search_with(self.weights) if direction else self.actual
+
+    def monotone(self, values: Floats, weights: Floats) -> Floats:
+        """Return the nearest values that keep to the direction, if there is one."""
+        if not (sign := self.direction):
+            return values
+        return [sign * value for value in rising([sign * value for value in values], weights)]
+
+    def search_with(self, weights: Floats) -> KnotSearch:
+        """Return a search on monotone targets, which spends no knot on going the wrong way."""
+        return KnotSearch(self.xs, self.monotone(self.ys, weights), weights, self.dot)
+
+    def series(self) -> Iterator[Spline]:
+        """Yield the splines of 1, 2, 3... pieces."""
+        return (self.shortened(self.search, knots) for knots in self.search.series())
+
+    def offered(self) -> list[Spline]:
+        """Return those for validation to choose among: half as many knots again as beat luck."""
+        n, found, scores = len(self.xs), [], []
+        for knots, spline in enumerate(islice(self.series(), MOST_OFFERED)):
+            found.append(spline)
+            scores.append(self.error(spline) * n ** (LUCK * knots / n))
+            enough = scores.index(min(scores)) * 3 // 2
+            if knots > enough + 4:  # a wave takes a few knots before any of them helps
+                break
+        return found[: enough + 1]
+
+    def within(self, max_error: float, most: int) -> Spline:
+        """Return the first spline that misses no row by more than this."""
+        allowed, tried = max(max_error, ROUNDING * (max(self.ys) - min(self.ys))), []
+        for knots, next_knots in pairwise(chain(islice(self.search.series(), most), [[]])):
+            for spline, largest, typical in self.reweighted(knots):
+                if largest <= allowed:
+                    return spline
+                tried.append(largest)
+                if typical > allowed and next_knots:
+                    break
+        size = f"with max_leaf_nodes={most}" if len(knots) > most else "with any number of leaves"
+        raise out_of_reach(max_error, min(tried), size)
+
+    def reweighted(self, knots: Knots) -> Iterator[tuple[Spline, float, float]]:
+        """Yield splines of one size that draw towards the least largest miss, by Lawson's method.
+
+        The rows that are missed most gain weight, and are fitted again. Each spline comes with its
+        largest miss, and with its typical one, which no largest miss can be under.
+        """
+        search = self.search
+        weights: Floats = self.weights
+        for _ in range(ROUNDS):
+            spline = self.shortened(search, knots)
+            misses = [
+                abs(line.predict([x]) - self.level - y)
+                for line, part in spline.parts(self.xs)
+                for x, y in zip(self.xs[part], self.ys[part])
+            ]
+            largest = max(misses)
+            yield spline, largest, sqrt(max(search.error(knots), 0.0) / sum(weights))
+            weights = weighted([1 + (miss / largest) ** 4 for miss in misses], weights)
+            search = self.search_with(weights)
+            knots = search.settled(knots)
+
+    def shortened(self, search: KnotSearch, knots: Knots) -> Spline:
+        """Return the best spline on these knots, with no digit that the rows cannot vouch for.
+
+        Each line starts where the one before it ends, so the lines that are printed still meet.
+        """
+        weight = search.weight(knots[0], knots[-1])
+        typical = sqrt(max(search.error(knots), ROUNDING * search.total) / weight)
+        knots = self.round_knots(knots, search.heights(knots), typical / 10)
+        error = search.error(knots)
+        if error < NEGLIGIBLE * search.total:  # exact, but for the rounding of floats
+            error = ROUNDING**2 * search.total
+        tolerance = sqrt(error / weight / len(self.xs)) / 3  # of the standard error of a mean
+        certainties = [left[0] + right[0] for left, right in zip(*search.sides(knots))]
+        heights = [self.level + h for h in self.monotone(search.heights(knots), certainties)]
+        origin = self.origin(*knots[:2])
+        height = heights[0] + (heights[1] - heights[0]) * (
+            (origin - knots[0]) / (knots[1] - knots[0])
+        )
+        lines, height = [], shortest(height, tolerance)
+        for (start, end), aim in zip(pairwise([origin, *knots[1:]]), heights[1:]):
+            line = self.line(start, height, end, aim, tolerance)
+            lines.append(line)
+            sizes = abs(height) + abs(aim - height) * (1 + abs(end) / (end - start))
+            height = shortest(line.predict([end]), 2 * ulp(sizes))  # 0.3, not 0.30000000000000004
+        return Spline(knots, lines)
+
+    def line(
+        self, start: float, height: float, end: float, aim: float, tolerance: float
+    ) -> Equation:
+        """Return the line from one point to within the tolerance of another."""
+        width = (end - start) / self.step
+        if not isfinite(slope := (aim - height) / width):
+            raise RegtreeError(RESCALE)
+        slope = shortest(slope, tolerance / width)
+        terms = (Slope(0, slope, start, reach=width, step=self.step),) if slope else ()
+        return Equation(height, terms, is_rounded=True)
+
+    def round_knots(self, knots: Knots, heights: Floats, tolerance: float) -> Knots:
+        """Round each bend as far as moves the curve by the tolerance, but never up past a row."""
+        bends, points = [], zip(knots, heights)
+        slopes = [((h - g) / (b - a), b - a) for (a, g), (b, h) in pairwise(points)]
+        for knot, (before, left), (after, right) in zip(knots[1:], slopes, slopes[1:]):
+            leeway = min(left, right) / 20
+            if abs(after - before) * leeway > tolerance:
+                leeway = tolerance / abs(after - before)
+            bend = self.round_x(knot, leeway)
+            if bend > self.xs[bisect_left(self.xs, knot)]:  # or a piece could be left with none
+                bend = self.round_x(knot - leeway / 2, leeway / 2)
+            bends.append(bend)
+        return [knots[0], *bends, knots[-1]]
+
+    def round_x(self, x: float, leeway: float) -> float:
+        """Return a short number, or the start of a day, hour, minute or second, that is near x."""
+        if self.step != DAY:
+            return shortest(x, leeway)
+        starts = (round(x / unit) * unit for unit in (DAY, HOUR, MINUTE))
+        return float(next((start for start in starts if abs(start - x) <= leeway), ceil(x)))
+
+    def origin(self, start: float, end: float) -> float:
+        """Return a round value from which to measure the first piece."""
+        if self.step == DAY:
+            return round_date(start, end - start)
+        return shortest(start, (end - start) / 2)
+
+    def measured(self, line: Equation, start: float, end: float) -> tuple[float, float, float]:
+        """Return the mean between two knots, and the squared errors of that and of a line."""
+        uu, uv, vv, uy, vy, yy = self.actual.piece(start, end)
+        g, h = line.predict([start]) - self.level, line.predict([end]) - self.level
+        error = yy - 2 * (g * uy + h * vy) + g * g * uu + 2 * g * h * uv + h * h * vv
+        average = (uy + vy) / self.actual.weight(start, end)
+        spread = yy - average * (uy + vy)
+        return self.level + average, spread, error if error > NEGLIGIBLE * yy else 0.0
+
+    def error(self, spline: Spline) -> float:
+        """Return a spline's squared error."""
+        return sum(self.measured(*piece)[-1] for piece in spline.pieces())
+
+
+class Splines(Grown):
+    """A series of splines, smallest first. A penalty picks one of them, as it would a subtree."""
+
+    def __init__(self, data: Dataset, fitter: Fitter, series: list[Spline]) -> None:
+        self.fitter, self.series = fitter, series
+        gaps = [row for row, x in enumerate(data.columns[0]) if isnan(x)]
+        self.missing = MeanLeaf().fitted(Sample(data, gaps)) if gaps else None
+        self.root = self.tree(series[-1])
+
+    @cached_property
+    def steps(self) -> list[tuple[float, Spline]]:
+        """Each spline that some penalty picks, with the least penalty that does."""
+        errors = [self.fitter.error(spline) / self.root.fit.weight for spline in self.series]
+        steps, now = [], 0
+        while errors[now] > min(errors):
+            larger = range(now + 1, len(errors))
+            penalty, best = max(((errors[now] - errors[k]) / (k - now), k) for k in larger)
+            steps.append((penalty, self.series[now]))
+            now = best
+        return [*steps, (0.0, self.series[now])]
+
+    def path(self) -> list[Subtree]:
+        path = []
+        for penalty, spline in self.steps:
+            fill = self.stand_in(spline)
+            error = sum(self.fit(*piece, fill).error for piece in spline.pieces())
+            path.append(Subtree(penalty, len(spline.lines), error / self.root.fit.weight))
+        return path
+
+    def pruned(self, penalty: float) -> Node:
+        return self.tree(next(spline for least, spline in self.steps if penalty >= least))
+
+    def uses(self, data: Dataset, rows: Rows) -> Iterator[Use]:
+        """Yield what predicts these rows at each penalty. One with no value judges no knot."""
+        column = data.columns[0]
+        rows = sorted((row for row in rows if not isnan(column[row])), key=column.__getitem__)
+        xs, highest = picker(rows)(column), inf
+        for penalty, spline in self.steps:
+            for line, part in spline.parts(xs):
+                yield Use(Fit(line, 0.0), rows[part], highest, penalty or -inf)
+            highest = penalty
+
+    def stand_in(self, spline: Spline) -> float:
+        """Return what a missing value counts as: the middle of the piece that most rows lead to."""
+        weight = self.fitter.actual.weight
+        while len(spline.lines) > 1:
+            spline = max(spline.halves(), key=lambda half: weight(half.knots[0], half.knots[-1]))
+        start, end = spline.knots
+        middle = self.fitter.round_x(start / 2 + end / 2, (end - start) / 4)
+        return middle if middle < end else start
+
+    def fit(self, line: Equation, start: float, end: float, fill: float) -> Fit:
+        """Return a line with its error on the rows between two knots, and any that count as so."""
+        value, spread, error = self.fitter.measured(line, start, end)
+        if line.terms and isinstance(slope := line.terms[0], Slope):
+            slope = replace(slope, fill=fill, credit=max(spread - error, 0.0))
+            line = replace(line, terms=(slope,))
+        first, stop = self.fitter.actual.rows(start, end)
+        rows, weight = stop - first, self.fitter.actual.weight(start, end)
+        if (missing := self.missing) and start <= fill < end:
+            rows += missing.rows
+            weight += missing.weight
+            value += (missing.value - value) * missing.weight / weight
+            error += missing.error + missing.weight * (missing.value - line.predict([fill])) ** 2
+        return Fit(line, value, rows, weight, error)
+
+    def tree(self, spline: Spline, fill: float | None = None) -> Node:
+        """Return a balanced tree. A branch's own line joins its ends, so pruning leaves no jump."""
+        fill = self.stand_in(spline) if fill is None else fill
+        lines, start, end = spline.lines, spline.knots[0], spline.knots[-1]
+        if len(lines) == 1:
+            return Leaf(self.fit(lines[0], start, end, fill))
+        left, right = spline.halves()
+        chord = self.fitter.line(start, lines[0].predict([start]), end, lines[-1].predict([end]), 0)
+        fit = self.fit(replace(chord, is_rounded=False), start, end, fill)
+        knot, learnt = right.knots[0], bool(self.missing) and start <= fill < end
+        cut = Cut(0, knot, missing=int(fill >= knot), learnt=learnt)
+        return Branch(fit, cut, (self.tree(left, fill), self.tree(right, fill)))
