@@ -12,7 +12,7 @@ if sys.version_info < (3, 10):  # noqa: UP036
     raise ImportError("regtree needs Python 3.10 or later. Run it with a newer Python.")
 
 TYPE_CHECKING = False  # as in `typing`, without the wait to import it
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # type checkers and PyInstaller follow these, though they never run
     from .api.estimator import RegressionTree as RegressionTree
     from .api.evaluation import cross_validate as cross_validate
     from .api.evaluation import evaluate as evaluate
@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from .api.read_table import read_table as read_table
     from .api.selection import compare as compare
     from .api.selection import tune as tune
+    from .api.stability import stability as stability
     from .api.steps import steps as steps
     from .api.trees import from_json as from_json
     from .api.trees import from_nodes as from_nodes
@@ -53,6 +54,7 @@ _PUBLIC = {
     "api.estimator": "RegressionTree",
     "api.evaluation": "cross_validate evaluate train_test_split",
     "api.trees": "from_json from_nodes from_sklearn load",
+    "api.stability": "stability",
     "api.steps": "steps",
     "api.plots": (
         "plot_fit plot_importances plot_partition plot_predictions plot_pruning plot_residuals"

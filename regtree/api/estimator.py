@@ -1,10 +1,10 @@
 """`RegressionTree`: a thin facade over the layers, in scikit-learn's manner."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from copy import copy, deepcopy
 from dataclasses import replace
 from math import isfinite
-from typing import TYPE_CHECKING, Any, Protocol, overload
+from typing import TYPE_CHECKING, Any, Literal, Protocol, overload
 
 from ..arithmetic.stats import r_squared
 from ..errors import RegtreeError
@@ -35,7 +35,14 @@ from .parameters import (
     seed,
     training_data_for,
 )
-from .scikit_learn import as_array, metadata_request, not_fitted, tags
+from .scikit_learn import (
+    Vector,
+    as_array,
+    check_exposure_is_routed,
+    metadata_request,
+    not_fitted,
+    tags,
+)
 
 if TYPE_CHECKING:
     from numpy import float64
@@ -109,6 +116,8 @@ class RegressionTree(Parameters, Outputs):
         `time` has each row's time, where that is no column of X.
         A `watcher` is called with each node as it is settled.
         """
+        if self._is_clone and exposure is not None:
+            check_exposure_is_routed()
         parameters = self.get_params() | {"random_state": seed(self.random_state)}
         settings = checked(parameters)
         frame = training_frame(X, feature_names)
@@ -156,7 +165,7 @@ class RegressionTree(Parameters, Outputs):
         """Return this estimator, as if these parameters had fitted this model."""
         self.model_ = model
         self.parameters_ = parameters
-        self.feature_names_in_ = [feature.name for feature in model.features]
+        self.feature_names_in_ = Vector(model.schema.names)
         if (
             self._is_clone and not model.schema.named
         ):  # scikit-learn would expect those names as input
@@ -212,11 +221,23 @@ class RegressionTree(Parameters, Outputs):
 
     # Files
 
-    def to_html(self, data: object = None, *, title: str | None = None) -> str:
-        """Return a report in one page, which holds no row of data unless `data=(X, y)` is given."""
-        from ..outputs.report import report
+    def to_html(
+        self,
+        data: object = None,
+        *,
+        title: str | None = None,
+        unit: str | None = None,
+        digits: int | None = None,
+        labels: Mapping[str, str] | None = None,
+        highlight: object = None,
+        max_depth: int | Literal["auto"] | None = "auto",
+    ) -> str:
+        """Return a report in one page, which holds no row of data but those that it is given."""
+        from ..outputs.report import report_page
 
-        return report(self.model_, given(self.parameters_), data, title)
+        options: DiagramOptions = {"data": data, "highlight": highlight, "max_depth": max_depth}
+        options |= {"title": title, "unit": unit, "digits": digits, "labels": labels}
+        return report_page(self.model_, given(self.parameters_), options)
 
     def to_json(self) -> str:
         """Return the model as JSON, which `from_json` reads."""
@@ -265,7 +286,7 @@ class RegressionTree(Parameters, Outputs):
     def feature_importances_(self) -> "list[float] | NDArray[float64]":
         """Each feature's share of the training error that the tree removes."""
         shares = self.model_.importances()
-        return as_array(shares) if self._is_clone else shares
+        return as_array(shares) if self._is_clone else Vector(shares)
 
     @property
     def cv_table_(self) -> list[Size]:

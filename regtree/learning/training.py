@@ -7,9 +7,11 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property, partial
+from math import inf
+from operator import sub
 from typing import NamedTuple
 
-from ..arithmetic.stats import picker
+from ..arithmetic.stats import magnitude, mean, picker
 from ..inputs.dataset import Dataset
 from ..model.held_out import Scores, scores
 from ..model.nodes import Node
@@ -17,9 +19,10 @@ from ..model.paths import Place, trimmed
 from ..model.tree import Size, Tree
 from .cart.growth import Limits, Watcher
 from .settings import Settings
-from .size.choice import chosen_step, floors, is_held_back, least_error, sizes
+from .size.choice import FLOOR, SLIGHT, SparingLimits, chosen_step, sizes, smoothed
 from .size.curve import Curve, middles
 from .size.path import Grown
+from .validation.drift import PATTERN, as_of_late, persistence
 from .validation.errors import held_out_errors, tamed
 from .validation.folds import FOLDS, Validation
 from .workers import processes, side_by_side
@@ -75,8 +78,8 @@ class Trainer:
     def validated(self, settings: Settings) -> "Validated":
         """Return the tree that the settings ask for, with its predictions for held-out rows."""
         if settings.cross_validates:
-            attempt = min(self.attempts(settings), key=lambda each: least_error(each.curve))
-            return attempt.sized()
+            attempt = min(self.attempts(settings), key=lambda each: each.least_error)
+            return attempt.sized
         return self.limited(settings).pruned(settings.ccp_alpha or None)
 
     def tree(self, settings: Settings) -> Tree:
@@ -111,15 +114,25 @@ class Trainer:
             yield from self.lowering_the_floor(self.data.without(names.index(time)), settings)
 
     def lowering_the_floor(self, data: Dataset, settings: Settings) -> Iterator["Attempt"]:
-        """Yield an attempt with each floor on the rows in a leaf, while it holds the tree back."""
+        """Yield an attempt with large leaves, and then finer ones, as `size.choice` explains."""
         validation, limits = self.validation(settings.random_state), settings.limits(data)
-        distinct = len(validation.bunches) if not data.groups else len(data.targets)
-        for floor in floors(distinct) if settings.lowers_its_floor else [1]:
-            rows = round(floor * len(data.targets) / distinct) if floor > 1 else 1  # copies
-            floored = replace(limits, min_samples_leaf=max(rows, limits.min_samples_leaf))
-            yield (attempt := Attempt(validation, data, settings, floored, self.watcher))
-            if floored == limits or not is_held_back(attempt.curve):
-                return
+        rows, fewest = len(data.targets), limits.min_samples_leaf
+        distinct = rows if data.groups else len(validation.bunches)  # a row's copies count as one
+        floor = round(round(distinct**FLOOR) * rows / distinct)
+        if floor <= fewest or not settings.lowers_its_floor:
+            yield (attempt := Attempt(validation, data, settings, limits, self.watcher))
+            plain = Limits(min_samples_leaf=fewest)
+            if settings.pruning == "auto" and settings.leaf.least_evidence(data):
+                if attempt.sized.leaves_a_pattern():
+                    yield Attempt(validation, data, settings, plain, self.watcher)
+            return
+        floored = replace(limits, min_samples_leaf=floor)
+        yield (attempt := Attempt(validation, data, settings, floored, self.watcher))
+        leaf_weight, before = floor * mean(data.weights or [1.0]), inf
+        while attempt.is_held_back and 0 < attempt.least_error < before / 2:
+            before = attempt.least_error
+            sparing = SparingLimits(min_samples_leaf=fewest, slight=SLIGHT * before * leaf_weight)
+            yield (attempt := Attempt(validation, data, settings, sparing, self.watcher))
 
 
 def grown(settings: Settings, limits: Limits, data: Dataset, watcher: Watcher | None) -> Grown:
@@ -163,13 +176,24 @@ class Attempt:
         """The held-out error at every penalty."""
         return Curve(self.validation, self.folds, self.settings.leaf.loss)
 
+    @cached_property
+    def least_error(self) -> float:
+        """The held-out error of the best size."""
+        return min(smoothed(self.curve, penalty) for penalty in self.curve.penalties)
+
+    @property
+    def is_held_back(self) -> bool:
+        """Whether the folds' trees are as good unpruned, to within a standard error."""
+        return self.curve.error(0.0) <= self.least_error + self.curve.standard_error(0.0)
+
     def tree(self, penalty: float | None) -> Tree:
         """Return the finished tree on all the data, at a given penalty or unpruned."""
         root = self.whole.root if penalty is None else self.whole.pruned(penalty)
         return self.settings.finished(root, self.data)
 
+    @cached_property
     def sized(self) -> "Validated":
-        """Return the tree at the size that the folds advise."""
+        """The tree at the size that the folds advise."""
         settings, curve = self.settings, self.curve
         table = sizes(self.whole.path(), curve, settings.pruning)
         step = chosen_step(table, settings.pruning, settings.leaf.has_equations)
@@ -190,10 +214,19 @@ class CutBack(Attempt):
 
     def __init__(self, looser: Attempt, limits: Limits) -> None:
         super().__init__(looser.validation, looser.data, looser.settings, limits, None)
-        self.parts = looser.parts
-        *self.folds, self.whole = (
-            Grown(trimmed(each.root, self.may_split)) for each in (*looser.folds, looser.whole)
-        )
+        self.looser = looser
+
+    @cached_property
+    def parts(self) -> list[Dataset]:
+        return self.looser.parts
+
+    @cached_property
+    def whole(self) -> Grown:
+        return Grown(trimmed(self.looser.whole.root, self.may_split))
+
+    @cached_property
+    def folds(self) -> list[Grown]:
+        return [Grown(trimmed(each.root, self.may_split)) for each in self.looser.folds]
 
     def may_split(self, place: Place) -> bool:
         """Tell whether the limits allow a branch."""
@@ -221,11 +254,18 @@ class Validated:
         for fold, part, root in zip(validation.folds, attempt.parts, fold_roots):
             rows = picker(fold.held_out)(validation.data.rows)
             predicted += finished(root, part).predictions(rows)
-        self.predicted = tamed(predicted, self.unseen.targets)
+        self.predicted = tamed(predicted, magnitude(self.unseen.targets))
+        if self.unseen.times:
+            self.unseen = as_of_late(self.unseen, self.predicted, validation.folds, self.tree.loss)
 
     def scores(self) -> Scores:
         """Return the errors of those predictions."""
         return scores(self.tree.loss, self.unseen.targets, self.predicted, self.unseen.weights)
+
+    def leaves_a_pattern(self) -> bool:
+        """Tell whether neighbours along some feature are missed alike, as on a wave."""
+        misses = list(map(sub, self.unseen.targets, self.predicted))
+        return any(persistence(misses, column) > PATTERN for column in self.unseen.sortable)
 
     def training(self) -> Training:
         """Return the tree with the held-out error and the intervals of each node."""

@@ -27,7 +27,16 @@ from ..inputs.dates import (
     from_iso,
     read_date,
 )
-from ..inputs.kinds import DASHES, MISSING_VALUES, kind_of, mostly, sample_of, spread, written_as
+from ..inputs.kinds import (
+    DASHES,
+    MISSING_VALUES,
+    is_gap,
+    kind_of,
+    mostly,
+    sample_of,
+    spread,
+    written_as,
+)
 from ..inputs.numerals import (
     is_currency,
     is_duration,
@@ -64,6 +73,9 @@ NUMBERS: Spellings = {
 DURATIONS: Spellings = {form: partial(read_duration, form) for form in ("h:mm", "m:ss")}
 DATE_FORMATS = {"day first": "%d/%m/%Y", "month first": "%m/%d/%Y", "year first": "%y/%m/%d"}
 
+GLANCE = 40
+"""If this many cells are all plain numbers, the column needs no closer look."""
+
 WHOLE_NUMBER = r"(?m)^-?[1-9]\d* *$"
 SURE_POINT = r"\.(?!\d\d\d\b)|\b0\.|\d{4}\."
 """A point that cannot be there to part thousands."""
@@ -75,6 +87,8 @@ DATE_IN_DIGITS = r"""(?xm) ^(?:
 """A date such as 19850101 or 01.2022. A number may look so by chance, but not most of a column."""
 
 MONTH_AND_NUMBER = rf"(?i){MONTH}\.?[-/](0[1-9]|[12]\d|3[01])\s*"
+MOST_YEARS = 20
+"""Numbers after a month that range further than this are as likely to be its days."""
 
 TIMES_OF_DAY = r"(?s)(?=.*\d\d:)(?!.*(:\d\d:|(2[5-9]|[3-9]\d|\d\d\d):))"
 """Times such as 9:30 that are on a clock: some hour has two digits, and none is past 24."""
@@ -86,10 +100,10 @@ DAYS_IN_ANY_MONTH = 28
 def described(column: Column, form: Format, reading: Reading) -> Feature:
     """Return the kind of feature that a training column is, and the unit of its numbers."""
     column = column.without(reading.missing)
-    some = spread(column.cells)
-    is_plain = any(floats(some) or ()) and not re.search(DATE_IN_DIGITS + "|_", "\n".join(some))
-    if is_plain and not form.date_format:  # the usual case, found quickly
-        return Feature(column.name, reading=reading)
+    some = spread(column.cells, GLANCE)
+    is_plain = floats(some) and not re.search(DATE_IN_DIGITS + "|_", "\n".join(some))
+    if is_plain and not (form.date_format or all(map(is_gap, some))):
+        return Feature(column.name, reading=reading)  # the usual case, found quickly
     sample = sample_of(column.cells)
     kind = kind_of(sample)
     if mostly(re.compile(DATE_IN_DIGITS).match, sample) or (
@@ -127,13 +141,14 @@ def usual_unit(cells: Collection[str]) -> str:
 def check_years(column: Column, form: Format) -> None:
     """Refuse dates such as Jan-22 unless the column shows that 22 is a year, and no day.
 
-    A number that no day has shows it. So does a series that fills most of its months, unless it
-    has a 01, as the days of several months would.
+    A number that no day has shows it. So does a series that fills most of its months, unless its
+    numbers start at 01 or range as widely as days do.
     """
     dates = {cell: date for cell in column.present() if (date := read_date(cell.strip()))}
     if dates and all(re.fullmatch(MONTH_AND_NUMBER, cell) for cell in dates):
         months = [12 * date.year + date.month for date in dates.values()]
-        if min(dates.values()).year == 2001 or max(months) - min(months) >= 2 * len(months):
+        longest = min(2 * len(months), 12 * MOST_YEARS)
+        if min(dates.values()).year == 2001 or max(months) - min(months) >= longest:
             cell = next(iter(dates))
             month = "%b/" if "/" in cell else "%b-"
             column.refuse(
@@ -149,10 +164,11 @@ class ValueReader:
 
     Those are the `possible` ones. `spelling` is the one in use, if anything has shown it, and
     `asked_for` is the one that an option names.
-    `advice` ends a refusal of stray cells, where the column could also be used in another way.
+    `advice` ends a refusal, where the column could also be used in another way.
     """
 
     def __init__(self, feature: Feature, layout: FileLayout, advice: str = "") -> None:
+        self.feature = feature
         self.form = form = layout.form
         self.decimal = layout.decimal
         self.advice = advice
@@ -325,7 +341,7 @@ class ValueReader:
             f"{self.option_for(spelling)} reads it as {value}".removesuffix(" 00:00:00")
             for value, spelling in meanings.items()
         )
-        column.refuse(cell, f"is in doubt. Say what it means: {choices}.")
+        column.refuse(cell, f"is in doubt. Say what it means: {choices}.{self.advice}")
 
     def check_century(self, column: Column, dates: Values) -> None:
         """Refuse a year of two digits that programs put in different centuries."""
@@ -336,7 +352,8 @@ class ValueReader:
                 column.refuse(
                     cell,
                     "has no century. Name the earliest year that two digits may mean: "
-                    f"{early} reads it as {date.year - 100}; {late} reads it as {date.year}.",
+                    f"{early} reads it as {date.year - 100}; {late} reads it as {date.year}."
+                    f"{self.advice}",
                 )
 
     def refuse_strays(self, column: Column, strays: list[str], good: Values) -> NoReturn:
@@ -353,7 +370,7 @@ class ValueReader:
         else:
             advice = f"Correct them, or use {form.option('date_format')} if they are dates."
         others = [name for name, read in self.spellings.items() if read(cell.strip())]
-        if others and others[0] not in self.possible:
+        if others and others[0] not in self.possible:  # earlier batches may have ruled it out
             advice += f" If the whole column is like it, use {self.option_for(others[0])} instead."
         if len(strays) == 1:
             skip = form.skipping(column.line_of(cell))

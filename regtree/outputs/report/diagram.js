@@ -1,16 +1,14 @@
 // The tree from left to right, with branches that open and close. Only open parts are in the page.
 /** @import { Contents } from "./types.js" */
-import { byId, element, fill } from "./dom.js";
+/** @import { Shown } from "./layout.js" */
+import { byId, element, fill, grouped } from "./dom.js";
+import { SKETCH_DEPTH, layOut } from "./layout.js";
 
-// Lengths are in em, so that zooming is a change of font size.
-const BOX_WIDTH = 12;
-const BOX_HEIGHT = 4;
-const COLUMN = 14;
-const LINE = 4.5;
-const THINNEST_EDGE = 0.1;
-const WIDEST_EDGE = 1.2;
+/** The largest drawing, in em, that one sheet of paper holds in type of over 6 points. */
+const SHEET = { width: 74, height: 90 };
 
-const SVG = "http://www.w3.org/2000/svg";
+/** A tree of more leaves than this does not fit into the pane with all its text. */
+const MOST_WHOLE = 12;
 
 /**
  * Return the numbers of the nodes from the root down to this one.
@@ -28,14 +26,16 @@ export function pathTo({ nodes }, number) {
 export class Diagram {
   /**
    * @param {Contents} contents
+   * @param {boolean} startsWhole Whether all the branches start open, if need be in a sketch.
    * @param {(node: number) => void} onSelect
    */
-  constructor(contents, onSelect) {
+  constructor(contents, startsWhole, onSelect) {
     this.contents = contents;
     this.onSelect = onSelect;
     this.pane = byId("diagram");
     this.opened = new Set(contents.opened);
     this.selected = 0;
+    this.isSketch = false;
     /** @type {Map<number, HTMLElement>} The boxes that are shown, parents first. */
     this.boxes = new Map();
 
@@ -55,16 +55,21 @@ export class Diagram {
     this.pane.onkeydown = (event) => this.press(event);
     byId("open-all").onclick = () => this.openOnly(nodes.keys(), this.selected);
     byId("close-all").onclick = () => this.openOnly([], 0);
-    this.openOnly(contents.opened, 0);
+    if (startsWhole) this.openOnly(nodes.keys(), 0, this.leafCounts[0] > MOST_WHOLE);
+    else this.openOnly(contents.opened, 0);
   }
 
   /**
    * @param {Iterable<number>} branches
    * @param {number} selected
    */
-  openOnly(branches, selected) {
+  openOnly(branches, selected, isSketch = false) {
+    this.isSketch = isSketch;
     this.opened = new Set(branches);
-    this.draw();
+    const { width, height } = this.draw();
+    this.pane.style.setProperty("--fitted-width", String(width));
+    this.pane.style.setProperty("--fitted-height", String(height));
+    this.pane.scrollTo(0, 0);
     this.select(selected);
   }
 
@@ -116,13 +121,15 @@ export class Diagram {
    * @param {number} number
    */
   bringIntoView(number) {
-    const { offsetLeft, offsetTop, offsetWidth, offsetHeight } = this.box(number);
-    const { scrollLeft, scrollTop, clientWidth, clientHeight } = this.pane;
-    const margin = offsetHeight / 2;
-    const leastLeft = offsetLeft + offsetWidth + margin - clientWidth;
-    const leastTop = offsetTop + offsetHeight + margin - clientHeight;
-    this.pane.scrollLeft = Math.min(Math.max(scrollLeft, leastLeft), offsetLeft - margin);
-    this.pane.scrollTop = Math.min(Math.max(scrollTop, leastTop), offsetTop - margin);
+    const box = this.box(number).getBoundingClientRect();
+    const { left, top } = this.pane.getBoundingClientRect();
+    const margin = box.height / 2;
+    const pastRight = box.right + margin - left - this.pane.clientWidth;
+    const pastBottom = box.bottom + margin - top - this.pane.clientHeight;
+    this.pane.scrollBy(
+      Math.min(Math.max(pastRight, 0), box.left - margin - left),
+      Math.min(Math.max(pastBottom, 0), box.top - margin - top),
+    );
   }
 
   /**
@@ -165,95 +172,86 @@ export class Diagram {
     event.preventDefault();
   }
 
-  /** Return the top of each node that is shown. Ends get a line each, and a branch is midway. */
-  layout() {
-    /** @type {Map<number, number>} */
-    const tops = new Map();
-    let lines = 0;
-    for (const [number, { parent }] of this.contents.nodes.entries()) {
-      if (parent !== null && !(tops.has(parent) && this.isOpen(parent))) continue;
-      tops.set(number, lines * LINE);
-      if (!this.isOpen(number)) lines += 1;
+  /**
+   * Return a box's last line: its prediction, its size and its number.
+   * @param {number} number
+   */
+  figures(number) {
+    const { value, rows } = this.contents.nodes[number];
+    let size = rows ? ` · ${rows} ${rows === "1" ? "row" : "rows"}` : "";
+    if (this.children[number].length && !this.isOpen(number)) {
+      size = ` · ${grouped(this.leafCounts[number])} leaves`;
     }
-    for (const number of [...tops.keys()].reverse()) {
-      if (!this.isOpen(number)) continue;
-      const below = this.children[number].map((child) => tops.get(child) ?? 0);
-      tops.set(number, (below[0] + below[below.length - 1]) / 2);
-    }
-    return { tops, height: lines * LINE };
+    return [value, size, `  #${number}`];
   }
 
+  /** Return the boxes that are shown, parents first, with their lines of text. */
+  shown() {
+    /** @type {Map<number, Shown>} */
+    const shown = new Map();
+    for (const [number, { parent, lines, share }] of this.contents.nodes.entries()) {
+      const above = parent === null ? undefined : shown.get(parent);
+      if (parent !== null && !(above && this.isOpen(parent))) continue;
+      const depth = this.depths[number];
+      const hasText = !this.isSketch || depth <= SKETCH_DEPTH;
+      const texts = hasText ? [...lines, this.figures(number).join("")] : [];
+      const box = { texts, depth, share, children: [], left: 0, middle: 0, width: 0, height: 0 };
+      above?.children.push(box);
+      shown.set(number, box);
+    }
+    return shown;
+  }
+
+  /** Put the open parts into the page, and return their size. */
   draw() {
-    const { tops, height } = this.layout();
-    const edges = document.createElementNS(SVG, "svg");
-    let width = 0;
-    this.boxes.clear();
-    for (const [number, top] of tops) {
-      const left = this.depths[number] * COLUMN;
-      const { parent, share } = this.contents.nodes[number];
-      if (parent !== null) edges.append(edge(left, tops.get(parent) ?? 0, top, share));
-      const box = this.newBox(number);
-      box.style.cssText = `left: ${left}em; top: ${top}em`;
-      this.boxes.set(number, box);
-      width = Math.max(width, left + BOX_WIDTH);
-    }
-    edges.setAttribute("viewBox", `0 0 ${width} ${height}`);
-    edges.ariaHidden = "true";
+    const shown = this.shown();
+    const { width, height, edges } = layOut([...shown.values()]);
+    this.boxes = new Map([...shown].map(([number, each]) => [number, this.newBox(number, each)]));
     const canvas = byId("canvas");
-    canvas.style.cssText = `--width: ${width}; --height: ${height};
-      --box-width: ${BOX_WIDTH}em; --box-height: ${BOX_HEIGHT}em`;
+    canvas.style.cssText = `--width: ${width}; --height: ${height}`;
+    canvas.classList.toggle("is-large", width > SHEET.width || height > SHEET.height);
     fill(canvas, [edges, ...this.boxes.values()]);
+
+    const leaves = [...shown.keys()].filter((number) => !this.children[number].length).length;
+    const [hidden, all] = [this.leafCounts[0] - leaves, this.leafCounts[0]].map(grouped);
+    let note = hidden === "0" ? "" : `${hidden} of ${all} leaves are inside the dashed boxes.`;
+    if (canvas.querySelector(".small")) note ||= `${all} leaves. Click a small box to read it, or Open all.`;
+    byId("boxes-count").textContent = note;
+    return { width, height };
   }
 
-  /** @param {number} number */
-  newBox(number) {
-    const node = this.contents.nodes[number];
-    const name = node.feature === null ? "all rows" : this.contents.features[node.feature].name;
-    const isBranch = this.children[number].length > 0;
+  /**
+   * @param {number} number
+   * @param {Shown} shown
+   */
+  newBox(number, { texts, left, middle, width, height }) {
+    const { lines, colour, step } = this.contents.nodes[number];
+    const [value, size, name] = this.figures(number);
     const isOpen = this.isOpen(number);
-    const leaves = `${this.leafCounts[number].toLocaleString("en")} leaves`;
-    const rows = node.size.split(", ")[0]; // a box has no room for events and exposure
-    const size = isBranch && !isOpen ? leaves : rows;
-    const swatch = element("i", {});
-    swatch.style.background = node.colour;
     const box = element(
       "div",
-      { id: `node-${number}`, className: "box", role: "treeitem", title: `${name} ${node.test}` },
-      swatch,
-      element("span", {}, name),
-      element("span", {}, node.test),
-      element("span", {}, element("b", {}, node.brief), element("small", {}, size && ` · ${size}`)),
+      { id: `node-${number}`, className: "box", role: "treeitem", title: step?.[1] ?? "" },
+      element("i", {}),
     );
+    const figures = element("span", {}, element("small", {}, name), element("b", {}, value), size);
+    if (texts.length) box.append(...lines.map((line) => element("span", {}, line)), figures);
+    else box.classList.add("small");
+    box.style.cssText = `--left: ${left}em; --top: ${middle - height / 2}em; --colour: ${colour};
+      --box-width: ${width}em; --box-height: ${height}em; --depth: ${this.depths[number]}`;
     box.ariaLevel = String(this.depths[number] + 1);
-    const sign = element("span", { className: "sign", ariaHidden: "true" }, isOpen ? "−" : "+");
-    if (isBranch) {
+    const sign = element("div", { className: "sign", ariaHidden: "true" }, isOpen ? "−" : "+");
+    if (this.children[number].length) {
       box.ariaExpanded = String(isOpen);
       box.append(sign);
     }
     box.onclick = (event) => {
-      // An open branch can be read without closing it. A second click, or its sign, closes it.
-      const isToggled = !isOpen || number === this.selected || event.target === sign;
-      if (isBranch && isToggled) this.toggle(number);
+      // An open branch can be read without closing it. Only its sign closes it.
+      if (box.ariaExpanded === "false" || event.target === sign) this.toggle(number);
       else this.select(number);
+      const facts = byId("node-facts");
+      const isBelow = facts.offsetTop > this.pane.offsetTop + this.pane.offsetHeight;
+      if (isBelow) facts.scrollIntoView({ block: "nearest" });
     };
     return box;
   }
-}
-
-/**
- * Return the curve from a parent to a child, as wide as the child's share of the rows.
- * @param {number} left The child's.
- * @param {number} parentTop
- * @param {number} top
- * @param {number} share
- */
-function edge(left, parentTop, top, share) {
-  const start = left - COLUMN + BOX_WIDTH;
-  const middle = (start + left) / 2;
-  const from = parentTop + BOX_HEIGHT / 2;
-  const to = top + BOX_HEIGHT / 2;
-  const path = document.createElementNS(SVG, "path");
-  path.setAttribute("d", `M${start} ${from} C${middle} ${from} ${middle} ${to} ${left} ${to}`);
-  path.setAttribute("stroke-width", String(THINNEST_EDGE + (WIDEST_EDGE - THINNEST_EDGE) * share));
-  return path;
 }
