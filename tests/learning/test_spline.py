@@ -158,7 +158,7 @@ def test_a_sine_takes_ten_pieces_to_come_within_its_error():
 def test_an_error_out_of_reach_is_answered_with_the_least_possible(xs, ys, limits, least):
     with pytest.raises(RegtreeError, match="The least possible") as refusal:
         spline(xs, ys, max_error=0.01, **limits)
-    said = float(re.search(r"possible is ([\d.]+),", str(refusal.value))[1])
+    said = float(re.search(r"possible is about ([\d.]+),", str(refusal.value))[1])
     assert least <= said <= 1.03 * least
     assert largest_miss(spline(xs, ys, max_error=said, **limits), xs, ys) <= said
 
@@ -193,7 +193,7 @@ def test_a_monotone_spline_never_turns_back(name, direction):
 
 def test_a_date_is_counted_in_days_from_round_dates():
     days = [date(2024, 1, 10) + timedelta(day) for day in range(200)]
-    tree = spline(days, list(map(three_lines, range(200))), time=None)
+    tree = spline(days, list(map(three_lines, range(200))))
     assert [str(rule).split("=> ")[1] for rule in tree.rules()] == [
         "-18 + 2 * (x in days since 2024-01-01)",
         "100 - 0.5 * (x in days since 2024-02-29)",
@@ -201,7 +201,7 @@ def test_a_date_is_counted_in_days_from_round_dates():
     ]
     noisy = spline(days, sampled("root")[1], max_leaf_nodes=5, pruning=None)
     assert from_json(noisy.to_json()) == noisy
-    assert spline(days, list(map(three_lines, range(200)))).model_.held_out.dealing == "time"
+    assert spline(days, list(map(three_lines, range(200))), time="x").n_leaves_ == 3
 
 
 def test_a_missing_value_counts_as_the_one_that_the_rules_name_and_moves_no_knot():

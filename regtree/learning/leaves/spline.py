@@ -15,6 +15,9 @@ from ...arithmetic.stats import ROUNDING, Floats
 TRIALS = 8
 """A new knot is tried at so many places in each piece."""
 
+FEW = 12
+"""Among more knots than this, one that is badly placed costs too little to be worth a search."""
+
 SLIGHT = 0.003
 """A round of moves that gains under this share of the error is not repeated."""
 
@@ -39,8 +42,8 @@ class KnotSearch(Lines):
     def series(self) -> Iterator[Knots]:
         """Yield the knots of 1, 2, 3... pieces, until they fit exactly or no more have room.
 
-        A knot that was best among few may not be so among more. So each size is also reached from
-        the next one, by taking a knot away, and is yielded once that no longer improves on it.
+        A knot that was best among few may not be so among more. So a small size is also reached
+        from the next one, by taking a knot away, and is yielded once that no longer improves on it.
         """
         knots = [self.xs[0], self.xs[-1]]
         while (error := self.error(knots)) > ROUNDING * self.total:
@@ -48,7 +51,7 @@ class KnotSearch(Lines):
             more = self.with_another(on_rows) or self.with_another(knots)
             if not more:
                 break
-            other = self.with_fewer(more)
+            other = self.with_fewer(more) if len(knots) <= FEW else None
             if other and self.error(other) < (1 - SLIGHT) * error:
                 knots = other
             else:

@@ -30,11 +30,13 @@ them would follow their noise, and could run backwards."""
 MOST_OFFERED, MOST_NEEDED = 40, 100
 """With no limit on leaves, the most pieces that validation is offered, and that max_error gets."""
 
-LUCK = 3
-"""A knot gains more than luck could if it lowers n ln(error) by this many times ln(n)."""
+LUCK, SPARE = 3, 6
+"""A knot beats luck if it lowers n ln(error) by 3 ln(n). Some help only together, so 6 more are
+tried. Validation is offered at most twice as many as beat luck, which keeps a noisy line straight."""
 
-ROUNDS = 20
-"""How often the rows are weighed anew, to bring one spline within `max_error`."""
+ROUNDS, MOVES = 24, (0, 5)
+"""To bring a spline within `max_error`, the rows are weighed anew so many times. That is tried with
+the knots still, and with them moving in the first rounds. Later they would chase a few rows."""
 
 RESCALE = "The range of the feature, or a slope, is too large for a float. Rescale the feature."
 
@@ -85,7 +87,7 @@ def out_of_reach(max_error: float, least: float, size: str) -> RegtreeError:
     """Return the refusal of a `max_error`. The least is rounded up, so that it can be asked for."""
     return RegtreeError(
         f"The spline cannot come within max_error={max_error:g} of every row. The least possible "
-        f"is {shortest(least * 1.005, least * 0.005):g}, {size}."
+        f"is about {shortest(least * 1.005, least * 0.005):g}, {size}."
     )
 
 
@@ -120,30 +122,31 @@ class Fitter:
         return (self.shortened(self.search, knots) for knots in self.search.series())
 
     def offered(self) -> list[Spline]:
-        """Return those for validation to choose among: half as many knots again as beat luck."""
+        """Return those for validation to choose among: the knots that beat luck, and a few."""
         n, found, scores = len(self.xs), [], []
         for knots, spline in enumerate(islice(self.series(), MOST_OFFERED)):
             found.append(spline)
             scores.append(self.error(spline) * n ** (LUCK * knots / n))
-            enough = scores.index(min(scores)) * 3 // 2
-            if knots > enough + 4:  # a wave takes a few knots before any of them helps
+            sure = scores.index(min(scores))
+            if knots == sure + SPARE:
                 break
-        return found[: enough + 1]
+        return found[: 2 * sure + 1]
 
     def within(self, max_error: float, most: int) -> Spline:
         """Return the first spline that misses no row by more than this."""
         allowed, tried = max(max_error, ROUNDING * (max(self.ys) - min(self.ys))), []
         for knots, next_knots in pairwise(chain(islice(self.search.series(), most), [[]])):
-            for spline, largest, typical in self.reweighted(knots):
-                if largest <= allowed:
-                    return spline
-                tried.append(largest)
-                if typical > allowed and next_knots:
-                    break
-        size = f"with max_leaf_nodes={most}" if len(knots) > most else "with any number of leaves"
+            for moves in MOVES:
+                for spline, largest, typical in self.reweighted(knots, moves):
+                    if largest <= allowed:
+                        return spline
+                    tried.append(largest)
+                    if typical > allowed and next_knots:
+                        break
+        size = f"unless max_leaf_nodes is over {most}" if len(knots) > most else "at any size"
         raise out_of_reach(max_error, min(tried), size)
 
-    def reweighted(self, knots: Knots) -> Iterator[tuple[Spline, float, float]]:
+    def reweighted(self, knots: Knots, moves: int) -> Iterator[tuple[Spline, float, float]]:
         """Yield splines of one size that draw towards the least largest miss, by Lawson's method.
 
         The rows that are missed most gain weight, and are fitted again. Each spline comes with its
@@ -151,7 +154,7 @@ class Fitter:
         """
         search = self.search
         weights: Floats = self.weights
-        for _ in range(ROUNDS):
+        for turn in range(ROUNDS):
             spline = self.shortened(search, knots)
             misses = [
                 abs(line.predict([x]) - self.level - y)
@@ -162,7 +165,8 @@ class Fitter:
             yield spline, largest, sqrt(max(search.error(knots), 0.0) / sum(weights))
             weights = weighted([1 + (miss / largest) ** 4 for miss in misses], weights)
             search = self.search_with(weights)
-            knots = search.settled(knots)
+            if turn < moves:
+                knots = search.settled(knots)
 
     def shortened(self, search: KnotSearch, knots: Knots) -> Spline:
         """Return the best spline on these knots, with no digit that the rows cannot vouch for.
