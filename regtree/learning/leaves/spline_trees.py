@@ -32,7 +32,7 @@ MOST_OFFERED, MOST_NEEDED = 40, 100
 
 LUCK, SPARE = 3, 6
 """A knot beats luck if it lowers n ln(error) by 3 ln(n). Some help only together, so 6 more are
-tried. Validation is offered at most twice as many as beat luck, which keeps a noisy line straight."""
+tried. Validation is offered at most twice as many as beat luck, so a noisy line stays straight."""
 
 ROUNDS, MOVES = 24, (0, 5)
 """To bring a spline within `max_error`, the rows are weighed anew so many times. That is tried with
