@@ -14,9 +14,9 @@ from typing import NamedTuple
 from ..arithmetic.stats import magnitude, mean, picker
 from ..inputs.dataset import Dataset
 from ..model.held_out import Scores, scores
-from ..model.nodes import Node
+from ..model.nodes import Node, assembled
 from ..model.paths import Place, trimmed
-from ..model.tree import Size, Tree
+from ..model.tree import Size, Tree, is_end
 from .cart.growth import Limits, Watcher
 from .settings import Settings
 from .size.choice import FLOOR, SLIGHT, SparingLimits, chosen_step, sizes, smoothed
@@ -253,7 +253,7 @@ class Validated:
         predicted: list[float] = []
         for fold, part, root in zip(validation.folds, attempt.parts, fold_roots):
             rows = picker(fold.held_out)(validation.data.rows)
-            predicted += finished(root, part).predictions(rows)
+            predicted += finished(bare_branches(root), part).predictions(rows)
         self.predicted = tamed(predicted, magnitude(self.unseen.targets))
         if self.unseen.times:
             self.unseen = as_of_late(self.unseen, self.predicted, validation.folds, self.tree.loss)
@@ -283,3 +283,13 @@ class Validated:
         )
         tree = replace(self.tree, held_out=held_out)
         return Training(tree, attempt.data, attempt.limits, attempt.whole.root, self.penalty)
+
+
+def bare_branches(root: Node) -> Node:
+    """Return a tree that predicts the same, but has no equations to finish where no row ends."""
+    return assembled(
+        [
+            (node.fit if is_end(node) else Fit.of(node.fit.value), node.split, len(node.children))
+            for node in walk(root)
+        ]
+    )

@@ -28,6 +28,11 @@ class Size(NamedTuple):
     standard_error: float
 
 
+def is_end(node: Node) -> bool:
+    """Tell whether a row can end at a node: a leaf, or a multiway branch."""
+    return not node.split or (isinstance(node.split, Groups) and node.split.is_multiway)
+
+
 @dataclass(frozen=True)
 class Tree:
     """The root, the columns that its splits read, and the loss in which its errors are counted.
@@ -68,12 +73,8 @@ class Tree:
 
     @cached_property
     def ends(self) -> list[Node]:
-        """The nodes at which a row can end: the leaves, and multiway branches."""
-        return [
-            node
-            for node in self.nodes
-            if not node.split or (isinstance(node.split, Groups) and node.split.is_multiway)
-        ]
+        """The nodes at which a row can end."""
+        return list(filter(is_end, self.nodes))
 
     @cached_property
     def depth(self) -> int:

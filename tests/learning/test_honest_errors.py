@@ -2,7 +2,6 @@
 
 import pickle
 import random
-from math import pi, sin
 
 import numpy as np
 import pytest
@@ -139,8 +138,6 @@ def test_one_heavy_row_does_not_decide_the_size(heavy):
     assert evaluate(tree, BIRDS.X, BIRDS.y).rmse < 370
 
 
-
-
 def test_the_default_is_the_smallest_tree_that_is_nearly_the_best():
     tree = RegressionTree().fit(*uneven(2000))
     least = min(size.cv_error for size in tree.cv_table_) ** 0.5
@@ -236,5 +233,3 @@ def test_leaves_rules_and_explanations_share_the_numbers_of_apply():
     assert [(leaf.node, leaf.rows) for leaf in leaves] == [
         (rule.node, numbers.count(rule.node)) for rule in tree.rules()
     ]
-
-

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from regtree import RegressionTree, compare, cross_validate, evaluate, tune
+from regtree import RegressionTree, evaluate
 from regtree.api.parameters import training_data_for
 from regtree.arithmetic.stats import deviations
 from regtree.learning.cart.sample import Sample
@@ -118,14 +118,6 @@ def test_elimination_leaves_the_least_squares_fit_of_the_terms_that_remain(seed)
     left = Elimination(np.linalg.lstsq(X, y)[0], [0, 0, 0, 1, 2], products).within(20)
     joined, third, last = np.linalg.lstsq(np.c_[X[:, 0] + X[:, 1], X[:, 2], X[:, 4]], y)[0]
     assert left == pytest.approx({0: joined, 1: joined, 2: third, 4: last})
-
-
-
-
-
-
-
-
 
 
 def test_an_exact_leaf_keeps_a_tiny_slope_beside_a_noisy_leaf():

@@ -21,7 +21,7 @@ from ..cart.sample import Sample
 from .drift import either_way, independent_misses
 
 BORROWED_ROWS = 30
-"""What a node borrows counts as this many more rows, or groups."""
+"""What a node borrows counts as this many more rows, or groups, at most."""
 
 SHARED_STEPS, OWN_STEPS = 200, 40
 """The shared quantiles are kept at every half of a percent, and a node's own at every 2.5."""
@@ -130,11 +130,13 @@ class Misses:
         A leaf's is pulled towards that of all the leaves under its parent. A node may have seen
         its rows, which flatters a small one, so its own is pulled up to that of the leaves below.
         """
-        borrowed = BORROWED_ROWS * sum(weights) / self.independent
+        most = BORROWED_ROWS * sum(weights) / self.independent
 
         def pulled(values: Floats, node: int, towards: float) -> float:
             its_weights = picker(self.rows[node])(weights)
-            return (dot(values, its_weights) + borrowed * towards) / (sum(its_weights) + borrowed)
+            own = sum(its_weights)
+            borrowed = most * most / (most + own)  # or a loud neighbour would drown a quiet leaf
+            return (dot(values, its_weights) + borrowed * towards) / (own + borrowed)
 
         of_leaves = measure(self.whole, self.predicted)
         means = [mean(of_leaves, weights)] * len(self.places)

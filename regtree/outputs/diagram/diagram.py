@@ -206,10 +206,3 @@ class Diagram(Wording):
             shown = " ".join(listed(fills, inf if self.options.width else NOTE_WIDTH))
             notes.append(f"In an equation, a missing value counts as: {shown}")
         return notes
-
-
-def best_branches(tree: Tree, ends: int, required: set[int]) -> set[int]:
-    """Return the branches to open for at most so many ends, besides those that are required."""
-    diagram = Diagram(tree, Options(), set(required))
-    diagram.open_while(lambda: len(diagram.ends) <= ends)
-    return diagram.opened

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import combinations
+from itertools import pairwise
 from math import inf, sqrt
 from typing import NamedTuple
 
@@ -132,11 +132,11 @@ class Elimination:
         self.inverse = inverse(products)
 
     def changes(self) -> Iterator[Change]:
-        """Yield each way to do with one term less."""
+        """Yield each way to do with one term less. A level can join the next in size of effect."""
         b, v = self.slopes, self.inverse
         for j in b:
             yield Change(b[j] ** 2 / v[j][j], j, None)
-        for i, j in combinations(b, 2):
+        for i, j in pairwise(sorted(b, key=lambda j: (self.features[j], b[j]))):
             if self.features[i] == self.features[j]:
                 yield Change((b[j] - b[i]) ** 2 / (v[j][j] - 2 * v[i][j] + v[i][i]), j, i)
 
