@@ -104,9 +104,8 @@ def plain(name: str, value: Any) -> Any:
         case "min_gain" | "ccp_alpha" | "max_error":
             return amount(name, value)
         case "n_jobs":
-            if not whole(name, abs(value) if isinstance(value, int) else value, 0):
-                raise RegtreeError("n_jobs must be a number of processes, or -1 for every core.")
-            return int(value)
+            is_negative = isinstance(value, int) and value < 0
+            return value if is_negative else whole("n_jobs, unless it is -1,", value, 1)
         case "time" if not isinstance(value, str):
             return whole("time, if it is not a column's name or None,", value, 0)
     return value

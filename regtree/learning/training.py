@@ -14,7 +14,7 @@ from typing import NamedTuple
 from ..arithmetic.stats import magnitude, mean, picker
 from ..inputs.dataset import Dataset
 from ..model.held_out import Scores, scores
-from ..model.nodes import Node, assembled
+from ..model.nodes import Fit, Node, assembled, walk
 from ..model.paths import Place, trimmed
 from ..model.tree import Size, Tree, is_end
 from .cart.growth import Limits, Watcher

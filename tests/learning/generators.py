@@ -14,7 +14,7 @@ class Drawn(NamedTuple):
 
 
 GENERATORS = {}
-"""By name, a function of a random generator, a number of rows, and the size of the training table."""
+"""By name, a function of a random generator, a number of rows, and the training size."""
 
 
 def generator(function):

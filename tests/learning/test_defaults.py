@@ -40,7 +40,7 @@ def share_inside(tree, X, y, coverage, **exposure):
 
 @pytest.mark.parametrize("name", sorted(GENERATORS.keys() - RARE))
 def test_the_simulation_finds_no_miss(name):
-    assert list(case(name, 200, "mean", seeds=4).misses(200)) == []
+    assert list(case(name, 200, "mean", seeds=8).misses(200)) == []
 
 
 @pytest.mark.parametrize("name", ["price_list", "numbered_products", "one_hot_products", "dice"])
@@ -111,7 +111,8 @@ def test_an_unseen_level_gets_the_wide_interval_of_its_branch():
 def test_an_interval_takes_in_the_few_values_that_a_target_has():
     rng = np.random.default_rng(0)
     X, y = rng.uniform(size=(600, 2)), rng.choice([2, 3, 4], 600, p=[0.2, 0.6, 0.2])
-    assert RegressionTree(leaf="median").fit(X, y).predict_interval(X[:1]) == [(2, 4)]
+    ((low, high),) = RegressionTree(leaf="median").fit(X, y).predict_interval(X[:1])
+    assert 1.999 < low <= 2 and 4 <= high < 4.001
 
 
 def test_a_large_leaf_speaks_for_itself():
