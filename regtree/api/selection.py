@@ -188,7 +188,8 @@ def rivals(given: dict[str, object], data: Dataset) -> dict[str, dict[str, objec
     shared = {name: given[name] for name in ("categorical", "ordered", "random_state", "time")}
     stump = DEFAULTS | shared | {"max_depth": 0}
     numbers = sum(feature.kind != "category" for feature in data.features)
-    mean, linear = (given | {"leaf": name, "monotonic_cst": None} for name in ("mean", "linear"))
+    free = given | {"monotonic_cst": None, "max_error": None}
+    mean, linear = (free | {"leaf": name} for name in ("mean", "linear"))
     return {
         "mean": stump,
         "straight line": stump | {"leaf": "ols" if numbers <= MAX_REGRESSORS else "linear"},

@@ -47,7 +47,7 @@ def train(data: Dataset, settings: Settings, watcher: Watcher | None = None) -> 
         return Trainer(data, watcher).validated(settings).training()
     limits, penalty = settings.limits(data), settings.ccp_alpha or None
     whole = settings.grown(data, limits, watcher)
-    root = whole.pruned(penalty) if penalty else whole.root
+    root = whole.delivered(penalty)
     return Training(settings.finished(root, data), data, limits, whole.root, penalty)
 
 
@@ -188,8 +188,7 @@ class Attempt:
 
     def tree(self, penalty: float | None) -> Tree:
         """Return the finished tree on all the data, at a given penalty or unpruned."""
-        root = self.whole.root if penalty is None else self.whole.pruned(penalty)
-        return self.settings.finished(root, self.data)
+        return self.settings.finished(self.whole.delivered(penalty), self.data)
 
     @cached_property
     def sized(self) -> "Validated":

@@ -275,7 +275,18 @@ def test_the_tools_measure_the_spline_that_fit_gives():
             fitted = spline(xs, ys, **trial.parameters)
             assert trial.training_rmse == evaluate(fitted, X, ys).rmse
             assert trial.held_out_rmse == cross_validate(fitted, X, ys).rmse
-    assert compare(X, ys, tree).trees["model tree"] == spline(xs, ys)
+    compared = compare(X, ys, tree.set_params(max_error=0.1)).trees["model tree"]
+    assert at(compared, xs) == at(spline(xs, ys, max_error=0.1), xs)
+
+
+def test_only_the_spline_on_all_the_rows_must_be_within_its_error():
+    xs, ys = sampled("sine", rows=60)
+    refusals = set()
+    for pruning in None, "cv":
+        with pytest.raises(RegtreeError) as refusal:
+            spline(xs, ys, max_error=0.001, max_leaf_nodes=4, pruning=pruning)
+        refusals.add(str(refusal.value))
+    assert len(refusals) == 1
 
 
 @pytest.mark.parametrize(

@@ -48,13 +48,18 @@ def built(source, folder, compiler="avr-gcc"):
     return code + data, data + zeros
 
 
+def output(folder):
+    """Run the program that was built, and return what it sends."""
+    words = [program("simavr"), "-m", CHIP, "-f", "16000000", "board.elf"]
+    done = subprocess.run(words, cwd=folder, capture_output=True, text=True, timeout=60)
+    return done.stdout + done.stderr
+
+
 def simulated(writer, rows, folder, compiler="avr-gcc"):
     """Return the board's answers for rows that are written in C, and the program's RAM."""
     (folder / "tree.h").write_text(writer.program())
     main = MAIN.format(struct=writer.struct, name=writer.name, rows=", ".join(rows))
     (folder / "main.c").write_text(main)
     _, ram = built("main.c", folder, compiler)
-    words = [program("simavr"), "-m", CHIP, "-f", "16000000", "board.elf"]
-    done = subprocess.run(words, cwd=folder, capture_output=True, text=True, timeout=60)
-    answers = re.findall("=([0-9a-f]{8})", done.stdout + done.stderr)
+    answers = re.findall("=([0-9a-f]{8})", output(folder))
     return [struct.unpack(">f", bytes.fromhex(answer))[0] for answer in answers], ram

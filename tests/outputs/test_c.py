@@ -1,20 +1,21 @@
 """What is particular to C: single precision, names, headers, C++ and boards."""
 
 import random
+import re
 import sys
 from datetime import date
 
 import numpy as np
 import pytest
 
-from examples.sensor_calibration import calibration, measurements
-from regtree import RegressionTree, RegtreeError
+from examples.sensor_calibration import MEASUREMENTS, calibration
+from regtree import RegressionTree, RegtreeError, read_table
 from regtree.outputs.code import C
 from tests.outputs import board, engines
 from tests.support import ROOT, grown, program, run
 
 MOST_FLASH = 1600
-"""Bytes for the thermostat, with its six linear leaves and the arithmetic of floats."""
+"""Bytes for the thermostat, with its six lines and the arithmetic of floats."""
 
 
 def floats_around(value):
@@ -119,16 +120,47 @@ def test_many_labels_take_no_ram_on_a_board(compiler, tmp_path):
 
 
 def test_the_calibration_runs_on_a_board_as_predict_does(tmp_path):
-    tree = calibration(*measurements())
-    rows = [{"reading": x, "volts": volts} for x in range(0, 1024, 3) for volts in (3.25, None)]
+    table = read_table(MEASUREMENTS)
+    tree = calibration(table.X, table.y)
+    rows = [{"reading": x} for x in (*range(0, 1024, 3), None)]
     writer = C(tree.model_, "celsius", "float", header=True)
     answers, _ = board.simulated(writer, engines.c_rows(writer, rows), tmp_path)
-    assert answers == pytest.approx(tree.predict(rows), abs=1e-5)  # 7 digits of 80 degrees
+    assert answers == pytest.approx(tree.predict(rows), abs=2e-5)  # 7 digits of 100 degrees
 
 
-def test_the_thermostat_is_small(tmp_path):
+EVERY_READING = """#include <avr/interrupt.h>
+#include <avr/sleep.h>
+#define main thermostat
+#include "%s"
+#undef main
+
+static void send(char character) {
+    while (!(UCSR0A & (1 << UDRE0))) {}
+    UDR0 = character;
+}
+
+int main(void) {
+    UCSR0B = 1 << TXEN0;
+    for (int reading = 0; reading < 1024; reading++) {
+        send(needs_heat(reading) ? '#' : '_');
+        if (reading %% 64 == 63) send('\\n');
+    }
+    cli();
+    sleep_mode();
+}
+"""
+
+
+def test_the_thermostat_is_small_and_heats_only_a_cold_room(tmp_path):
     header = tmp_path / "celsius.h"
-    run(sys.executable, "-S", "-m", "examples.sensor_calibration", header, cwd=ROOT)
+    said = run(sys.executable, "-S", "-m", "examples.sensor_calibration", header, cwd=ROOT)
+    assert "A missing reading gives 17.3 degrees" in said  # as examples/README.md says
     flash, ram = board.built(ROOT / "examples" / "thermostat.c", tmp_path)
     assert flash <= MOST_FLASH
     assert ram == 0
+    (tmp_path / "main.c").write_text(EVERY_READING % (ROOT / "examples" / "thermostat.c"))
+    board.built("main.c", tmp_path)
+    heater = "".join(re.findall("[#_]{64}", board.output(tmp_path)))
+    off, on, unplugged = map(len, re.fullmatch("(_+)(#+)(_+)", heater).groups())
+    assert off == pytest.approx(557.5, abs=5)  # the thermistor's true reading at 21 degrees
+    assert (off + on, unplugged) == (936, 88)

@@ -88,7 +88,7 @@ def tune_options(parser: ArgumentParser) -> None:
         default=[],
         metavar="NAME=VALUES",
         help="such as max_depth=1:8, min_samples_split=2:100:2 or min_gain=0,1,10; "
-        "twice for a grid (default: min_samples_split=2:100)",
+        "twice for a grid (default: min_samples_split=2:100, or a spline's leaves)",
     )
     testing_options(parser)
 
@@ -97,7 +97,8 @@ def run_tune(options: Namespace) -> None:
     """Print error against parameters."""
     check_plot_outputs(options)
     tree = estimator(options)
-    varied = grid(options.vary or ["min_samples_split=2:100"])
+    usual = "max_leaf_nodes=1:20" if tree.leaf == "spline" else "min_samples_split=2:100"
+    varied = grid(options.vary or [usual])
     table = training(options)
     test = second_file(options.test, options, table)
     with Progress() as progress:

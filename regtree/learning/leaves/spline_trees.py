@@ -73,19 +73,22 @@ def splines(data: Dataset, direction: int, most: int | None, max_error: float | 
     if len(set(data.sortable[0]) - {inf}) < 2:  # no line can be drawn
         fit = MeanLeaf().fitted(Sample(data, data.positions))
         miss = max(abs(target - fit.value) for target in data.targets)
-        if max_error is not None and miss > max_error:
-            raise out_of_reach(max_error, miss, "with one leaf")
-        return Grown(Leaf(fit))
+        return Grown(
+            Leaf(fit), "" if max_error is None else refusal(max_error, miss, "at any size")
+        )
     if max_error is not None:
         fitter = Fitter(data, direction, dot=0.0)
-        return Splines(data, fitter, [fitter.within(max_error, most or MOST_NEEDED)])
+        spline, why_not = fitter.within(max_error, most or MOST_NEEDED)
+        return Splines(data, fitter, [spline], why_not)
     fitter = Fitter(data, direction, DOT)
     return Splines(data, fitter, list(islice(fitter.series(), most)) if most else fitter.offered())
 
 
-def out_of_reach(max_error: float, least: float, size: str) -> RegtreeError:
-    """Return the refusal of a `max_error`. The least is rounded up, so that it can be asked for."""
-    return RegtreeError(
+def refusal(max_error: float, least: float, size: str) -> str:
+    """Say so if a `max_error` is out of reach. The least is rounded up, so it can be asked for."""
+    if least <= max_error:
+        return ""
+    return (
         f"The spline cannot come within max_error={max_error:g} of every row. The least possible "
         f"is about {shortest(least * 1.005, least * 0.005):g}, {size}."
     )
@@ -132,19 +135,20 @@ class Fitter:
                 break
         return found[: 2 * sure + 1]
 
-    def within(self, max_error: float, most: int) -> Spline:
-        """Return the first spline that misses no row by more than this."""
-        allowed, tried = max(max_error, ROUNDING * (max(self.ys) - min(self.ys))), []
+    def within(self, max_error: float, most: int) -> tuple[Spline, str]:
+        """Return the first spline that misses no row by more, or else the nearest and a refusal."""
+        allowed, least = max(max_error, ROUNDING * (max(self.ys) - min(self.ys))), inf
         for knots, next_knots in pairwise(chain(islice(self.search.series(), most), [[]])):
             for moves in MOVES:
                 for spline, largest, typical in self.reweighted(knots, moves):
                     if largest <= allowed:
-                        return spline
-                    tried.append(largest)
+                        return spline, ""
+                    if largest < least:
+                        nearest, least = spline, largest
                     if typical > allowed and next_knots:
                         break
         size = f"unless max_leaf_nodes is over {most}" if len(knots) > most else "at any size"
-        raise out_of_reach(max_error, min(tried), size)
+        return nearest, refusal(max_error, least, size)
 
     def reweighted(self, knots: Knots, moves: int) -> Iterator[tuple[Spline, float, float]]:
         """Yield splines of one size that draw towards the least largest miss, by Lawson's method.
@@ -249,8 +253,10 @@ class Fitter:
 class Splines(Grown):
     """A series of splines, smallest first. A penalty picks one of them, as it would a subtree."""
 
-    def __init__(self, data: Dataset, fitter: Fitter, series: list[Spline]) -> None:
-        self.fitter, self.series = fitter, series
+    def __init__(
+        self, data: Dataset, fitter: Fitter, series: list[Spline], refusal: str = ""
+    ) -> None:
+        self.fitter, self.series, self.refusal = fitter, series, refusal
         gaps = [row for row, x in enumerate(data.columns[0]) if isnan(x)]
         self.missing = MeanLeaf().fitted(Sample(data, gaps)) if gaps else None
         self.root = self.tree(series[-1])

@@ -8,6 +8,7 @@ from math import inf
 from typing import NamedTuple
 
 from ...arithmetic.stats import ROUNDING, picker
+from ...errors import RegtreeError
 from ...inputs.dataset import Dataset, Rows
 from ...model.nodes import Fit, Node, fold, walk
 from ...model.paths import Place, Traffic, trimmed
@@ -98,9 +99,19 @@ class Use(NamedTuple):
 
 @dataclass
 class Grown:
-    """A tree as it was grown, which stands for all the smaller ones that a penalty can give."""
+    """A tree as it was grown, which stands for all the smaller ones that a penalty can give.
+
+    If it falls short of what was asked, it has a `refusal`. It still serves as the tree of a fold.
+    """
 
     root: Node
+    refusal: str = ""
+
+    def delivered(self, penalty: float | None) -> Node:
+        """Return the tree that the user gets, at a given penalty or unpruned."""
+        if self.refusal:
+            raise RegtreeError(self.refusal)
+        return self.root if penalty is None else self.pruned(penalty)
 
     @cached_property
     def collapse(self) -> list[float]:
