@@ -47,7 +47,7 @@ if TYPE_CHECKING:  # type checkers and PyInstaller follow these, though they nev
     from .model.splits import Groups as Groups
     from .outputs.text.rules import Rule as Rule
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 _PUBLIC = {
     "errors": "RegtreeError",

@@ -31,12 +31,13 @@ class Curve:
             for fold, each in zip(validation.folds, grown)
         ]
         held_out_weight = sum(picker(validation.held_out)(weights))
+        shares = [weight / held_out_weight for weight in weights]
         changes = []
         for fold, each, rate in zip(validation.folds, grown, self.rates):
             for fit, rows, highest, lowest in each.uses(data, fold.held_out):
                 errors = row_errors(fit, loss, data, rows)
-                shared = weighted(errors, picker(rows)(weights))
-                error, square = sum(shared) / held_out_weight, dot(shared, errors) / held_out_weight
+                shared = weighted(errors, picker(rows)(shares))
+                error, square = sum(shared), dot(shared, errors)
                 changes.append((-highest / rate, error, square))
                 if lowest >= 0:
                     changes.append((-lowest / rate, -error, -square))
