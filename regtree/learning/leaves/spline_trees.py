@@ -73,9 +73,8 @@ def splines(data: Dataset, direction: int, most: int | None, max_error: float | 
     if len(set(data.sortable[0]) - {inf}) < 2:  # no line can be drawn
         fit = MeanLeaf().fitted(Sample(data, data.positions))
         miss = max(abs(target - fit.value) for target in data.targets)
-        return Grown(
-            Leaf(fit), "" if max_error is None else refusal(max_error, miss, "at any size")
-        )
+        why_not = "" if max_error is None else refusal(max_error, miss, "at any size")
+        return Grown(Leaf(fit), why_not)
     if max_error is not None:
         fitter = Fitter(data, direction, dot=0.0)
         spline, why_not = fitter.within(max_error, most or MOST_NEEDED)
@@ -187,10 +186,9 @@ class Fitter:
         certainties = [left[0] + right[0] for left, right in zip(*search.sides(knots))]
         heights = [self.level + h for h in self.monotone(search.heights(knots), certainties)]
         origin = self.origin(*knots[:2])
-        height = heights[0] + (heights[1] - heights[0]) * (
-            (origin - knots[0]) / (knots[1] - knots[0])
-        )
-        lines, height = [], shortest(height, tolerance)
+        along = (origin - knots[0]) / (knots[1] - knots[0])
+        height = shortest(heights[0] + along * (heights[1] - heights[0]), tolerance)
+        lines = []
         for (start, end), aim in zip(pairwise([origin, *knots[1:]]), heights[1:]):
             line = self.line(start, height, end, aim, tolerance)
             lines.append(line)
