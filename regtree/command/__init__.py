@@ -58,12 +58,17 @@ def run(arguments: Sequence[str]) -> int:
         note(f"regtree: {error}")
         return MISTAKE
     except KeyboardInterrupt:
+        note("regtree: interrupted.")
         return INTERRUPTED
     return 0
 
 
 def main() -> NoReturn:
     """Run the command. Pipes and files get UTF-8; what a console cannot show is escaped."""
+    if getattr(sys, "frozen", False):  # then a worker process starts here too
+        from multiprocessing import freeze_support
+
+        freeze_support()
     sys.stdin = sys.stdin or ClosedStream()
     sys.stdout = sys.stdout or ClosedStream()
     sys.stderr = sys.stderr or io.StringIO()

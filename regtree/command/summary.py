@@ -29,6 +29,8 @@ def summary(tree: RegressionTree, table: Table, pruned_on: str | None) -> str:
     remarks = [*held_out_remarks(model), *wild_row(table)]
     if pruned_on:
         sizing = f"pruned on {pruned_on}"
+    elif settings.max_error is not None:
+        sizing = "sized by --max-error"
     elif model.sizes:
         sizing = "sized by cross-validation"
     elif settings.ccp_alpha:
@@ -57,7 +59,9 @@ def limit_not_reached(tree: RegressionTree, table: Table) -> Iterator[str]:
         limit, is_short = "--max-leaf-nodes", tree.n_leaves_ < settings.max_leaf_nodes
     else:
         limit, is_short = "--max-depth", tree.depth_ < (settings.max_depth or 0)
-    if is_short:
+    if is_short and settings.is_spline:
+        yield f"{limit} was not reached. The lines fit exactly, or there is no room for a knot."
+    elif is_short:
         data = training_data_for(tree.parameters_, table.X, table.y, **table.roles)
         limits = settings.limits(data)
         reasons = Counter(

@@ -312,6 +312,15 @@ class TreeReader:
         ]
         return Frame(self.schema.names, cells, self.schema.named)
 
+    def exposures(self, column_at: Callable[[int], Column]) -> list[float] | None:
+        """Return each row's exposure, or 0 where it is not known, if tree and file have any."""
+        name = self.schema.exposure
+        if name is None or (place := position(name, self.names)) is None:
+            return None
+        options = self.schema.features[0].reading._replace(spelling="", unit="")
+        values = ValueReader(Feature(name, reading=options), self.layout).read(column_at(place))
+        return [each if isinstance(each, float) and each > 0 else 0.0 for each in values]
+
 
 @contextmanager
 def opened_for(path: FilePath, form: Format, schema: Schema) -> Iterator[TreeReader]:

@@ -201,9 +201,12 @@ def test_a_closed_pipe_and_ctrl_c_end_quietly(command, file, tmp_path):
         tmp_path / "tree.json",
         tmp_path / "long.txt",
     ]
-    for stop, status in (
-        (lambda p: p.stdout.close(), 141),
-        (lambda p: (p.send_signal(signal.SIGINT), p.stdout.read()), 130),
+    for stop, ending in (
+        (lambda p: p.stdout.close(), (b"", 141)),
+        (
+            lambda p: (p.send_signal(signal.SIGINT), p.stdout.read()),
+            (b"regtree: interrupted.\n", 130),
+        ),
     ):
         heed = {
             "preexec_fn": lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
@@ -213,7 +216,7 @@ def test_a_closed_pipe_and_ctrl_c_end_quietly(command, file, tmp_path):
         ) as process:
             process.stdout.readline()
             stop(process)
-            assert (process.stderr.read(), process.wait()) == (b"", status)
+            assert (process.stderr.read(), process.wait()) == ending
 
 
 def test_predict_writes_before_the_file_has_ended(command, file, tmp_path):

@@ -5,9 +5,11 @@ import re
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 
-from tests.support import ROOT
+from regtree import RegressionTree
+from tests.support import ROOT, regtree
 
 
 @pytest.fixture
@@ -106,3 +108,16 @@ def test_closed_streams_give_no_traceback(predict, line, status, out):
     done = shell(f"regtree {line}")
     assert (done.returncode, done.stdout) == (status, out)
     assert "Traceback" not in done.stderr
+
+
+def test_a_poisson_interval_goes_by_the_exposure_in_the_file(tmp_path):
+    rng = np.random.default_rng(0)
+    kind, years = rng.integers(0, 2, 400), rng.integers(1, 100, 400)
+    claims = rng.poisson(years * (1 + kind))
+    tree = RegressionTree(leaf="poisson").fit({"kind": kind}, claims, exposure=years)
+    tree.save(tmp_path / "tree.json")
+    (tmp_path / "new.csv").write_text("kind,exposure\n1,2\n1,90\n1,\n")
+    done = regtree("predict", "tree.json", "new.csv", "--interval", 0.9, cwd=tmp_path)
+    found = [tuple(map(float, line.split(",")[1:])) for line in done.stdout.splitlines()[1:]]
+    assert found == tree.predict_interval({"kind": [1, 1, 1]}, exposure=[2, 90, 0])
+    assert found[0][0] < found[1][0] < found[1][1] < found[0][1]

@@ -196,3 +196,10 @@ def test_the_summary_says_why_a_limit_was_not_reached():
     fit = "fit", PENGUINS, "--target", "body_mass_g", "--leaf", "linear", "--max-leaf-nodes"
     assert "was not reached" not in regtree(*fit, 4).stderr
     assert "two sides of min_samples_leaf=15" in regtree(*fit, 32).stderr
+
+
+def test_the_summary_says_what_sized_a_spline(tmp_path):
+    (tmp_path / "bend.csv").write_text("x,y\n" + "".join(f"{x},{abs(x - 9)}\n" for x in range(30)))
+    fit = "fit", tmp_path / "bend.csv", "--leaf", "spline"
+    assert "The lines fit exactly" in regtree(*fit, "--max-leaf-nodes", 5).stderr
+    assert "2 leaves, depth 1, sized by --max-error" in regtree(*fit, "--max-error", 0.1).stderr

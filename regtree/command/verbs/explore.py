@@ -24,7 +24,10 @@ def add_options(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> None:
     """Serve the page until Ctrl-C."""
-    explorer = Explorer(training(options), estimator(options).get_params(), reproduction(options))
+    parameters = estimator(options).get_params()
+    if options.n_jobs < 0:
+        parameters["n_jobs"] = None  # each move of a slider would start processes, beside threads
+    explorer = Explorer(training(options), parameters, reproduction(options))
     serve(explorer, options.port, open_browser=not options.no_browser)
 
 

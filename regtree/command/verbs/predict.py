@@ -10,6 +10,7 @@ from contextlib import nullcontext
 from typing import TextIO
 
 from ...api.trees import load
+from ...arithmetic.stats import Floats
 from ...files import replacing
 from ...inputs.checks import columns_named, prediction_rows
 from ...model.paths import follow
@@ -61,11 +62,13 @@ def run(options: Namespace) -> None:
         note(visible(line))
 
 
-def results(tree: Tree, rows: Sequence[Row], options: Namespace) -> dict[str, Sequence[float]]:
+def results(
+    tree: Tree, rows: Sequence[Row], exposures: Floats | None, options: Namespace
+) -> dict[str, Sequence[float]]:
     """Return the columns that were asked for, by name."""
     columns: dict[str, Sequence[float]] = {"prediction": tree.predictions(rows)}
     if options.interval is not None:
-        intervals = tree.intervals(rows, options.interval)
+        intervals = tree.intervals(rows, options.interval, exposures)
         columns["low"] = [low for low, _ in intervals]
         columns["high"] = [high for _, high in intervals]
     if options.node:
@@ -78,7 +81,7 @@ def write_predictions(
 ) -> list[str]:
     """Write the columns to keep and the results for each row. Return notes on doubtful rows."""
     keep = columns_named(options.keep, reader.names)
-    header = [*(harmless(reader.names[place]) for place in keep), *results(tree, [], options)]
+    header = [*(harmless(reader.names[place]) for place in keep), *results(tree, [], None, options)]
     lines: list[Sequence[object]] = [header]
     next_row = reader.layout.first_row
     count = 0
@@ -87,7 +90,9 @@ def write_predictions(
         for numbers, columns in chunks(reader.layout, BATCH_CELLS):
             rows = prediction_rows(tree.schema, reader.frame(columns.__getitem__))
             kept = [map(harmless, columns[place].cells) for place in keep]
-            for number, line in zip(numbers, zip(*kept, *results(tree, rows, options).values())):
+            exposures = reader.exposures(columns.__getitem__) if options.interval else None
+            found = results(tree, rows, exposures, options)
+            for number, line in zip(numbers, zip(*kept, *found.values())):
                 if number > next_row:  # blank rows stay, so that output and data line up
                     lines += [()] * (number - next_row)
                 lines.append(line)
