@@ -14,11 +14,10 @@ from typing import NamedTuple
 from ..arithmetic.stats import magnitude, mean, picker
 from ..inputs.dataset import Dataset
 from ..model.held_out import Scores, scores
-from ..model.nodes import Node
+from ..model.nodes import Fit, Node, assembled, walk
 from ..model.paths import Place, trimmed
-from ..model.tree import Size, Tree
+from ..model.tree import Size, Tree, is_end
 from .cart.growth import Limits, Watcher
-from .cart.pruning import with_penalty
 from .settings import Settings
 from .size.choice import FLOOR, SLIGHT, SparingLimits, chosen_step, sizes, smoothed
 from .size.curve import Curve, middles
@@ -47,9 +46,9 @@ def train(data: Dataset, settings: Settings, watcher: Watcher | None = None) -> 
     if settings.cross_validates and len(data.targets) > 1:
         return Trainer(data, watcher).validated(settings).training()
     limits, penalty = settings.limits(data), settings.ccp_alpha or None
-    grown = settings.grow(settings.search(data), limits, watcher)
-    root = with_penalty(grown, penalty).node if penalty else grown
-    return Training(settings.finished(root, data), data, limits, grown, penalty)
+    whole = settings.grown(data, limits, watcher)
+    root = whole.delivered(penalty)
+    return Training(settings.finished(root, data), data, limits, whole.root, penalty)
 
 
 class Trainer:
@@ -92,7 +91,7 @@ class Trainer:
     def limited(self, settings: Settings) -> "Attempt":
         """Return the trees that grow until the settings' limits stop them."""
         validation, limits = self.validation(settings.random_state), settings.limits(self.data)
-        if not self.is_sharing or settings.max_leaf_nodes:
+        if not self.is_sharing or settings.max_leaf_nodes or settings.is_spline:
             return Attempt(validation, self.data, settings, limits, self.watcher)
         loosest = replace(
             settings,
@@ -189,8 +188,7 @@ class Attempt:
 
     def tree(self, penalty: float | None) -> Tree:
         """Return the finished tree on all the data, at a given penalty or unpruned."""
-        root = self.whole.root if penalty is None else self.whole.pruned(penalty)
-        return self.settings.finished(root, self.data)
+        return self.settings.finished(self.whole.delivered(penalty), self.data)
 
     @cached_property
     def sized(self) -> "Validated":
@@ -254,7 +252,7 @@ class Validated:
         predicted: list[float] = []
         for fold, part, root in zip(validation.folds, attempt.parts, fold_roots):
             rows = picker(fold.held_out)(validation.data.rows)
-            predicted += finished(root, part).predictions(rows)
+            predicted += finished(bare_branches(root), part).predictions(rows)
         self.predicted = tamed(predicted, magnitude(self.unseen.targets))
         if self.unseen.times:
             self.unseen = as_of_late(self.unseen, self.predicted, validation.folds, self.tree.loss)
@@ -284,3 +282,13 @@ class Validated:
         )
         tree = replace(self.tree, held_out=held_out)
         return Training(tree, attempt.data, attempt.limits, attempt.whole.root, self.penalty)
+
+
+def bare_branches(root: Node) -> Node:
+    """Return a tree that predicts the same, but has no equations to finish where no row ends."""
+    return assembled(
+        [
+            (node.fit if is_end(node) else Fit.of(node.fit.value), node.split, len(node.children))
+            for node in walk(root)
+        ]
+    )
