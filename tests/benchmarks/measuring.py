@@ -81,9 +81,9 @@ def seconds(job, budget=1.0):
     return best
 
 
-def python(*words, interpreter=sys.executable):
+def python(*words, interpreter=sys.executable, cwd=None):
     return subprocess.run(
-        [interpreter, *map(str, words)], check=True, capture_output=True, text=True
+        [interpreter, *map(str, words)], check=True, capture_output=True, text=True, cwd=cwd
     ).stdout
 
 

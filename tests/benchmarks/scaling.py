@@ -5,6 +5,7 @@ python -m tests.benchmarks.scaling [SECTION ...] [--rows N]
 
 import argparse
 import tempfile
+from datetime import datetime, timedelta
 from functools import partial
 from pathlib import Path
 
@@ -28,6 +29,10 @@ def learning(rows, folder):
     levels = [[f"level {row % (rows // 10)}"] for row in range(rows)]
     yield "default tree", fitting(X, y)
     yield "linear leaves", fitting(X, y, leaf="linear")
+    days = [[datetime(2000, 1, 1) + timedelta(hours=hour), *row] for hour, row in enumerate(X)]
+    yield "forward folds", fitting(days, y)
+    bent = [abs(row[0] - 0.4) ** 1.5 + target / 500 for row, target in zip(X, y)]
+    yield "spline", fitting([row[:1] for row in X], bent, leaf="spline")
     yield "least-squares leaves, depth 1", fitting(X, y, leaf="ols", max_depth=1)
     yield "Poisson leaves, depth 6", fitting(X, counts, leaf="poisson", max_depth=6)
     yield "median leaves, depth 6", fitting(X, y, leaf="median", max_depth=6)
@@ -54,6 +59,8 @@ def tools(rows, folder):
     yield "pruning on held-out rows", partial(full.pruned, X, y[::-1])
     yield "pruning to half the leaves", partial(full.pruned, max_leaf_nodes=rows // 2)
     yield "tune over 10 values", partial(regtree.tune, small, X, y, grid)
+    yield "stability, depth 3", partial(regtree.stability, small, X, y, 4)
+    yield "SVG with a width, a leaf for 13 rows", partial(large.to_svg, width=180)
     yield "steps to depth 3", partial(regtree.steps, small, X, y)
     yield "SVG with data, depth 3", partial(small.to_svg, data=(X, y))
     yield "report with data, a leaf for 13 rows", partial(large.to_html, data=(X, y))
@@ -69,7 +76,7 @@ def outputs(rows, folder):
         yield name, getattr(tree, name)
     for dialect in DIALECTS:
         yield f"to_sql, {dialect}", partial(tree.to_sql, dialect)
-    for name in "to_svg", "to_dot", "to_mermaid":
+    for name in "to_svg", "to_dot":
         yield f"{name}, every node", partial(getattr(tree, name), max_depth=None)
 
 

@@ -15,6 +15,7 @@ from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 from statistics import geometric_mean
+from time import perf_counter
 
 import numpy as np
 from sklearn.tree import DecisionTreeRegressor
@@ -215,12 +216,24 @@ print(seconds(partial(RegressionTree({}).fit, *table(10_000))))"""
 
 
 def million(options):
-    words, peaks = (
-        ("-m", "regtree", "fit", csv_file(options.folder, 1_000_000), "--max-depth", 8),
-        [],
-    )
-    taken = seconds(lambda: peaks.append(peak_megabytes(*words)))
-    print(f"a million rows, CSV file to rules, depth 8: {taken:.1f} s and {peaks[0]:.0f} MB")
+    """With two jobs, the peak is that of the larger process, and the other is nearly as large."""
+    fit = "-m", "regtree", "fit", csv_file(options.folder, 1_000_000)
+    for words in ("--max-depth", 8), ("--jobs", 1), ("--jobs", 2):
+        start = perf_counter()
+        peak = peak_megabytes(*fit, *words)
+        print(f"a million rows, {words}: {perf_counter() - start:.1f} s and {peak:.0f} MB")
+
+
+def cores(options):
+    """The command's self-sized trees, against those of the checkout that --before names."""
+    for rows, leaf in (30_000, "mean"), (60_000, "mean"), (30_000, "linear"):
+        words = "-m", "regtree", "fit", csv_file(options.folder, rows), "--leaf", leaf
+        ours = seconds(partial(python, *words))
+        job = f"the command, {rows:,} rows, {leaf} leaves"
+        report(f"{job}, against --jobs 1", ours, seconds(partial(python, *words, "--jobs", 1)))
+        if options.before:
+            theirs = seconds(partial(python, "-E", *words, cwd=options.before))
+            report("  against the earlier release", ours, theirs)
 
 
 SECTIONS = {
@@ -231,6 +244,7 @@ SECTIONS = {
     "diagram": diagram,
     "pythons": pythons,
     "explorer": explorer,
+    "cores": cores,
     "million": million,
 }
 
@@ -240,6 +254,7 @@ if __name__ == "__main__":
     )
     parser.add_argument("sections", nargs="*", metavar="SECTION", help=", ".join(SECTIONS))
     parser.add_argument("--linear-tree", metavar="PYTHON")
+    parser.add_argument("--before", metavar="FOLDER", help="a checkout of an earlier release")
     parser.add_argument("--python", nargs="*", default=[], help="other interpreters to time")
     options = parser.parse_args()
     compileall.compile_dir(

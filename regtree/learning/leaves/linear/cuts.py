@@ -9,7 +9,7 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterable
 from itertools import accumulate
 from math import inf, sqrt
-from operator import add, itemgetter, sub
+from operator import add, itemgetter, mul, sub
 from typing import TYPE_CHECKING
 
 from ....arithmetic.solver import Triangle, factor, leftover, quick_gram
@@ -55,9 +55,11 @@ class LinearSweep(GeneralSweep):
         residuals, size = unit_sized(design.residuals(slopes, sample), sample)
         self.residual_of = by_row(residuals, sample)
         self.deviation_of = by_row(deviations(sample.targets, sample.weights), sample)
+        n = len(sample)
+        self.step_scales = [0.0] + [1 / sqrt(k * (n - k)) for k in range(1, n)]
         strongest = self.strongest(design, slopes, residuals, size)
         regressors = [pick(design.columns[j].values) for j in strongest]
-        columns = [weighted(each, roots) for each in ([1.0] * len(sample), *regressors, residuals)]
+        columns = [weighted(each, roots) for each in ([1.0] * n, *regressors, residuals)]
         self.columns: list[ByRow] = [dict(zip(sample.rows, column)) for column in columns]
         self.whole = quick_gram(columns)
         self.worth = self.whole[0][0]  # the ones with themselves: how many rows there are
@@ -106,13 +108,21 @@ class LinearSweep(GeneralSweep):
     def searched(self, rows: Rows, cuts: Cuts, to_beat: float) -> dict[int, float]:
         """Return the gains of the cuts that the search visits."""
         n, ordering = len(rows), Ordering(self, rows)
-        steps = {best_step(values, rows, cuts) for values in (self.deviation_of, self.residual_of)}
+        steps = {
+            self.best_step(values, rows, cuts) for values in (self.deviation_of, self.residual_of)
+        }
         best, gain = ordering.best(steps | nearest(cuts, [share * n for share in FIRST_CUTS]))
         stride = n * FIRST_CUTS[0] / 2 if gain > IN_THE_RUNNING * to_beat else 0.0
         while stride > 0.5 and stride * gain > BLUR * (self.squares * self.unit - gain):
             best, gain = ordering.best(nearest(cuts, [best - stride, best + stride]))
             stride /= 2
         return ordering.gains
+
+    def best_step(self, values: ByRow, rows: Rows, cuts: Cuts) -> int:
+        """Return the cut that two constants would choose, for values that add up to zero."""
+        scaled = list(map(mul, running_sums(values, rows), self.step_scales))
+        sizes = list(map(abs, picker(cuts)(scaled)))
+        return cuts[sizes.index(max(sizes))]
 
 
 class Ordering:
@@ -147,13 +157,6 @@ def by_row(values: Floats, sample: Sample) -> ByRow:
 def running_sums(values: ByRow, rows: Rows) -> list[float]:
     """Return the sum of the first k rows' values, for each k."""
     return [0.0, *accumulate(map(values.__getitem__, rows))]
-
-
-def best_step(values: ByRow, rows: Rows, cuts: Cuts) -> int:
-    """Return the cut that two constants would choose, for values that add up to zero."""
-    n, sums = len(rows), picker(cuts)(running_sums(values, rows))
-    sizes = [abs(total) / sqrt(k * (n - k)) for total, k in zip(sums, cuts)]
-    return cuts[sizes.index(max(sizes))]
 
 
 def nearest(cuts: Cuts, places: Iterable[float]) -> set[int]:
