@@ -7,7 +7,7 @@ from pathlib import Path
 
 import regtree
 from regtree import Branch, Cut, Fit, Leaf, RegressionTree, from_nodes, plot_fit, read_table
-from regtree.outputs.canvas.svg import Svg
+from regtree.outputs.canvas import Svg
 
 HERE = Path(__file__).parent
 

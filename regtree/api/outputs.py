@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     import graphviz
     from typing_extensions import Unpack
 
-    from ..outputs.canvas.svg import Svg
+    from ..outputs.canvas import Svg
     from ..outputs.diagram.options import DiagramOptions
     from ..outputs.text.explanation import Explanation
     from ..outputs.text.rules import Rule

@@ -10,9 +10,8 @@ from ..inputs.frame import as_list
 from ..inputs.roles import given_data, name_of, scoring_data
 from ..model.schema import Reading
 from ..model.tree import Tree
-from ..outputs.canvas.svg import Svg
+from ..outputs.canvas import Svg
 from ..outputs.plots import plots
-from ..outputs.plots.partition import partition_plot
 from ..outputs.text.notation import counted
 from .estimator import RegressionTree, checked_tree
 
@@ -112,7 +111,8 @@ def plot_partition(
             "This plot needs 2 features, and the tree has one. Plot the fit instead."
         )
     across, up, *_ = leading(model, features)
-    return partition_plot(model, scoring_data(model, X, y, sample_weight, exposure), across, up)
+    data = scoring_data(model, X, y, sample_weight, exposure)
+    return plots.partition_plot(model, data, across, up)
 
 
 def plot_predictions(tree: RegressionTree, X: object, y: object, *, exposure: object = None) -> Svg:

@@ -25,7 +25,7 @@ from .parameters import DEFAULTS, check_names, checked, training_data_for
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
-    from ..outputs.canvas.svg import Svg
+    from ..outputs.canvas import Svg
 
 MAX_TRIALS = 10_000
 

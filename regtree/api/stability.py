@@ -29,7 +29,7 @@ from ..learning.workers import processes, side_by_side
 from ..model.nodes import Fit, walk
 from ..model.paths import Place
 from ..model.tree import Tree
-from ..outputs.canvas.svg import Svg
+from ..outputs.canvas import Svg
 from ..outputs.plots.plots import shares_plot
 from ..outputs.text.evaluation import Evaluation, held_out_evaluation, written
 from ..outputs.text.notation import Notation, counted, visible

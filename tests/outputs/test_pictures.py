@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 import pytest
 
 from regtree import Branch, Cut, Fit, Leaf, RegressionTree, RegtreeError, from_nodes, read_table
-from regtree.outputs.canvas.colours import PALETTES, ink_on
+from regtree.outputs.canvas import PALETTES, ink_on
 from regtree.outputs.diagram.layout import Layout
 from regtree.outputs.diagram.options import diagram
 from tests.outputs.reading_svg import SVG, of_class, points, texts

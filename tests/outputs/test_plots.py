@@ -13,9 +13,9 @@ import regtree
 from regtree import RegressionTree, RegtreeError, plot_fit, plot_partition, plot_residuals
 from regtree.inputs.roles import scoring_data
 from regtree.model.paths import Place
-from regtree.outputs.canvas.lettering import abbreviated
-from regtree.outputs.canvas.svg import Svg
+from regtree.outputs.canvas import Svg
 from regtree.outputs.diagram.node_plots import NodePlots
+from regtree.outputs.lettering import abbreviated
 from regtree.outputs.plots.figure import LABEL_WIDTH
 from regtree.outputs.plots.plots import shares_plot
 from regtree.outputs.plots.scales import axis_over

@@ -21,9 +21,8 @@ from ...learning.cart.growth import Watcher
 from ...learning.leaves import LEAVES
 from ...learning.settings import LIMITS
 from ...model.tree import Tree
-from ...outputs.canvas.colours import INK
-from ...outputs.canvas.lettering import abbreviated
-from ...outputs.canvas.svg import haloed, label
+from ...outputs.canvas import INK, haloed, label
+from ...outputs.lettering import abbreviated
 from ...outputs.plots.figure import Figure
 from ...outputs.plots.plots import fit_plot
 from ...outputs.plots.scales import axis_over

@@ -20,7 +20,7 @@ from ...outputs.text.notation import counted, visible
 from ...tables.table import TreeReader, coercion_notes, opened_for
 from ...tables.text import BATCH_CELLS, chunks
 from ..file_options import data_options, file_format, model_option
-from ..paths import check_outputs
+from ..outputs import check_outputs
 from ..terminal import Progress, note
 
 EXAMPLES = ["predict tree.json new.csv --keep id --interval 0.9"]

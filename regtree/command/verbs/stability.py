@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from ...api.stability import stability
-from ..paths import check_plot_outputs
+from ..outputs import check_plot_outputs
 from ..tables import training
 from ..terminal import Progress
 from ..tree_options import estimator, tree_options

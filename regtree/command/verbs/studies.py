@@ -9,9 +9,8 @@ from ...api.selection import compare, tune
 from ...api.steps import steps
 from ...errors import RegtreeError
 from ...inputs.checks import columns_named
+from ..outputs import check_plot_outputs, plot_features
 from ..parser import value
-from ..paths import check_plot_outputs
-from ..pictures import plot_features
 from ..tables import second_file, training
 from ..terminal import Progress, note
 from ..tree_options import estimator, pruning_options, testing_options, tree_options

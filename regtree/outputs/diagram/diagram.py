@@ -8,8 +8,8 @@ from ...model.nodes import walk
 from ...model.paths import Path
 from ...model.schema import Row
 from ...model.tree import Tree
-from ..canvas.colours import COLOUR, FAINT, MUTED, RIBBON, WHITE, Palette
-from ..canvas.lettering import (
+from ..canvas import COLOUR, FAINT, MUTED, RIBBON, WHITE, Palette
+from ..lettering import (
     flowed,
     listed,
     readable,

@@ -8,9 +8,8 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from ...errors import RegtreeError
-from ..canvas.colours import INK, MUTED, ink_on
-from ..canvas.lettering import SIZE, flowed, shortened, wrapped
-from ..canvas.svg import MM_PER_INCH, escaped, tag
+from ..canvas import INK, MM_PER_INCH, MUTED, escaped, ink_on, tag
+from ..lettering import SIZE, flowed, shortened, wrapped
 from ..text.notation import visible
 from .diagram import Box, Diagram
 from .layout import room_for

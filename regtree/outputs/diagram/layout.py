@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from ...model.nodes import fold
 from ...model.tree import Tree
-from ..canvas.lettering import text_width
+from ..lettering import text_width
 from .diagram import Box, Diagram, Options
 from .node_plots import PLOT_HEIGHT
 from .words import NARROW_WRAP, WIDEST_WRAP, Style, Words

@@ -11,9 +11,8 @@ from ...model.paths import Place, Traffic
 from ...model.predictions import Constant, Equation
 from ...model.splits import Cut, Groups
 from ...model.tree import Tree
-from ..canvas.colours import COLOUR, Palette
-from ..canvas.lettering import LINE_HEIGHT, SIZE, shortened
-from ..canvas.svg import Svg, document, label, moved
+from ..canvas import COLOUR, Palette, Svg, document, label, moved
+from ..lettering import LINE_HEIGHT, SIZE, shortened
 from ..plots.figure import Axes, labelled, widest
 from ..plots.scales import (
     POOLED,

@@ -11,7 +11,7 @@ from ...inputs.roles import given_rows
 from ...model.nodes import walk
 from ...model.paths import Place
 from ...model.tree import Tree
-from ..canvas.colours import PALETTES
+from ..canvas import PALETTES
 from .diagram import Diagram, Options
 from .flowcharts import to_dot, to_mermaid
 from .layout import fitted, wrap_to_fit

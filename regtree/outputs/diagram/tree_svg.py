@@ -1,9 +1,22 @@
 """A diagram as SVG, with nothing installed."""
 
 from ...model.paths import Place
-from ..canvas.colours import INK, MUTED, WHITE, ink_on
-from ..canvas.lettering import LINE_HEIGHT, flowed, shortened, wrapped
-from ..canvas.svg import Svg, document, heading, label, moved, pixels, rectangle, tag, tooltip
+from ..canvas import (
+    INK,
+    MUTED,
+    WHITE,
+    Svg,
+    document,
+    heading,
+    ink_on,
+    label,
+    moved,
+    pixels,
+    rectangle,
+    tag,
+    tooltip,
+)
+from ..lettering import LINE_HEIGHT, flowed, shortened, wrapped
 from ..plots.figure import scale_notes
 from .diagram import Box, Diagram, Options
 from .layout import BOLD, GAP, LEADING, MARGIN, PADDING, SLIDE, Layout, Rectangle, room_for

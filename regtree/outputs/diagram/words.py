@@ -11,7 +11,7 @@ from ...model.predictions import Constant, Equation, Offset
 from ...model.schema import TRUTHS, folded
 from ...model.splits import Levels, Range
 from ...model.tree import Tree
-from ..canvas.lettering import (
+from ..lettering import (
     FLOAT_DIGITS,
     SIZE,
     brief,

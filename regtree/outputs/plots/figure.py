@@ -5,9 +5,23 @@ from dataclasses import dataclass, field
 from itertools import filterfalse, pairwise
 from math import inf, isnan, sqrt
 
-from ..canvas.colours import COLOUR, FAINT, GRID, INK, SERIES
-from ..canvas.lettering import LINE_HEIGHT, SIZE, abbreviated, shortened, text_width, wrapped
-from ..canvas.svg import Svg, document, haloed, heading, label, moved, pixels, rectangle, tag
+from ..canvas import (
+    COLOUR,
+    FAINT,
+    GRID,
+    INK,
+    SERIES,
+    Svg,
+    document,
+    haloed,
+    heading,
+    label,
+    moved,
+    pixels,
+    rectangle,
+    tag,
+)
+from ..lettering import LINE_HEIGHT, SIZE, abbreviated, shortened, text_width, wrapped
 from .scales import Axis, Point, Tick, share, thinned
 
 WIDTH, HEIGHT = 550, 330

@@ -13,7 +13,7 @@ from ...arithmetic.stats import Floats, Weights, mean, picker, weighted
 from ...inputs.cells import seconds
 from ...model.schema import DAY, Feature
 from ...model.tree import Tree
-from ..canvas.lettering import FLOAT_DIGITS, significant
+from ..lettering import FLOAT_DIGITS, significant
 from ..text.notation import date_text
 
 Tick = tuple[float, str]

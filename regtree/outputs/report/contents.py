@@ -10,12 +10,12 @@ from ...model.paths import Path
 from ...model.predictions import Constant, Equation, Slope
 from ...model.splits import Cut, Levels
 from ...model.tree import Tree
-from ..canvas.lettering import abbreviated, brief, packed
 from ..code import JavaScript
 from ..diagram.diagram import Diagram, Options
 from ..diagram.node_plots import NodePlots
 from ..diagram.options import DiagramOptions, diagram, relabelled
 from ..diagram.words import DIGITS, ERROR_DIGITS
+from ..lettering import abbreviated, brief, packed
 from ..plots.scales import has_rare_events
 from ..text.explanation import COVERAGE
 from ..text.notation import Notation, plainly, significant

@@ -8,7 +8,7 @@ from ...inputs.constraints import constraints, directions_of
 from ...model.losses import Loss
 from ...model.paths import follow
 from ...model.tree import Tree
-from ..canvas.svg import escaped
+from ..canvas import escaped
 from ..plots.plots import predictions_plot, pruning_plot
 from ..text.evaluation import evaluation
 from ..text.explanation import COVERAGE

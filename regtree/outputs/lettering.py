@@ -8,7 +8,7 @@ from functools import cache, lru_cache
 from math import floor, isfinite, log10
 from os.path import commonprefix
 
-from ..text.notation import visible
+from .text.notation import visible
 
 SIZE = 11
 """The size of all text but headings, in pixels. None is smaller."""

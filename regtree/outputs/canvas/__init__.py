@@ -1,1 +1,0 @@
-"""What diagrams and plots are both drawn with: SVG, colours and lettering."""
