@@ -1,6 +1,6 @@
 """Judge the default tree on generated tables of every size, by fresh rows and a mean over seeds.
 
-    python -m tests.benchmarks.simulation [NAME ...] [--leaf mean] [--sizes 6:100 150 1000] [--seeds 20]
+    python -m tests.benchmarks.simulation [NAME ...] [--leaf mean] [--sizes 6:100 150] [--seeds 20]
 
 It prints each case that misses a bound, and then the worst figures of each generator.
 """
