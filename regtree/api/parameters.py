@@ -5,9 +5,15 @@ from dataclasses import dataclass, fields
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from ..errors import RegtreeError, suggestion
-from ..inputs.arguments import amount, column_keys, whole
+from ..inputs.arguments import (
+    amount,
+    checked_directions,
+    checked_orders,
+    column_keys,
+    constraints,
+    whole,
+)
 from ..inputs.checks import training_frame
-from ..inputs.constraints import checked_directions, checked_orders, constraints
 from ..inputs.dataset import Dataset
 from ..inputs.roles import Roles, training_data
 from ..learning.cart.leaf import LeafModel

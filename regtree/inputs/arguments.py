@@ -1,12 +1,18 @@
-"""Checks of single arguments, such as a count or a share."""
+"""Checks of single arguments: a count, a share, or what is said of particular columns."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 from math import isfinite
 from operator import index
 from typing import Any
 
+from ..arithmetic.stats import Floats
 from ..errors import MAX_COLUMNS, RegtreeError, suggestion
-from .frame import as_list
+from ..model.schema import UNSEEN, Feature
+from .cells import Cells, encoded_column, label, level_code, plain
+from .checks import columns_named
+from .frame import as_list, named_cells
+from .kinds import is_plain_number
 
 
 def whole(name: str, value: Any, least: int) -> int:
@@ -47,3 +53,81 @@ def column_keys(categorical: Any) -> list[str | int]:
         key if isinstance(key, str) else whole("A position in categorical", key, -MAX_COLUMNS)
         for key in keys
     ]
+
+
+def checked_orders(ordered: Any) -> dict[str, list[str]]:
+    """Return the labels of each ordered column, lowest first."""
+    if ordered is None:
+        return {}
+    if not isinstance(ordered, Mapping):
+        raise RegtreeError('ordered must be a dict such as {"size": ["S", "M", "L"]}.')
+    return {str(key): labels_of(key, levels) for key, levels in ordered.items()}
+
+
+def labels_of(key: object, levels: Any) -> list[str]:
+    """Return the labels of one order."""
+    try:
+        values = [plain(level) for level in as_list(levels, f"The order of {key!r}")]
+    except TypeError:
+        values = [None]
+    labels = list(map(label, values))
+    if None in values or len(set(labels)) < len(labels):
+        raise RegtreeError(f"In ordered, the levels of {key!r} must be labels, each given once.")
+    return labels
+
+
+def in_order(category: Feature, order: Sequence[str], values: Cells) -> tuple[Feature, Floats]:
+    """Return a category with its levels in this order, and the floats of its training column."""
+    coded = category.coded and all(map(is_plain_number, order))
+    if category.coded:  # then 1.0 names the level 1, as it does in a cell
+        order = labels_of(category.name, [float(n) if is_plain_number(n) else n for n in order])
+    feature = replace(category, levels=tuple(order), coded=coded, ordered=True)
+    for level in category.levels:
+        if level_code(feature, level) == UNSEEN:
+            raise RegtreeError(
+                f"Column {feature.name!r} has the level {level!r:.60}, which is not in its order. "
+                "Add it to `ordered` (--ordered), or correct it."
+            )
+    return feature, encoded_column(feature, values)
+
+
+def checked_directions(monotonic_cst: Any) -> dict[str, int] | list[int] | None:
+    """Return the directions, by column or in a list, as plain whole numbers."""
+
+    def direction(value: Any) -> int:
+        if isinstance(value, (str, list, dict)) or value not in (-1, 0, 1):
+            raise RegtreeError(f"monotonic_cst takes 1, -1 or 0 for a column, not {value!r:.60}.")
+        return int(value)
+
+    if monotonic_cst is None:
+        return None
+    if (named := named_cells(monotonic_cst)) is not None:
+        return {str(key): direction(value) for key, value in named.items()}
+    return list(map(direction, as_list(monotonic_cst, "monotonic_cst")))
+
+
+Constraints = tuple[tuple[str | None, int], ...]
+"""Pairs of a column and its direction. If the columns are None, there is one for each, in order."""
+
+
+def directions_of(constraints: Constraints, names: Sequence[str]) -> list[int]:
+    """Return the direction of each feature."""
+    directions = [0] * len(names)
+    for place, (key, direction) in enumerate(constraints):
+        if key is None and len(constraints) != len(names):
+            raise RegtreeError(
+                f"monotonic_cst has {len(constraints)} values for {len(names)} features."
+            )
+        for feature in [place] if key is None else columns_named([key], names):
+            if directions[feature] == -direction != 0:
+                raise RegtreeError(f"{names[feature]!r} cannot both raise and lower a prediction.")
+            directions[feature] = direction
+    return directions
+
+
+def constraints(monotonic_cst: object) -> Constraints:
+    """Return the monotone constraints as pairs."""
+    directions = checked_directions(monotonic_cst) or []
+    if isinstance(directions, dict):
+        return tuple(directions.items())
+    return tuple((None, direction) for direction in directions)

@@ -14,8 +14,8 @@ from typing import Any
 from ..arithmetic.stats import Floats, all_finite
 from ..errors import MAX_LEVELS, RegtreeError
 from ..model.schema import DAY, MISSING, SECONDS, UNSEEN, Feature, Reading
-from .dates import from_iso
 from .kinds import kind_of, mostly, sample_of, written_as
+from .spellings import from_iso
 
 Cells = Sequence[Any]
 """One column as the user gave it, such as [39.1, None, 40.3]."""

@@ -11,14 +11,17 @@ from collections.abc import Callable, Collection, Sequence
 from typing import Any
 
 from ..model.schema import SECONDS, Kind
-from .dates import MONTH, ORDERS, WEEKDAY, read_date
-from .numerals import (
+from .spellings import (
     CURRENCY,
     LETTER,
     MINUS,
+    MONTH,
+    ORDERS,
+    WEEKDAY,
     is_duration,
     is_symbol,
     numeral_and_unit,
+    read_date,
     read_number,
     singular,
 )

@@ -12,9 +12,9 @@ from ..errors import RegtreeError
 from ..model.losses import Loss
 from ..model.schema import Feature, Reading, Schema
 from ..model.tree import Tree
+from .arguments import in_order
 from .cells import Cells, label, learnt_category, learnt_column, plain
 from .checks import NamedList, checked_weights, column_named, numbers, prediction_rows
-from .constraints import in_order
 from .dataset import Dataset
 from .frame import Frame, as_list
 

@@ -6,7 +6,7 @@ from functools import partial
 from math import exp, inf
 
 from ..errors import RegtreeError
-from ..inputs.constraints import Constraints, directions_of
+from ..inputs.arguments import Constraints, directions_of
 from ..inputs.dataset import Dataset
 from ..model.nodes import Fit, Node
 from ..model.tree import Tree

@@ -8,7 +8,7 @@ from math import inf, isfinite, nan
 from typing import cast, get_args
 
 from ..errors import MAX_COLUMNS, MAX_LEVELS, MAX_NODES, MAX_REGRESSORS, RegtreeError
-from ..inputs.dates import POSIX_FIRST_YEAR
+from ..inputs.spellings import POSIX_FIRST_YEAR
 from ..model.held_out import Dealing, HeldOut, Margins, Scores
 from ..model.losses import LOSSES, Loss, PinballLoss
 from ..model.nodes import Fit, Part, assembled

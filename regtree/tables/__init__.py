@@ -6,7 +6,7 @@ A file goes through these steps:
 2. `layout` finds its header, and opens it at its first row of data.
 3. `text` holds its columns, and reads those that are labels.
 4. `values` reads each column of numbers or dates in one spelling.
-5. `table` picks the target and the features. It leaves out `identifiers` and refuses `totals`.
+5. `table` picks the target and the features. It keeps out `clutter`: identifiers and totals.
 
 `format` has the user's options for all of them.
 """

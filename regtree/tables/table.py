@@ -13,13 +13,12 @@ from ..inputs.cells import Cells
 from ..inputs.checks import NamedList, column_named, columns_named, matched, position
 from ..inputs.frame import Frame
 from ..inputs.kinds import written_as
-from ..inputs.numerals import is_symbol
+from ..inputs.spellings import is_symbol
 from ..model.schema import SECONDS, Feature, Reading, Schema, folded
+from .clutter import is_identifier, totals_rows
 from .format import Format
-from .identifiers import is_identifier
 from .layout import FileLayout, opened
 from .text import BATCH_CELLS, Column, WholeText, chunks
-from .totals import totals_rows
 from .values import ValueReader, described
 
 Key = str | int

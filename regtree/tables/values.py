@@ -19,14 +19,6 @@ from math import isfinite
 from typing import Any, NoReturn
 
 from ..inputs.cells import Cells
-from ..inputs.dates import (
-    MONTH,
-    ORDERS,
-    POSIX_FIRST_YEAR,
-    SPREADSHEET_FIRST_YEAR,
-    from_iso,
-    read_date,
-)
 from ..inputs.kinds import (
     DASHES,
     MISSING_VALUES,
@@ -37,11 +29,17 @@ from ..inputs.kinds import (
     spread,
     written_as,
 )
-from ..inputs.numerals import (
+from ..inputs.spellings import (
+    MONTH,
+    ORDERS,
+    POSIX_FIRST_YEAR,
+    SPREADSHEET_FIRST_YEAR,
+    from_iso,
     is_currency,
     is_duration,
     is_symbol,
     numeral_and_unit,
+    read_date,
     read_duration,
     read_number,
 )

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from regtree import RegressionTree, RegtreeError, read_table
-from regtree.tables.totals import totals_rows
+from regtree.tables.clutter import totals_rows
 
 HEADER = "shop,staff,margin,sales\n"
 SHOPS = "north,4,0.21,120\nsouth,7,0.35,310\nnorth,3,0.18,95\neast,9,0.30,400\nsouth,5,0.26,180\n"

@@ -38,13 +38,9 @@ def code_of(
             from .fit import EXAMPLES, add_options, run
         case "predict":
             from .predict import EXAMPLES, add_options, run
-        case "evaluate":
-            from .evaluate import EXAMPLES, add_options, run
-        case "stability":
-            from .stability import EXAMPLES, add_options, run
         case "explore":
             from .explore import EXAMPLES, add_options, run
-        case "export" | "explain":
+        case "export" | "evaluate" | "explain":
             from .saved import CODE, EXAMPLES
 
             add_options, run = CODE[verb]

@@ -1,8 +1,9 @@
-"""The verbs that show a saved model: `export` the whole of it, and `explain` one row's path."""
+"""The verbs that show a saved model: `export` it, `evaluate` its errors, or `explain` a row."""
 
 from argparse import ArgumentParser, Namespace
 from functools import cache
 
+from ...api.evaluation import evaluate
 from ...api.trees import load
 from ...errors import RegtreeError
 from ...tables.table import Table, row_of, table_for
@@ -10,7 +11,11 @@ from ..file_options import data_options, file_format, model_option, target_optio
 from ..outputs import check_requests, output_options, write_and_print
 from ..tables import noted
 
-EXAMPLES = ["export tree.json -o tree.png -o tree.c", "explain tree.json new.csv --row 3"]
+EXAMPLES = [
+    "export tree.json -o tree.png -o tree.c",
+    "evaluate tree.json test.csv --by-leaf",
+    "explain tree.json new.csv --row 3",
+]
 
 
 def export_options(parser: ArgumentParser) -> None:
@@ -47,6 +52,32 @@ def run_export(options: Namespace) -> None:
     write_and_print(tree, options, table, row, by_default)
 
 
+def evaluate_options(parser: ArgumentParser) -> None:
+    """Add the options of `evaluate`."""
+    model_option(parser)
+    data_options(parser)
+    target_option(parser)
+    parser.add_argument(
+        "--weights",
+        metavar="COL",
+        help="the rows' weights (default: the column that the model had)",
+    )
+    parser.add_argument("--by-leaf", action="store_true", help="add a line for each leaf")
+
+
+def run_evaluate(options: Namespace) -> None:
+    """Print the errors."""
+    tree = load(options.model)
+    form = file_format(options)
+    table = noted(
+        table_for(options.data, form, tree.model_.schema, options.target, weights=options.weights)
+    )
+    errors = evaluate(
+        tree, table.X, table.y, table.weights, exposure=table.exposure, by_leaf=options.by_leaf
+    )
+    print(errors)
+
+
 def explain_options(parser: ArgumentParser) -> None:
     """Add the options of `explain`."""
     model_option(parser)
@@ -63,4 +94,8 @@ def run_explain(options: Namespace) -> None:
     print(tree.explain(row))
 
 
-CODE = {"export": (export_options, run_export), "explain": (explain_options, run_explain)}
+CODE = {
+    "export": (export_options, run_export),
+    "evaluate": (evaluate_options, run_evaluate),
+    "explain": (explain_options, run_explain),
+}

@@ -1,4 +1,4 @@
-"""The verbs that study how trees fit a table, and keep none: `steps`, `compare` and `tune`."""
+"""The verbs that study trees, and keep none: `steps`, `compare`, `tune` and `stability`."""
 
 import re
 from argparse import ArgumentParser, Namespace
@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 from ...api.plots import plot_fit
 from ...api.selection import compare, tune
+from ...api.stability import stability
 from ...api.steps import steps
 from ...errors import RegtreeError
 from ...inputs.checks import columns_named
@@ -20,6 +21,7 @@ EXAMPLES = [
     "compare train.csv --test test.csv -o fits.svg",
     "tune houses.csv --vary min_samples_split=2:100 -o curve.svg",
     "tune houses.csv --vary min_gain=0,1,10 --vary min_samples_leaf=1,4,20",
+    "stability houses.csv --target price --max-leaf-nodes 8 -o importances.svg",
 ]
 
 
@@ -137,8 +139,36 @@ def grid(texts: Iterable[str]) -> dict[str, Iterable[object]]:
     return found
 
 
+def stability_options(parser: ArgumentParser) -> None:
+    """Add the options of `stability`."""
+    tree_options(parser)
+    add = parser.add_argument_group("resampling").add_argument
+    add("--repeats", type=int, default=30, metavar="N", help="resamples to fit (default: 30)")
+    add(
+        "-o",
+        "--output",
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="write the plot: svg, png or pdf",
+    )
+
+
+def run_stability(options: Namespace) -> None:
+    """Print what changes from one resample to another."""
+    check_plot_outputs(options)
+    tree = estimator(options)
+    table = training(options)
+    with Progress() as progress:
+        result = stability(tree, table.X, table.y, options.repeats, **table.roles, watcher=progress)
+    for path in options.output:
+        result.to_svg().save(path)
+    print(result)
+
+
 CODE = {
     "steps": (steps_options, run_steps),
     "compare": (compare_options, run_compare),
     "tune": (tune_options, run_tune),
+    "stability": (stability_options, run_stability),
 }

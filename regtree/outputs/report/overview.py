@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from heapq import nlargest
 
-from ...inputs.constraints import constraints, directions_of
+from ...inputs.arguments import constraints, directions_of
 from ...model.losses import Loss
 from ...model.paths import follow
 from ...model.tree import Tree

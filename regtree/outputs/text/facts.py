@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from ...inputs.constraints import constraints, directions_of
+from ...inputs.arguments import constraints, directions_of
 from ...model.losses import SquaredError
 from ...model.tree import Tree
 from .notation import counted
