@@ -23,7 +23,7 @@ from .size.choice import FLOOR, SLIGHT, SparingLimits, chosen_step, sizes, smoot
 from .size.curve import Curve, middles
 from .size.path import Grown
 from .validation.drift import PATTERN, as_of_late, persistence
-from .validation.errors import held_out_errors, tamed
+from .validation.errors import held_out_errors, steady_weights, tamed
 from .validation.folds import FOLDS, Validation
 from .workers import processes, side_by_side
 
@@ -108,31 +108,44 @@ class Trainer:
 
     def attempts(self, settings: Settings) -> Iterator["Attempt"]:
         """Yield what a tree that sizes itself chooses among: with its time, and without."""
-        yield from self.lowering_the_floor(self.data, settings)
-        names, time = self.data.schema.names, self.data.schema.time
-        if time in names and len(names) > 1:
-            yield from self.lowering_the_floor(self.data.without(names.index(time)), settings)
+        datasets, schema = [self.data], self.data.schema
+        if schema.time in schema.names and len(schema.names) > 1:
+            datasets.append(self.data.without(schema.names.index(schema.time)))
+        validation = self.validation(settings.random_state)
+        for data in datasets:
+            attempt = Attempt(validation, data, settings, settings.limits(data), self.watcher)
+            if not settings.lowers_its_floor:
+                yield attempt
+            elif settings.leaf.least_evidence(data):
+                yield from wary_and_then_bold(attempt)
+            else:
+                yield from coarse_and_then_fine(attempt)
 
-    def lowering_the_floor(self, data: Dataset, settings: Settings) -> Iterator["Attempt"]:
-        """Yield an attempt with large leaves, and then finer ones, as `size.choice` explains."""
-        validation, limits = self.validation(settings.random_state), settings.limits(data)
-        rows, fewest = len(data.targets), limits.min_samples_leaf
-        distinct = rows if data.groups else len(validation.bunches)  # a row's copies count as one
-        floor = round(round(distinct**FLOOR) * rows / distinct)
-        if floor <= fewest or not settings.lowers_its_floor:
-            yield (attempt := Attempt(validation, data, settings, limits, self.watcher))
-            plain = Limits(min_samples_leaf=fewest)
-            if settings.pruning == "auto" and settings.leaf.least_evidence(data):
-                if attempt.sized.leaves_a_pattern():
-                    yield Attempt(validation, data, settings, plain, self.watcher)
-            return
-        floored = replace(limits, min_samples_leaf=floor)
-        yield (attempt := Attempt(validation, data, settings, floored, self.watcher))
-        leaf_weight, before = floor * mean(data.weights or [1.0]), inf
-        while attempt.is_held_back and 0 < attempt.least_error < before / 2:
-            before = attempt.least_error
-            sparing = SparingLimits(min_samples_leaf=fewest, slight=SLIGHT * before * leaf_weight)
-            yield (attempt := Attempt(validation, data, settings, sparing, self.watcher))
+
+def coarse_and_then_fine(free: "Attempt") -> Iterator["Attempt"]:
+    """Yield an attempt with a floor on its leaves and then finer ones, as `size.choice` says."""
+    data, fewest = free.data, free.limits.min_samples_leaf
+    rows = len(data.targets)
+    distinct = rows if data.groups else len(free.validation.bunches)  # copies count as one
+    floor = round(round(distinct**FLOOR) * rows / distinct)
+    if floor <= fewest:
+        yield free
+        return
+    attempt = replace(free, limits=Limits(min_samples_leaf=floor))
+    yield attempt
+    leaf_weight, before = floor * mean(steady_weights(data)), inf
+    while attempt.is_held_back and 0 < attempt.least_error < before / 2:
+        before = attempt.least_error
+        slight = SLIGHT * before * leaf_weight
+        attempt = replace(free, limits=SparingLimits(min_samples_leaf=fewest, slight=slight))
+        yield attempt
+
+
+def wary_and_then_bold(wary: "Attempt") -> Iterator["Attempt"]:
+    """Yield an attempt that stops at weak splits and, if it leaves a pattern, one that does not."""
+    yield wary
+    if wary.sized.leaves_a_pattern():
+        yield replace(wary, limits=Limits(min_samples_leaf=wary.limits.min_samples_leaf))
 
 
 def grown(settings: Settings, limits: Limits, data: Dataset, watcher: Watcher | None) -> Grown:
@@ -262,9 +275,15 @@ class Validated:
         return scores(self.tree.loss, self.unseen.targets, self.predicted, self.unseen.weights)
 
     def leaves_a_pattern(self) -> bool:
-        """Tell whether neighbours along some feature are missed alike, as on a wave."""
-        misses = list(map(sub, self.unseen.targets, self.predicted))
-        return any(persistence(misses, column) > PATTERN for column in self.unseen.sortable)
+        """Tell whether neighbours along some feature are missed alike, as on a wave.
+
+        The time does not count, since no split on it can reach later rows.
+        """
+        schema, misses = self.unseen.schema, list(map(sub, self.unseen.targets, self.predicted))
+        return any(
+            name != schema.time and persistence(misses, column) > PATTERN
+            for name, column in zip(schema.names, self.unseen.sortable)
+        )
 
     def training(self) -> Training:
         """Return the tree with the held-out error and the intervals of each node."""

@@ -5,6 +5,8 @@ outliers. If pruning then does not help on held-out rows, it was the floor that 
 not the noise. So it is grown again with no floor, sparing only the nodes whose error is slight, and
 again for as long as the held-out error halves. The best attempt is pruned to the smallest size
 whose held-out error, smoothed over nearby penalties, is nearly the least.
+
+`coarse_and_then_fine` in `training` makes the attempts, and `chosen_step` here picks the size.
 """
 
 from collections.abc import Sequence
