@@ -49,7 +49,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
     from typing_extensions import Unpack
 
-    from ..outputs.diagram.options import DiagramOptions
+    from ..outputs.diagram.diagram import DiagramOptions
     from ..outputs.text.evaluation import Evaluation
 
 

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from typing_extensions import Unpack
 
     from ..outputs.canvas import Svg
-    from ..outputs.diagram.options import DiagramOptions
+    from ..outputs.diagram.diagram import DiagramOptions
     from ..outputs.text.explanation import Explanation
     from ..outputs.text.rules import Rule
 
@@ -55,24 +55,24 @@ class Outputs:
 
     def to_svg(self, **options: "Unpack[DiagramOptions]") -> "Svg":
         """Return the diagram as SVG. With `data=(X, y)`, each box has a plot of its rows."""
-        from ..outputs.diagram.options import diagram
+        from ..outputs.diagram.layout import diagram_of
         from ..outputs.diagram.tree_svg import to_svg
 
-        return to_svg(diagram(self.model_, options))
+        return to_svg(diagram_of(self.model_, options))
 
     def to_dot(self, **options: "Unpack[DiagramOptions]") -> str:
         """Return the diagram in Graphviz's language."""
         from ..outputs.diagram.flowcharts import to_dot
-        from ..outputs.diagram.options import diagram
+        from ..outputs.diagram.layout import diagram_of
 
-        return to_dot(diagram(self.model_, options))
+        return to_dot(diagram_of(self.model_, options))
 
     def to_mermaid(self, **options: "Unpack[DiagramOptions]") -> str:
         """Return the diagram in Mermaid's language, for a Markdown page."""
         from ..outputs.diagram.flowcharts import to_mermaid
-        from ..outputs.diagram.options import diagram
+        from ..outputs.diagram.layout import diagram_of
 
-        return to_mermaid(diagram(self.model_, options))
+        return to_mermaid(diagram_of(self.model_, options))
 
     def to_graphviz(self, **options: "Unpack[DiagramOptions]") -> "graphviz.Source":
         """Return the diagram as an object of the optional `graphviz` package."""

@@ -2,14 +2,15 @@
 
 import os
 import sys
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from collections.abc import Callable, Iterable, Sequence
+from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, cast
 
 from ..api.estimator import RegressionTree
-from ..api.rendering import CODE, PICTURES, content, extension_of
-from ..errors import RegtreeError, suggestion
+from ..api.rendering import CODE, PICTURES, REPORT_OPTIONS, content, extension_of
+from ..errors import RegtreeError
 from ..files import write
+from ..inputs.arguments import one_of
 from ..inputs.checks import columns_named
 from ..outputs.text.notation import counted, sizes_text
 from ..outputs.text.rules import rules_text
@@ -17,10 +18,39 @@ from ..tables.table import Table
 from .terminal import note
 
 if TYPE_CHECKING:
-    from ..outputs.diagram.options import DiagramOptions
+    from ..outputs.diagram.diagram import DiagramOptions
 
 
 PLOTS = ("fit", "residuals", "partition", "pruning", "predictions", "importances")
+
+AS_GIVEN = "direction title font digits unit palette align_leaves slide width show".split()
+"""The options of a diagram that go to the library as they are, if they are given."""
+
+SCREENFUL = 30
+"""A terminal gets this many rules. More would push the summary off the screen."""
+
+
+# Options
+
+
+def output_options(parser: ArgumentParser) -> None:
+    """Add what to print and write."""
+    add = parser.add_argument_group("output").add_argument
+    add(
+        "-o",
+        "--output",
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="write by extension: json txt svg png pdf dot mmd py js c h sql html",
+    )
+    add(
+        "--print",
+        choices=["rules", "tree", "sizes", "nothing"],
+        help="rules, the indented tree, or the cross-validation table",
+    )
+    code_options(parser)
+    picture_options(parser)
 
 
 def depth(text: str) -> int | str | None:
@@ -52,10 +82,11 @@ def picture_options(parser: ArgumentParser) -> None:
         help=f"write a plot as SVG, PNG or PDF: {', '.join(PLOTS)}",
     )
     plot_features(add)
-    add = parser.add_argument_group("diagrams").add_argument
+    add = parser.add_argument_group("diagrams", argument_default=SUPPRESS).add_argument
     add(
         "--with-data",
         action="store_true",
+        default=False,
         help="draw a plot of the rows in each box, or in the report",
     )
     add(
@@ -71,23 +102,17 @@ def picture_options(parser: ArgumentParser) -> None:
         metavar="N",
         help="draw only this deep, or all (default: what fits a page)",
     )
-    add(
-        "--direction",
-        choices=["top-down", "left-right"],
-        default="top-down",
-        help="(default: top-down)",
-    )
+    add("--direction", choices=["top-down", "left-right"], help="(default: top-down)")
     add("--title", help="a line above the diagram, or the report's title")
     add("--font", help="a font family")
     add("--digits", type=int, metavar="N", help="significant digits of a prediction (default: 4)")
     add("--unit", help="the target's unit, such as kg or $")
-    add("--palette", choices=["colour", "grey"], default="colour", help="(default: colour)")
+    add("--palette", choices=["colour", "grey"], help="(default: colour)")
     add("--align-leaves", action="store_true", help="put all the leaves in one row")
     add("--slide", action="store_true", help="draw what can be read on a 16:9 slide, in that shape")
     add("--width", type=float, metavar="MM", help="fit this printed width, in millimetres")
     add(
         "--show",
-        default="node,prediction,rows,error,notes",
         metavar="PARTS",
         help="some of node,prediction,rows,error,notes (default: all)",
     )
@@ -112,66 +137,6 @@ def plot_features(add: Callable[..., object]) -> None:
     )
 
 
-def check_plots(plots: Iterable[tuple[str, str]]) -> None:
-    """Refuse a kind of plot that there is not, or a file that cannot hold one."""
-    for kind, path in plots:
-        if kind not in PLOTS:
-            raise RegtreeError(f"There is no plot {kind!r}. {suggestion(kind, PLOTS)}")
-        check_plot_file(path)
-
-
-def diagram_options(
-    options: Namespace, table: Callable[[], Table], row: Callable[[int], object]
-) -> "DiagramOptions":
-    """Return the options of the diagrams."""
-    drawing: DiagramOptions = {
-        "max_depth": options.show_depth,
-        "direction": options.direction,
-        "title": options.title,
-        "font": options.font,
-        "digits": options.digits,
-        "unit": options.unit,
-        "palette": options.palette,
-        "align_leaves": options.align_leaves,
-        "slide": options.slide,
-        "width": options.width,
-        "show": options.show,
-        "labels": dict(options.label),
-    }
-    if options.with_data:
-        drawing["data"] = table()
-    if options.highlight is not None:
-        drawing["highlight"] = row(options.highlight)
-    return drawing
-
-
-def plot(
-    kind: str, path: str, tree: RegressionTree, table: Callable[[], Table], keys: list[str]
-) -> str | bytes:
-    """Return one of the `PLOTS`, in the format that its path asks for."""
-    from ..api import plots
-    from ..outputs.canvas import format_of
-
-    features = columns_named(keys, tree.feature_names_in_)
-    if kind == "pruning":
-        picture = plots.plot_pruning(tree)
-    elif kind == "importances":
-        picture = plots.plot_importances(tree)
-    else:
-        X, y, exposure = table().X, table().y, table().exposure
-        roles = {"sample_weight": table().weights, "exposure": exposure}
-        feature = features[0] if features else None
-        if kind == "predictions":
-            picture = plots.plot_predictions(tree, X, y, exposure=exposure)
-        elif kind == "partition":
-            picture = plots.plot_partition(tree, X, y, features, **roles)
-        elif kind == "fit":
-            picture = plots.plot_fit(tree, X, y, feature, **roles)
-        else:
-            picture = plots.plot_residuals(tree, X, y, feature, **roles, time=table().time)
-    return picture.content(format_of(path))
-
-
 def code_options(parser: ArgumentParser) -> None:
     """Add the options."""
     add = parser.add_argument_group("exported code").add_argument
@@ -193,15 +158,6 @@ def code_options(parser: ArgumentParser) -> None:
         default="double",
         help="for .c and .h: float suits microcontrollers (default: double)",
     )
-
-
-def program(tree: RegressionTree, extension: str, options: Namespace) -> str:
-    """Return the code that belongs in a file with this extension."""
-    if extension == "sql":
-        return tree.to_sql(options.dialect, node=options.node)
-    if extension in ("c", "h"):
-        return tree.to_c(options.c_name, options.c_precision, header=extension == "h")
-    return tree.to_python() if extension == "py" else tree.to_javascript()
 
 
 # Checks on the files. They come first, so that a slip wastes no work.
@@ -244,43 +200,24 @@ def check_plot_file(path: str) -> None:
 
 
 def check_plot_outputs(options: Namespace) -> None:
-    """Refuse plots that cannot be written, before the work of making them."""
+    """Refuse the outputs of a verb that writes only plots."""
     check_outputs(options, options.output)
     for path in options.output:
         check_plot_file(path)
 
 
-SCREENFUL = 30
-"""A terminal gets this many rules. More would push the summary off the screen."""
-
-
-def output_options(parser: ArgumentParser) -> None:
-    """Add what to print and write."""
-    add = parser.add_argument_group("output").add_argument
-    add(
-        "-o",
-        "--output",
-        action="append",
-        default=[],
-        metavar="FILE",
-        help="write by extension: json txt svg png pdf dot mmd py js c h sql html",
-    )
-    add(
-        "--print",
-        choices=["rules", "tree", "sizes", "nothing"],
-        help="rules, the indented tree, or the cross-validation table",
-    )
-    code_options(parser)
-    picture_options(parser)
-
-
 def check_requests(options: Namespace) -> None:
-    """Refuse outputs that cannot be made, before the work of fitting."""
+    """Refuse any file or plot of `fit` or `export` that cannot be made."""
     check_outputs(options, [*options.output, *(path for _, path in options.plot)])
     for path in options.output:
         if extension_of(path) in ("png", "pdf"):
             check_plot_file(path)
-    check_plots(options.plot)
+    for kind, path in options.plot:
+        one_of("plot", kind, PLOTS)
+        check_plot_file(path)
+
+
+# Making the files, and printing
 
 
 def print_rules(tree: RegressionTree, is_asked_for: bool) -> None:
@@ -294,19 +231,53 @@ def print_rules(tree: RegressionTree, is_asked_for: bool) -> None:
     note(f"... and {more}. See them all with --print rules, or write them with -o rules.txt.")
 
 
-def for_report(drawing: "DiagramOptions", paths: list[str]) -> "DiagramOptions":
-    """Return a report's options, with any that were given and that no diagram takes, to refuse."""
-    from ..outputs.report.contents import REPORT_OPTIONS
+def program(tree: RegressionTree, extension: str, options: Namespace) -> str:
+    """Return the code that belongs in a file with this extension."""
+    if extension == "sql":
+        return tree.to_sql(options.dialect, node=options.node)
+    if extension in ("c", "h"):
+        return tree.to_c(options.c_name, options.c_precision, header=extension == "h")
+    return tree.to_python() if extension == "py" else tree.to_javascript()
 
-    picture_options(parser := ArgumentParser())
-    defaults = vars(parser.parse_args([]))
-    has_diagram = any(extension_of(path) in PICTURES for path in paths)
-    options = {
-        name: value
-        for name, value in drawing.items()
-        if name in REPORT_OPTIONS or (value != defaults[name] and not has_diagram)
-    }
-    return cast("DiagramOptions", options)
+
+def plot(
+    kind: str, path: str, tree: RegressionTree, table: Callable[[], Table], keys: list[str]
+) -> str | bytes:
+    """Return one of the `PLOTS`, in the format that its path asks for."""
+    from ..api import plots
+    from ..outputs.canvas import format_of
+
+    features = columns_named(keys, tree.feature_names_in_)
+    if kind == "pruning":
+        picture = plots.plot_pruning(tree)
+    elif kind == "importances":
+        picture = plots.plot_importances(tree)
+    else:
+        X, y, exposure = table().X, table().y, table().exposure
+        roles = {"sample_weight": table().weights, "exposure": exposure}
+        feature = features[0] if features else None
+        if kind == "predictions":
+            picture = plots.plot_predictions(tree, X, y, exposure=exposure)
+        elif kind == "partition":
+            picture = plots.plot_partition(tree, X, y, features, **roles)
+        elif kind == "fit":
+            picture = plots.plot_fit(tree, X, y, feature, **roles)
+        else:
+            picture = plots.plot_residuals(tree, X, y, feature, **roles, time=table().time)
+    return picture.content(format_of(path))
+
+
+def diagram_options(
+    options: Namespace, table: Callable[[], Table], row: Callable[[int], object]
+) -> dict[str, object]:
+    """Return the options of diagrams and reports, as the library takes them."""
+    drawing = {name: value for name, value in vars(options).items() if name in AS_GIVEN}
+    drawing |= {"max_depth": options.show_depth, "labels": dict(options.label)}
+    if options.with_data:
+        drawing["data"] = table()
+    if "highlight" in options:
+        drawing["highlight"] = row(options.highlight)
+    return drawing
 
 
 def write_and_print(
@@ -322,14 +293,16 @@ def write_and_print(
     """
     drawing = diagram_options(options, table, row)
     files: dict[str, str | bytes] = {}
+    has_diagram = any(extension_of(path) in PICTURES for path in options.output)
     for path in options.output:
         extension = extension_of(path)
         if extension in CODE:
             files[path] = program(tree, extension, options)
-        elif extension == "html":
-            files[path] = content(tree, path, for_report(drawing, options.output))
-        else:
-            files[path] = content(tree, path, drawing)
+            continue
+        taken = drawing
+        if extension == "html" and has_diagram:  # with none, a report refuses what it cannot obey
+            taken = {name: drawing[name] for name in drawing if name in REPORT_OPTIONS}
+        files[path] = content(tree, path, cast("DiagramOptions", taken))
     for kind, path in options.plot:
         files[path] = plot(kind, path, tree, table, options.plot_features)
     shown = options.print or by_default

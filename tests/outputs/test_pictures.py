@@ -10,8 +10,7 @@ import pytest
 
 from regtree import Branch, Cut, Fit, Leaf, RegressionTree, RegtreeError, from_nodes, read_table
 from regtree.outputs.canvas import PALETTES, ink_on
-from regtree.outputs.diagram.layout import Layout
-from regtree.outputs.diagram.options import diagram
+from regtree.outputs.diagram.layout import Layout, diagram_of
 from tests.outputs.reading_svg import SVG, of_class, points, texts
 from tests.support import (
     AWKWARD_NAMES,
@@ -171,7 +170,7 @@ def test_real_tables_can_be_read_at_the_width_of_a_page(name, leaf):
         tree = RegressionTree(leaf=leaf, max_depth=depth).fit(table.X, table.y)
         for data in None, (table.X, table.y):
             root = ElementTree.fromstring(tree.to_svg(data=data))
-            layout = Layout(diagram(tree.model_, {"data": data}))
+            layout = Layout(diagram_of(tree.model_, {"data": data}))
             ends = len(of_class(root, "leaf") + of_class(root, "hidden"))
             assert min(tree.n_leaves_, 8 if leaf == "mean" else 6) <= ends <= 32
             assert layout.width <= 1050 and layout.height <= 1470

@@ -14,7 +14,7 @@ from regtree import RegressionTree, RegtreeError, plot_fit, plot_partition, plot
 from regtree.inputs.roles import scoring_data
 from regtree.model.paths import Place
 from regtree.outputs.canvas import Svg
-from regtree.outputs.diagram.node_plots import NodePlots
+from regtree.outputs.diagram.node_plots import NodePlots, Plot
 from regtree.outputs.lettering import abbreviated
 from regtree.outputs.plots.figure import LABEL_WIDTH
 from regtree.outputs.plots.plots import shares_plot
@@ -230,8 +230,8 @@ def test_rare_events_are_drawn_as_the_rates_of_pools_of_rows():
     data = X, claims, None, years
     plots = NodePlots(tree.model_, scoring_data(tree.model_, *data))
     root = Place(tree.root_)
-    assert [rate for _, rate in plots.plot(root).dots] == pytest.approx([0.05, 0.05, 0.2, 0.2])
-    assert plots.plot(root.children[1]).dots == [(0, pytest.approx(0.2))]
+    assert [rate for _, rate in Plot(plots, root).dots] == pytest.approx([0.05, 0.05, 0.2, 0.2])
+    assert Plot(plots, root.children[1]).dots == [(0, pytest.approx(0.2))]
     assert plots.shared.high < 0.3
     assert "many similar rows" in " ".join(texts(tree.to_svg(data=data)))
     for picture in (

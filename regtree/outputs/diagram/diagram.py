@@ -1,27 +1,102 @@
-"""What a tree diagram shows: its boxes, their colours and its notes. Each writer reads this."""
+"""What a tree diagram shows: its options, boxes, colours and notes. Each writer reads this."""
 
-from collections.abc import Callable, Collection, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from math import inf
+from typing import Literal, TypedDict
 
+from ...errors import RegtreeError
+from ...inputs.arguments import amount, one_of, whole
+from ...inputs.checks import prediction_row
+from ...inputs.roles import given_rows
 from ...model.nodes import walk
 from ...model.paths import Path
-from ...model.schema import Row
 from ...model.tree import Tree
-from ..canvas import COLOUR, FAINT, MUTED, RIBBON, WHITE, Palette
-from ..lettering import (
-    flowed,
-    listed,
-    readable,
-    text_width,
-)
+from ..canvas import FAINT, MUTED, PALETTES, RIBBON, WHITE
+from ..lettering import flowed, listed, readable, text_width
 from ..plots.scales import share
 from .node_plots import NodePlots
 from .words import NOTE_WIDTH, PARTS, Line, Wording, Words, styled
 
+NARROWEST = 45
+"""A diagram of fewer millimetres could not hold two boxes. The width may be in another unit."""
+
 THINNEST_EDGE, WIDEST_EDGE = 1.2, 16.2
 
 INDENT = "    "
+
+
+class DiagramOptions(TypedDict, total=False):
+    """The options of every method that draws. docs/diagrams.md describes them."""
+
+    data: object
+    highlight: object
+    max_depth: int | Literal["auto"] | None
+    direction: str
+    title: str | None
+    font: str | None
+    digits: int | None
+    unit: str | None
+    palette: str
+    align_leaves: bool
+    slide: bool
+    show: Iterable[str]
+    labels: Mapping[str, str] | None
+    width: float | None
+
+
+def check_option_names(given: DiagramOptions) -> None:
+    """Refuse an option that no diagram has."""
+    for name in given:
+        one_of("option", name, DiagramOptions.__annotations__)
+
+
+def relabelled(tree: Tree, labels: object) -> Tree:
+    """Return the tree with other names for some of its features, or for its target."""
+    if not isinstance(labels, Mapping):
+        raise RegtreeError('labels must give each column a name, as in {"sq_ft": "Floor area"}.')
+    schema = tree.schema
+    for column in labels:
+        one_of("column", column, [*schema.names, schema.target])
+    features = tuple(replace(f, name=str(labels.get(f.name, f.name))) for f in tree.features)
+    target = str(labels.get(schema.target, schema.target))
+    return replace(tree, schema=replace(schema, features=features, target=target))
+
+
+def shown_parts(show: object) -> list[str]:
+    """Return the parts to show, which may be given as one text with commas."""
+    if isinstance(show, str):
+        show = show.replace(",", " ").split()
+    if not isinstance(show, Iterable):
+        raise RegtreeError(f"show must list some of: {', '.join(PARTS)}.")
+    return [one_of("part to show", part, PARTS) for part in show]
+
+
+class Options:
+    """The options, checked and with their defaults, and the `tree` under any labels."""
+
+    def __init__(self, tree: Tree, given: DiagramOptions) -> None:
+        check_option_names(given)
+        self.tree = relabelled(tree, given["labels"]) if given.get("labels") else tree
+        self.title = str(given.get("title") or "")
+        self.font = str(given.get("font") or "")
+        self.unit = str(given.get("unit") or "")
+        self.show = shown_parts(given.get("show", PARTS))
+        self.palette = PALETTES[one_of("palette", given.get("palette", "colour"), PALETTES)]
+        direction = given.get("direction", "top-down")
+        self.is_sideways = one_of("direction", direction, ("top-down", "left-right")) != "top-down"
+        self.align_leaves = given.get("align_leaves")
+        self.is_slide, self.width = given.get("slide"), given.get("width")
+        if self.width is not None and amount("width", self.width) < NARROWEST:
+            raise RegtreeError(f"width is in millimetres, and must be {NARROWEST} or more.")
+        if self.width and self.is_slide:
+            raise RegtreeError("A slide has no printed width. Leave out one of the two.")
+        digits, row, data = given.get("digits"), given.get("highlight"), given.get("data")
+        self.digits = None if digits is None else whole("digits", digits, 1)
+        self.highlight = None if row is None else prediction_row(tree.schema, row)
+        self.plots = None
+        if data is not None:
+            self.plots = NodePlots(self.tree, given_rows(tree, data, "data"), self.palette)
 
 
 @dataclass(eq=False)
@@ -41,37 +116,6 @@ class Box:
         return "hidden" if self.path.node.children else "leaf"
 
 
-@dataclass(frozen=True)
-class Options:
-    """How to draw a diagram. docs/diagrams.md describes the options that these come from."""
-
-    plots: NodePlots | None = None
-    highlight: Row | None = None
-    is_sideways: bool = False
-    title: str = ""
-    font: str = ""
-    digits: int | None = None
-    unit: str = ""
-    palette: Palette = COLOUR
-    align_leaves: bool = False
-    is_slide: bool = False
-    show: Collection[str] = PARTS
-    width: float | None = None
-
-
-class Shading:
-    """Colours a tree's predictions. The scale spans all of its leaves, shown or not."""
-
-    def __init__(self, tree: Tree, palette: Palette) -> None:
-        self.palette = palette
-        values = [leaf.fit.value for leaf in tree.leaves]
-        self.low, self.high = min(values), max(values)
-
-    def colour(self, value: float) -> str:
-        """Return the colour of a prediction."""
-        return self.palette.at(share(value, self.low, self.high))
-
-
 class Diagram(Wording):
     """The boxes of the root and of the nodes whose parents are `opened`.
 
@@ -79,10 +123,12 @@ class Diagram(Wording):
     either, or to `wrap`, `describe` brings the boxes up to date.
     """
 
-    def __init__(self, tree: Tree, options: Options, opened: set[int]) -> None:
+    def __init__(self, options: Options, opened: Iterable[int] = ()) -> None:
+        tree = options.tree
         super().__init__(tree, options.show, options.digits, options.unit)
-        self.options, self.opened, self.most_children = options, opened, len(tree.nodes)
-        self.shading = Shading(tree, options.palette)
+        self.options, self.opened, self.most_children = options, set(opened), len(tree.nodes)
+        values = [leaf.fit.value for leaf in tree.leaves]
+        self.low, self.high = min(values), max(values)
         steps = [] if options.highlight is None else tree.steps(options.highlight)
         self.on_path = {path.number for path in steps}
         self.root = Box(Path(tree.root), Words([]))
@@ -143,9 +189,13 @@ class Diagram(Wording):
 
     # Colours
 
+    def colour(self, value: float) -> str:
+        """Return the colour of a prediction. The scale spans all the leaves, shown or not."""
+        return self.options.palette.at(share(value, self.low, self.high))
+
     def fill(self, box: Box) -> str:
         """Return the colour of a box."""
-        return WHITE if box.children else self.shading.colour(box.path.node.fit.value)
+        return WHITE if box.children else self.colour(box.path.node.fit.value)
 
     def border(self, box: Box) -> tuple[str, float]:
         """Return the colour and the width of the line around a box."""
@@ -167,7 +217,7 @@ class Diagram(Wording):
 
     def legend(self) -> tuple[str, str, str]:
         """Return the title of the colour scale, and the words at its two ends."""
-        return self.tree.predicted, self.value(self.shading.low), self.value(self.shading.high)
+        return self.tree.predicted, self.value(self.low), self.value(self.high)
 
     def entries(self, box: Box) -> Iterator[list[str]]:
         """Yield in full what a box and its edge leave out. That is for paper, with no tooltips."""

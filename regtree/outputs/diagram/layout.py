@@ -4,14 +4,15 @@ Boxes stand in levels. Places are worked out *across* a level and *along* the wa
 which are x and y, or y and x if the diagram runs sideways.
 """
 
-from collections import deque
 from itertools import accumulate
 from typing import NamedTuple
 
-from ...model.nodes import fold
+from ...inputs.arguments import whole
+from ...model.nodes import fold, walk
+from ...model.paths import Place
 from ...model.tree import Tree
 from ..lettering import text_width
-from .diagram import Box, Diagram, Options
+from .diagram import Box, Diagram, DiagramOptions, Options
 from .node_plots import PLOT_HEIGHT
 from .words import NARROW_WRAP, WIDEST_WRAP, Style, Words
 
@@ -66,32 +67,13 @@ class Rectangle(NamedTuple):
     height: float
 
 
-Side = deque[float]
-"""How far a subtree reaches from its root's centre, and then the change to each further level.
-
-Its running sums are the reaches. So to move a whole side, only the first number has to change.
-"""
+Outline = tuple[list[float], list[float]]
+"""How far a subtree reaches from its root's centre on each level: to the left, and to the right."""
 
 
-class Outline(NamedTuple):
-    """The two sides of a subtree."""
-
-    lefts: Side
-    rights: Side
-
-
-def overlaid(top: Side, under: Side) -> Side:
-    """Return one side as far down as it goes, and then the other. Both are used up.
-
-    >>> list(accumulate(overlaid(deque([5, 1]), deque([2, 2, 3]))))
-    [5, 6, 7]
-    """
-    if len(under) <= len(top):
-        return top
-    covered = sum([under.popleft() for _ in top])
-    under[0] += covered - sum(top)
-    under.extendleft(reversed(top))
-    return under
+def shifted(places: list[float], shift: float) -> list[float]:
+    """Return places across a level, all moved by the same distance."""
+    return [place + shift for place in places]
 
 
 class Layout:
@@ -107,7 +89,7 @@ class Layout:
         self.box_sizes = {box: self.turned(*self.box_size(box)) for box in boxes}
         self.edge_sizes = {box: self.turned(*self.text_size(box.edge)) for box in boxes}
         self.offsets: dict[Box, float] = {boxes[0]: 0.0}  # from the parent's centre
-        lefts, rights = (list(accumulate(side)) for side in fold(boxes[0], self.outline))
+        lefts, rights = fold(boxes[0], self.outline)
         self.centres = {boxes[0]: -min(lefts)}
         for parent, child in diagram.edges:
             self.centres[child] = self.centres[parent] + self.offsets[child]
@@ -149,23 +131,23 @@ class Layout:
 
     def outline(self, box: Box, below: list[Outline]) -> Outline:
         """Put a box's subtrees side by side, as close as they go, and return the outline of all."""
-        lefts, rights, shifts = Side(), Side(), [0.0]
-        for child in below:
-            facing = zip(accumulate(rights), accumulate(child.lefts))
-            shifts.append(max((right + GAP - left for right, left in facing), default=0.0))
-            for side in child:
-                side[0] += shifts[-1]
-            lefts, rights = overlaid(lefts, child.lefts), overlaid(child.rights, rights)
-        middle = shifts[-1] / 2
-        self.offsets.update(zip(box.children, [shift - middle for shift in shifts[1:]]))
+        lefts: list[float] = []
+        rights: list[float] = []
+        shifts, shift = [], 0.0
+        for its_lefts, its_rights in below:
+            shift = max((right + GAP - left for right, left in zip(rights, its_lefts)), default=0.0)
+            shifts.append(shift)
+            lefts += shifted(its_lefts[len(lefts) :], shift)
+            rights[: len(its_rights)] = shifted(its_rights, shift)
+        middle = shift / 2
+        self.offsets.update(zip(box.children, shifted(shifts, -middle)))
         half = max(self.box_sizes[box][0], self.edge_sizes[box][0]) / 2
         number = NUMBER_GAP / 2 if self.options.is_sideways else 0  # it then stands between boxes
-        drop = self.level(box) - box.path.depth  # an aligned leaf keeps its way down clear
-        for side, reach in (lefts, -half - number), (rights, half):
-            if side:
-                side[0] -= middle + reach
-            side.extendleft([0.0] * drop + [reach])
-        return Outline(lefts, rights)
+        levels = 1 + self.level(box) - box.path.depth  # an aligned leaf keeps its way down clear
+        return (
+            [-half - number] * levels + shifted(lefts, -middle),
+            [half] * levels + shifted(rights, -middle),
+        )
 
     def band_starts(self) -> list[float]:
         """Return where each level's three bands start: edges' curves, their words, and boxes."""
@@ -244,16 +226,16 @@ def wrap_to_fit(diagram: Diagram) -> bool:
     return False
 
 
-def fitted(tree: Tree, options: Options) -> Diagram:
+def fitted(options: Options) -> Diagram:
     """Return as much of a tree as fits. Only if wrapping is not enough are branches closed.
 
     The root's split and a highlighted path are drawn even if they do not fit.
     """
-    if len(tree.leaves) <= MOST_ENDS:
-        whole = Diagram(tree, options, set(range(len(tree.nodes))))
-        if wrap_to_fit(whole):
-            return whole
-    diagram = Diagram(tree, options, set())
+    if len(options.tree.leaves) <= MOST_ENDS:
+        diagram = Diagram(options, range(len(options.tree.nodes)))
+        if wrap_to_fit(diagram):
+            return diagram
+    diagram = Diagram(options)
     diagram.opened = {0} | diagram.on_path
     diagram.wrap = max(room_for(options).wraps[-1], NARROW_WRAP)
     for most in range(MOST_ENDS, 1, -1):
@@ -263,4 +245,17 @@ def fitted(tree: Tree, options: Options) -> Diagram:
             break
     diagram.open_while(lambda: len(diagram.ends) <= MOST_ENDS and fits(diagram))
     wrap_to_fit(diagram)  # no narrower than it has to be
+    return diagram
+
+
+def diagram_of(tree: Tree, given: DiagramOptions) -> Diagram:
+    """Return the diagram that the options ask for: to a depth, or else as much as fits."""
+    options, depth = Options(tree, given), given.get("max_depth", "auto")
+    if depth == "auto":
+        return fitted(options)
+    limit = tree.depth if depth is None else whole("max_depth", depth, 0)
+    opened = [place.number for place in walk(Place(tree.root)) if place.depth < limit]
+    diagram = Diagram(options, opened)
+    if options.width:
+        wrap_to_fit(diagram)
     return diagram

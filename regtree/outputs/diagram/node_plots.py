@@ -1,14 +1,13 @@
 """The small plot of a node's rows, for a box of a diagram or on its own."""
 
 from bisect import bisect_right
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from itertools import pairwise, repeat
 from math import inf, isnan, nan
 
 from ...arithmetic.stats import Floats, median, picker
-from ...inputs.dataset import Dataset, Rows
+from ...inputs.dataset import Dataset
 from ...model.paths import Place, Traffic
-from ...model.predictions import Constant, Equation
+from ...model.predictions import Constant, Equation, Prediction
 from ...model.splits import Cut, Groups
 from ...model.tree import Tree
 from ..canvas import COLOUR, Palette, Svg, document, label, moved
@@ -43,19 +42,6 @@ BINS, SLICES, CURVE_STEPS = 20, 4, 20
 """The bars of a histogram, and the points of a trend and of a line: all that a box can show."""
 
 
-@dataclass(frozen=True)
-class Plot:
-    """What goes into a plot that has the target going up. A bar is given by two corners."""
-
-    x: Axis
-    y: Axis
-    dots: Sequence[Point]
-    fits: Sequence[Sequence[Point]]
-    caption: str = ""
-    cuts: Floats = ()
-    bars: Sequence[tuple[Point, Point]] = ()
-
-
 class NodePlots:
     """Plots the rows that reach each node. Boxes share one scale for the target where they can."""
 
@@ -78,88 +64,90 @@ class NodePlots:
     def svg(self, number: int, width: float = 260, height: float = 160) -> Svg:
         """Return the plot of the node with this number on its own, with its axes named."""
         node = self.tree.nodes[number]
-        plot = self.plot(Place(node, number))
+        plot = Plot(self, Place(node, number))
         across = self.tree.features[node.split.feature].name if node.split else ""
-        plot = replace(plot, caption=", ".join(filter(None, [across, plot.caption])) or "rows")
+        plot.caption = ", ".join(filter(None, [across, plot.caption])) or "rows"
         up = label(shortened(self.tree.schema.target, height), 0, 0)
         parts = [
             moved(SIZE, height / 2, up, turn=-90),
-            moved(LINE_HEIGHT, SIZE, self.drawn(plot, width - LINE_HEIGHT, height - SIZE)),
+            moved(LINE_HEIGHT, SIZE, plot.drawn(width - LINE_HEIGHT, height - SIZE)),
         ]
         if len(plot.dots) > MOST_DOTS:
             parts.append(label(f"a sample of {MOST_DOTS} rows", width - SIZE, SIZE, "end"))
         return document(width, height, parts)
 
-    def plot(self, place: Place) -> Plot:
-        """Return the plot that shows what a node does: its split, its equation or its constant."""
-        split, prediction = place.node.split, place.node.fit.prediction
-        if isinstance(split, Cut):
-            return self.scatter(place, split)
-        if isinstance(split, Groups):
-            return self.strips(place, split)
-        regressors = set(range(len(self.tree.features)))
-        if isinstance(prediction, Equation):
-            regressors = {term.feature for term in prediction.terms}
-        if isinstance(prediction, Constant) or not regressors:
-            return self.distribution(place)
-        if len(regressors) == 1 and self.tree.features[min(regressors)].kind != "category":
-            return self.against_regressor(place, min(regressors))
-        return self.against_prediction(place)
 
-    def targets(self, rows: Rows) -> tuple[Axis, Floats]:
-        """Return the upright axis and the rows' targets. A node of outliers gets its own axis."""
-        targets = picker(rows)(self.data.targets)
-        if not rows or self.is_pooled or self.shared.holds(median(sorted(targets))):
-            return self.shared, targets
-        return axis_over(bulk(targets)), targets
+class Plot:
+    """What one node does, with the target going up: its split, its equation or its constant.
 
-    def dots(self, x: Axis, places: Floats, rows: Rows) -> list[Point]:
-        """Return the dots for some rows, which have these places along an axis."""
-        pick, data = picker(rows), self.data
-        weights = data.weights and pick(data.weights)
-        return target_dots(self.tree, x, places, pick(data.targets), weights)
+    One method chooses the axis `x`, and the dots, fits, cuts and bars that `drawn` then draws.
+    """
 
-    def distribution(self, place: Place) -> Plot:
-        """Return a histogram of the targets on its side, with the prediction across it."""
-        rows, value = self.traffic.through(place), place.node.fit.value
-        x, line = level_axis([""]), [(-0.5, value), (0.5, value)]
-        y, targets = self.targets(rows)
-        if self.is_pooled:
-            return Plot(x, y, self.dots(x, [0.0] * len(rows), rows), [line])
+    def __init__(self, plots: NodePlots, place: Place, is_closed: bool = False) -> None:
+        self.plots, self.place, self.tree, self.data = plots, place, plots.tree, plots.data
+        self.pick = picker(plots.traffic.through(place))
+        self.targets = self.pick(self.data.targets)
+        self.weights = self.data.weights and self.pick(self.data.weights)
+        self.y = plots.shared
+        if self.targets and not plots.is_pooled and not self.y.holds(median(sorted(self.targets))):
+            self.y = axis_over(bulk(self.targets))  # a node of outliers gets its own scale
+        self.caption = ""
+        self.fits: list[list[Point]] = []
+        self.cuts: list[float] = []
+        self.bars: list[tuple[Point, Point]] = []  # each by two corners
+        split = place.node.split
+        if is_closed:
+            self.show_distribution()
+        elif isinstance(split, Cut):
+            self.show_cut(split)
+        elif isinstance(split, Groups):
+            self.show_groups(split)
+        else:
+            self.show_leaf(place.node.fit.prediction)
+
+    def scatter(self, x: Axis, places: Floats) -> None:
+        """Give the rows their dots, at these places along an axis."""
+        self.x = x
+        self.dots = target_dots(self.tree, x, places, self.targets, self.weights)
+
+    def scatter_against(self, feature: int) -> Floats:
+        """Give the rows their dots along a feature, and return their values of it."""
+        values = self.pick(self.data.columns[feature])
+        self.scatter(feature_axis(self.tree.features[feature], values), values)
+        return values
+
+    def show_distribution(self) -> None:
+        """Show a histogram of the targets on its side, with the prediction across it."""
+        value, y = self.place.node.fit.value, self.y
+        self.fits.append([(-0.5, value), (0.5, value)])
+        if self.plots.is_pooled:
+            self.scatter(level_axis([""]), [0.0] * len(self.targets))
+            return
+        self.x, self.dots = level_axis([""]), []
         ends, sums = y.steps(BINS), [0.0] * BINS
-        for row, target in zip(rows, targets):
+        for target, weight in zip(self.targets, self.weights or repeat(1)):
             if y.holds(target):
-                sums[bisect_right(ends[1:-1], target)] += (
-                    self.data.weights[row] if self.data.weights else 1
-                )
-        bars = [
-            ((-0.5, low), (total / max(sums) - 0.5, high))
-            for total, low, high in zip(sums, ends, ends[1:])
-            if total
-        ]
-        beyond = [(0, target) for target in targets if not y.holds(target)]
-        return Plot(x, y, beyond, [line], bars=bars)
+                sums[bisect_right(ends[1:-1], target)] += weight
+            else:
+                self.dots.append((0, target))
+        for total, (low, high) in zip(sums, pairwise(ends)):
+            if total:
+                self.bars.append(((-0.5, low), (total / max(sums) - 0.5, high)))
 
-    def scatter(self, place: Place, cut: Cut) -> Plot:
-        """Return a number or a date against the target, with the cut and each side's fit."""
-        rows = self.traffic.through(place)
-        y, _ = self.targets(rows)
-        values = picker(rows)(self.data.columns[cut.feature])
-        x = feature_axis(self.tree.features[cut.feature], values)
-        spans = (x.low, cut.threshold), (cut.threshold, x.high)
-        fits = [
-            self.fit_along(child, cut.feature, start, end)
-            for child, (start, end) in zip(place.children, spans)
-            if start < end
-        ]
-        cuts = [cut.threshold] if cut.threshold < inf else []
-        missing = sum(map(isnan, values))
-        caption = f"{missing:,} missing, not drawn" if missing else ""
-        return Plot(x, y, self.dots(x, values, rows), fits, caption, cuts)
+    def show_cut(self, cut: Cut) -> None:
+        """Show the rows against a number or a date, with the cut and each side's fit."""
+        if missing := sum(map(isnan, self.scatter_against(cut.feature))):
+            self.caption = f"{missing:,} missing, not drawn"
+        if cut.threshold < inf:
+            self.cuts.append(cut.threshold)
+        sides = pairwise([self.x.low, cut.threshold, self.x.high])
+        for child, (start, end) in zip(self.place.children, sides):
+            if start < end:
+                self.fits.append(self.fit_along(child, cut.feature, start, end))
 
-    def fit_along(self, place: Place, feature: int, start: float, end: float) -> list[Point]:
+    def fit_along(self, child: Place, feature: int, start: float, end: float) -> list[Point]:
         """Return a child's fit along a feature: its value, or the trend of its rows' equations."""
-        fit, rows = place.node.fit, self.traffic.through(place)
+        fit, rows = child.node.fit, self.plots.traffic.through(child)
         if rows and not isinstance(fit.prediction, Constant):
             sample = self.data.subset(thinned(rows, MOST_DOTS))
             predicted = self.tree.predictions(sample.rows)
@@ -168,62 +156,61 @@ class NodePlots:
                 return points
         return [(start, fit.value), (end, fit.value)]
 
-    def strips(self, place: Place, split: Groups) -> Plot:
-        """Return a strip of points for each level, grouped by child, with each child's value."""
-        rows, levels = self.traffic.through(place), self.tree.features[split.feature].levels
-        y, _ = self.targets(rows)
+    def show_groups(self, split: Groups) -> None:
+        """Show a strip of dots for each level, grouped by child, with each child's value."""
+        levels = self.tree.features[split.feature].levels
         names: dict[float, str] = {}  # by code, where infinity is for missing values
-        fits, starts = [], []
-        for child, group in enumerate(split.groups):
-            starts.append(len(names) - 0.5)
+        for side, (group, child) in enumerate(zip(split.groups, self.place.node.children)):
+            first = len(names)
+            if side:
+                self.cuts.append(first - 0.5)
             names |= {code: levels[int(code)] for code in sorted(group)}
-            if split.learnt and split.missing == child:
+            if split.learnt and split.missing == side:
                 names[inf] = "missing"
-            value = place.node.children[child].fit.value
-            fits.append(
-                [(starts[-1] + (1 - STRIP) / 2, value), (len(names) - 1 + STRIP / 2, value)]
-            )
-        x, caption = level_axis(list(names.values())), ""
+            value = child.fit.value
+            self.fits.append([(first - STRIP / 2, value), (len(names) - 1 + STRIP / 2, value)])
+        x = level_axis(list(names.values()))
         if len(names) > NAMED_LEVELS:
-            x, caption = Axis(x.low, x.high, levels=[""]), counted(len(names), "level")
+            x, self.caption = Axis(x.low, x.high, levels=[""]), counted(len(names), "level")
         positions = {code: position for position, code in enumerate(names)}
-        codes = picker(rows)(self.data.sortable[split.feature])
-        dots = self.dots(x, [positions.get(code, nan) for code in codes], rows)
-        return Plot(x, y, dots, fits, caption, starts[1:])
+        codes = self.pick(self.data.sortable[split.feature])
+        self.scatter(x, [positions.get(code, nan) for code in codes])
 
-    def against_regressor(self, place: Place, feature: int) -> Plot:
-        """Return the target against the one feature that a leaf reads, with the leaf's line."""
-        rows, prediction = self.traffic.through(place), place.node.fit.prediction
-        y, targets = self.targets(rows)
-        values = picker(rows)(self.data.columns[feature])
-        x = feature_axis(self.tree.features[feature], values)
-        width = len(self.tree.features)  # the leaf reads only one of a row's values
-        line = [(value, prediction.predict([value] * width)) for value in x.steps(CURVE_STEPS)]
-        return Plot(x, y, list(zip(values, targets)), [line], self.tree.features[feature].name)
+    def show_leaf(self, prediction: Prediction) -> None:
+        """Show the rows against the one feature that a leaf reads, or else its predictions."""
+        features = self.tree.features
+        regressors = set(range(len(features)))  # a user's own leaf may read any
+        if isinstance(prediction, Equation):
+            regressors = {term.feature for term in prediction.terms}
+        if isinstance(prediction, Constant) or not regressors:
+            self.show_distribution()
+            return
+        feature, *others = regressors
+        if others or features[feature].kind == "category":
+            self.caption = "predicted"
+            self.scatter(self.y, self.tree.predictions(self.pick(self.data.rows)))
+            self.fits.append([(value, value) for value in self.y.steps(1)])
+        else:
+            self.caption = features[feature].name
+            self.scatter_against(feature)
+            steps = self.x.steps(CURVE_STEPS)  # the leaf reads only one of a row's values
+            self.fits.append([(x, prediction.predict([x] * len(features))) for x in steps])
 
-    def against_prediction(self, place: Place) -> Plot:
-        """Return the target against a leaf's predictions, with the line on which they agree."""
-        rows = self.traffic.through(place)
-        y, targets = self.targets(rows)
-        predicted = self.tree.predictions(picker(rows)(self.data.rows))
-        diagonal = [(y.low, y.low), (y.high, y.high)]
-        return Plot(y, y, list(zip(predicted, targets)), [diagonal], "predicted")
-
-    def drawn(self, plot: Plot, width: float, height: float = PLOT_HEIGHT) -> str:
-        """Draw a plot in a space of this size, from the origin."""
-        ticks = plot.y.ticks(TICKS)
+    def drawn(self, width: float, height: float = PLOT_HEIGHT) -> str:
+        """Draw the plot in a space of this size, from the origin."""
+        x, y, palette = self.x, self.y, self.plots.palette
+        ticks = y.ticks(TICKS)
         left = widest(ticks) + 2 * TOP
-        below = 2 * LINE_HEIGHT if plot.caption else LINE_HEIGHT + 2
-        axes = Axes(left, TOP, max(width - left - SIZE, 1), height - TOP - below, plot.x, plot.y)
+        below = 2 * LINE_HEIGHT if self.caption else LINE_HEIGHT + 2
+        axes = Axes(left, TOP, max(width - left - SIZE, 1), height - TOP - below, x, y)
         axes.frame(ticks)
-        axes.labels_below(labelled(plot.x, TICKS, axes.width / (len(plot.x.levels) or 1)))
-        for bar in plot.bars:
-            axes.area(*bar, fill=self.palette.rows, opacity=0.6)
-        axes.dots(plot.dots, self.palette.rows, POOL_DOT if self.is_pooled else ROW_DOT, MOST_DOTS)
-        for cut in plot.cuts:
-            axes.dashes((cut, plot.y.low), (cut, plot.y.high))
-        for fit in plot.fits:
-            axes.line(fit, self.palette.accent, class_="fit")
-        return "".join(axes.parts) + label(
-            shortened(plot.caption, width - SIZE), width / 2, height - 4
-        )
+        axes.labels_below(labelled(x, TICKS, axes.width / (len(x.levels) or 1)))
+        for bar in self.bars:
+            axes.area(*bar, fill=palette.rows, opacity=0.6)
+        axes.dots(self.dots, palette.rows, POOL_DOT if self.plots.is_pooled else ROW_DOT, MOST_DOTS)
+        for cut in self.cuts:
+            axes.dashes((cut, y.low), (cut, y.high))
+        for fit in self.fits:
+            axes.line(fit, palette.accent, class_="fit")
+        caption = shortened(self.caption, width - SIZE)
+        return "".join(axes.parts) + label(caption, width / 2, height - 4)

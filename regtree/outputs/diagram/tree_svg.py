@@ -20,7 +20,7 @@ from ..lettering import LINE_HEIGHT, flowed, shortened, wrapped
 from ..plots.figure import scale_notes
 from .diagram import Box, Diagram, Options
 from .layout import BOLD, GAP, LEADING, MARGIN, PADDING, SLIDE, Layout, Rectangle, room_for
-from .node_plots import PLOT_HEIGHT
+from .node_plots import PLOT_HEIGHT, Plot
 from .words import NOTE_WIDTH, TITLE, Words
 
 CORNER = 6
@@ -155,9 +155,8 @@ def node(layout: Layout, box: Box) -> str:
         *(label(text, place.x + 2, place.y - 3, "start") for text, _ in diagram.number(box)),
     ]
     if plots:
-        here = Place(box.path.node, box.path.number)
-        plot = plots.distribution(here) if box.kind == "hidden" else plots.plot(here)
+        plot = Plot(plots, Place(box.path.node, box.path.number), is_closed=box.kind == "hidden")
         back = rectangle(2, 0, place.width - 4, PLOT_HEIGHT, rx=CORNER - 2, fill=WHITE)
         top = place.y + place.height - PLOT_HEIGHT - 2
-        parts.append(moved(place.x, top, back, plots.drawn(plot, place.width)))
+        parts.append(moved(place.x, top, back, plot.drawn(place.width)))
     return tag("g", *parts, class_=f"node {box.kind}")

@@ -71,7 +71,9 @@ class Words(NamedTuple):
 class Wording:
     """Writes the parts of a tree that are to `show`, with text wrapped at the width `wrap`."""
 
-    def __init__(self, tree: Tree, show: Collection[str], digits: int | None, unit: str) -> None:
+    def __init__(
+        self, tree: Tree, show: Collection[str] = PARTS, digits: int | None = None, unit: str = ""
+    ) -> None:
         self.tree, self.show, self.digits, self.unit = tree, show, digits, unit
         self.wrap = WIDEST_WRAP
         self.notation = Notation(tree)
@@ -88,6 +90,11 @@ class Wording:
         if self.digits:
             return self.with_unit(significant(value, self.digits))
         return self.with_unit(brief(value, self.notation.scale, DIGITS))
+
+    def error(self, error: float) -> str:
+        """Write a typical error. A deviance has no unit."""
+        text = brief(error, self.notation.scale, min(self.digits or DIGITS, ERROR_DIGITS))
+        return text if self.tree.loss.is_for_counts else self.with_unit(text)
 
     def with_unit(self, number: str) -> str:
         """Add the target's unit. A currency sign goes before the digits."""
@@ -108,7 +115,7 @@ class Wording:
 
     def figures(self, path: Path) -> Iterator[list[str]]:
         """Yield a node's own rows and error, each in the pieces between which a line may break."""
-        tree, fit = self.tree, path.node.fit
+        fit = path.node.fit
         if not fit.rows:  # it was made by hand
             return
         if "rows" in self.show:
@@ -119,12 +126,9 @@ class Wording:
             if fit.events is not None:
                 yield ["events ", brief(fit.events, 1, DIGITS)]
                 yield ["exposure ", brief(fit.weight, 1, DIGITS)]
-        error = tree.held_out.errors[path.number] if tree.held_out else tree.training_error(fit)
+        error = self.notation.typical_error(path.number)
         if "error" in self.show and not isnan(error):
-            digits = min(self.digits or DIGITS, ERROR_DIGITS)
-            figure = brief(error, self.notation.scale, digits)
-            has_unit = fit.events is None  # a deviance has none
-            yield [f"{tree.loss.measure} ", self.with_unit(figure) if has_unit else figure]
+            yield [f"{self.tree.loss.measure} ", self.error(error)]
 
     def fit_lines(self, path: Path, style: Style, width: float, prefix: str = "") -> list[Line]:
         """Return a node's prediction, in a style, and then its figures, wrapped at a width."""

@@ -277,8 +277,8 @@ def partition_plot(tree: Tree, data: Dataset, across: int, up: int) -> Svg:
     x, y = (feature_axis(tree.features[f], data.columns[f]) for f in (across, up))
     names = tree.features[across].name, tree.features[up].name
     figure = Figure(x, y, names, f"Predicted {tree.schema.target}")
-    diagram = Diagram(tree, Options(), set())
-    colour = diagram.shading.colour
+    diagram = Diagram(Options(tree, {}))
+    colour = diagram.colour
     if all(node.split.feature in (across, up) for node in tree.nodes if node.split):
         regions = leaf_regions(tree, figure, across, up)
         note = "A region is a leaf, with its number and its mean prediction."

@@ -13,8 +13,8 @@ from html import escape
 from importlib.resources import files
 
 from ...model.tree import Tree
+from ..diagram.diagram import DiagramOptions
 from ..diagram.node_plots import NodePlots
-from ..diagram.options import DiagramOptions
 from .contents import Report
 from .overview import overview
 

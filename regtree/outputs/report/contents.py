@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from ...inputs.arguments import one_of
 from ...inputs.roles import given_rows
 from ...model.nodes import walk
 from ...model.paths import Path
@@ -11,20 +10,17 @@ from ...model.predictions import Constant, Equation, Slope
 from ...model.splits import Cut, Levels
 from ...model.tree import Tree
 from ..code import JavaScript
-from ..diagram.diagram import Diagram, Options
+from ..diagram.diagram import DiagramOptions, relabelled
+from ..diagram.layout import diagram_of
 from ..diagram.node_plots import NodePlots
-from ..diagram.options import DiagramOptions, diagram, relabelled
-from ..diagram.words import DIGITS, ERROR_DIGITS
-from ..lettering import abbreviated, brief, packed
+from ..diagram.words import DIGITS, Wording
+from ..lettering import abbreviated, packed
 from ..plots.scales import has_rare_events
 from ..text.explanation import COVERAGE
 from ..text.notation import Notation, plainly, significant
 
 NAME_WIDTH = 180
 """The room for a name or a level, in a box or a drop-down list: about 30 letters."""
-
-REPORT_OPTIONS = ("data", "title", "unit", "digits", "labels", "highlight", "max_depth")
-"""Those of a diagram's options that a report obeys."""
 
 
 class PlainNotation(Notation):
@@ -39,36 +35,26 @@ class Report:
     """A `tree` under its labels, the `parameters` that were given, and `plots` of any data."""
 
     def __init__(self, tree: Tree, parameters: Mapping[str, object], given: DiagramOptions) -> None:
-        for name in given:
-            one_of("option of a report called", name, REPORT_OPTIONS)
         # The branches that start open are those of a diagram of the same shape, on one page.
-        self.diagram = diagram(tree, {**given, "data": None, "direction": "left-right"})
+        self.diagram = diagram_of(tree, {**given, "data": None, "direction": "left-right"})
         self.unlabelled, self.tree, self.parameters = tree, self.diagram.tree, parameters
         self.options, self.notation = self.diagram.options, PlainNotation(self.tree)
         target, unit = self.tree.schema.target, self.options.unit
         plotted = relabelled(self.tree, {target: f"{target} ({unit})"} if unit else {})
         data = given.get("data")
         self.plots = None if data is None else NodePlots(plotted, given_rows(tree, data, "data"))
-        self.boxes = Diagram(with_short_names(self.tree), Options(), set())
+        self.boxes = Wording(with_short_names(self.tree))
         self.examples = examples(tree)
         self.programs = programs(tree)
         self.nodes = [self.node(path) for path in walk(Path(tree.root)) if not path.is_rest]
 
-    def error(self, error: float | None) -> str:
-        """Write a typical error, if it is known. A deviance has no unit."""
-        if error is None:
-            return ""
-        text = brief(error, self.notation.scale, self.options.digits or ERROR_DIGITS)
-        return text if self.tree.loss.is_for_counts else self.diagram.with_unit(text)
-
     def columns(self) -> dict[str, str]:
         """Return the heading of each thing that is known of the nodes, by its key in `node`."""
-        tree = self.tree
         headings = {
             "node": "node",
-            "value": "prediction" if tree.constants else "mean prediction",
+            "value": "prediction" if self.tree.constants else "mean prediction",
             "interval": f"{COVERAGE:.0%} interval",
-            "error": f"{'held-out' if tree.held_out else 'training'} {tree.loss.measure}",
+            "error": self.notation.error_name,
             **{key: key for key in ("rows", "events", "exposure", "rule", "equation")},
         }
         return {key: name for key, name in headings.items() if any(key in n for n in self.nodes)}
@@ -112,14 +98,14 @@ class Report:
     def node(self, path: Path) -> dict[str, object]:
         """Return what is known of one node. A node that was made by hand has no figures."""
         tree, fit, number, held_out = self.tree, path.node.fit, path.number, self.tree.held_out
-        value = self.diagram.value
+        value, error = self.diagram.value, self.diagram.error
         found: dict[str, object] = {
             "node": str(number),
             "parent": path.parent and path.parent.number,
             "lines": ["all rows"],
             "rule": self.notation.conditions(path.conditions.values()) or "all rows",
             "value": value(fit.value),
-            "colour": self.diagram.shading.colour(fit.value),
+            "colour": self.diagram.colour(fit.value),
             "share": round(self.diagram.share(fit), 2),
         }
         if path.last:
@@ -131,9 +117,7 @@ class Report:
         if fit.rows:
             found["rows"] = f"{fit.rows:,}"
         if held_out or fit.rows:
-            found["error"] = self.error(
-                held_out.errors[number] if held_out else tree.training_error(fit)
-            )
+            found["error"] = error(self.notation.typical_error(number))
         if fit.events is not None:
             found["events"] = significant(fit.events)
         if tree.schema.exposure:
@@ -144,7 +128,7 @@ class Report:
             return found
         if "equation" in found:  # then the interval moves with its value
             reach = held_out.reach(number, COVERAGE)
-            low, high = (("+" if step >= 0 else "") + self.error(step) for step in reach)
+            low, high = (("+" if step >= 0 else "") + error(step) for step in reach)
             found["interval"] = f"{low} to {high} from the prediction"
             found["margins"] = [*reach, held_out.margins.scales[number]]
         else:

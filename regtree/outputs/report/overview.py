@@ -40,9 +40,12 @@ PLAIN_LEAVES = 500
 
 def overview(report: Report) -> dict[str, str]:
     """Return the markup for each blank in viewer.html."""
-    tree, loss = report.tree, report.tree.loss
+    tree, loss, written = report.tree, report.tree.loss, report.diagram.error
     given = TRAINING if is_training(report) else GIVEN
-    errors = [(rows, *map(report.error, both)) for rows, *both in error_lines(report, given)]
+    errors = [
+        (rows, written(error), "" if guess is None else written(guess))
+        for rows, error, guess in error_lines(report, given)
+    ]
     headings = {"of": f"{loss.measure} on", "error": "this tree", "guess": f"guessing {loss.aim}"}
     ranked = sorted(zip(tree.schema.names, tree.importances()), key=lambda pair: -pair[1])
     drivers = {name: share for name, share in ranked[:LISTED_DRIVERS] if share}

@@ -139,6 +139,7 @@ class Notation:
         terms = fit.prediction.terms if isinstance(fit.prediction, Equation) else ()
         explained = tree.loss.typical(sum(term.credit for term in terms) / fit.weight)
         self.scale = max(tree.training_error(fit), explained) or abs(fit.value) or 1.0
+        self.error_name = f"{'held-out' if tree.held_out else 'training'} {tree.loss.measure}"
         self.tolerance = min(0.0000501, self.scale / 500)
 
     def value(self, value: float) -> str:
@@ -155,12 +156,16 @@ class Notation:
         events = f"{fit.events:,.6g} event" + ("" if f"{fit.events:.6g}" == "1" else "s")
         return f"{rows}, {events} in exposure {fit.weight:,.6g}"
 
-    def error(self, node: int) -> str:
-        """Write a node's typical error, and say which rows it was measured on."""
+    def typical_error(self, node: int) -> float:
+        """Return a node's typical error: on held-out rows if that is known, or else in training."""
         tree = self.tree
         if tree.held_out:
-            return f"held-out {tree.loss.measure} {figure(tree.held_out.errors[node])}"
-        return f"training {tree.loss.measure} {figure(tree.training_error(tree.nodes[node].fit))}"
+            return tree.held_out.errors[node]
+        return tree.training_error(tree.nodes[node].fit)
+
+    def error(self, node: int) -> str:
+        """Write that error, and say which rows it was measured on."""
+        return f"{self.error_name} {figure(self.typical_error(node))}"
 
     def point(self, feature: int, value: float) -> str:
         """Write one value of a feature, exactly."""
