@@ -14,7 +14,7 @@ from .losses import Loss, SquaredError
 from .nodes import Fit, Node, fold, walk
 from .paths import Path, Way, follow, forks
 from .predictions import Constant, Equation
-from .schema import Features, Row, Schema
+from .schema import UNSEEN, Features, Row, Schema
 from .splits import Groups
 
 
@@ -128,8 +128,20 @@ class Tree:
         for row, exposure in zip(rows, exposures or repeat(0.0)):
             end = follow(self.start, row)
             prediction = self.nodes[end].fit.prediction.predict(row)
+            if UNSEEN in row:  # past the branch that asks for it, the row's way is only a guess
+                end = self.first_to_ask(row)
+                prediction = self.constants[end] if self.constants else prediction
             intervals.append(interval(end, prediction, coverage, exposure))
         return intervals
+
+    def first_to_ask(self, row: Row) -> int:
+        """Return the first node that asks about an unseen level of the row, or else its last."""
+        paths = self.steps(row)
+        for path in paths:
+            split = path.node.split
+            if split and self.features[split.feature].levels and row[split.feature] == UNSEEN:
+                return path.number
+        return paths[-1].number
 
     def interval(
         self, node: int, prediction: float, coverage: float, exposure: float = 0.0

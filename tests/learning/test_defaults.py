@@ -100,11 +100,12 @@ def test_every_node_has_the_error_and_the_interval_of_its_own_prediction():
     assert model.held_out.errors[0] == pytest.approx(y.std(), rel=0.01)
 
 
-def test_an_unseen_level_gets_the_wide_interval_of_its_branch():
+@pytest.mark.parametrize("multiway", [False, True])
+def test_an_unseen_level_gets_the_wide_interval_of_its_branch(multiway):
     rng = np.random.default_rng(0)
     kinds = rng.integers(0, 4, 400)
     y = 10.0 * kinds + rng.normal(size=400)
-    tree = RegressionTree(multiway=True).fit([[f"kind {kind}"] for kind in kinds], y)
+    tree = RegressionTree(multiway=multiway).fit([[f"kind {kind}"] for kind in kinds], y)
     assert share_inside(tree, [["new"]] * 400, y, 0.9) > 0.85
 
 

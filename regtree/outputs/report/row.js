@@ -70,7 +70,11 @@ function showAnswer(contents, programs) {
   const [router, equations] = programs;
   const end = router.predict(row);
   const node = contents.nodes[end];
-  const [prediction, interval] = predicted(contents, equations, node, row);
+  const [prediction] = predicted(contents, equations, node, row);
+  // An unseen level has the interval of the first branch that asks for it.
+  const way = pathTo(contents, end).map((number) => contents.nodes[number]);
+  const guess = way.findIndex(({ step }) => step && row[step[0]] === OTHER_LEVEL);
+  const [, interval] = predicted(contents, equations, guess > 0 ? way[guess - 1] : node, row);
   const headings = Object.fromEntries(contents.columns);
   const isBranch = contents.nodes[end + 1]?.parent === end;
   showPairs("answer-facts", [
