@@ -100,6 +100,11 @@ class HeldOut:
         """The chance that a new row falls between the least and the greatest of those seen."""
         return (self.independent - 1) / (self.independent + 1)
 
+    @property
+    def has_branches(self) -> bool:
+        """Whether the branches' own predictions were measured, as format 2 did not."""
+        return self.baseline is not None
+
     def check(self, coverage: float) -> None:
         """Refuse a coverage that the held-out rows cannot vouch for."""
         if not 0 < coverage < 1:

@@ -128,7 +128,7 @@ class Tree:
         for row, exposure in zip(rows, exposures or repeat(0.0)):
             end = follow(self.start, row)
             prediction = self.nodes[end].fit.prediction.predict(row)
-            if UNSEEN in row:  # past the branch that asks for it, the row's way is only a guess
+            if UNSEEN in row and self.held_out.has_branches:  # its way down is only a guess
                 end = self.first_to_ask(row)
                 prediction = self.constants[end] if self.constants else prediction
             intervals.append(interval(end, prediction, coverage, exposure))

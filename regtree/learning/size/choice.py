@@ -30,13 +30,13 @@ SLIGHT = 1 / 25
 NEIGHBOURS = (0.5, 1.0, 2.0)
 """A narrow dip in the curve is luck. So errors are averaged over these multiples of a penalty."""
 
-LEEWAY = 0.035
+LEEWAY = 0.04
 """Near the best size, many leaves add almost nothing. So the error may be over the least by this
 share of it, times the share that the tree removes, so that a faint effect is not given up."""
 
 LUCK = 0.17
-"""It may also be over by so many standard errors, times the share that the tree leaves. That is
-what keeps noise to one leaf."""
+"""A useless split can lower the error by luck, by about the square of its relative standard error.
+It may be over by that too, times the share that the tree leaves, up to so many standard errors."""
 
 DEEP, SIDE = 20, 4
 """On a long wave, each split only peels a few rows off one end, and the time would grow with the
@@ -66,9 +66,9 @@ def chosen_step(table: Sequence[Size], pruning: str | None, has_equations: bool)
     allowed = best.cv_error + ROUNDING * most
     if pruning == "1se":
         allowed += best.standard_error
-    elif pruning == "auto" and most:
-        left = best.cv_error / most
-        allowed += left * LUCK * best.standard_error
+    elif pruning == "auto" and best.cv_error:
+        left, uncertainty = best.cv_error / most, best.standard_error / best.cv_error
+        allowed += left * min(uncertainty**2, LUCK * uncertainty) * best.cv_error
         if not has_equations:  # model trees are small already
             allowed += (1 - left) * LEEWAY * best.cv_error
     return next(step for step, size in enumerate(table) if size.cv_error <= allowed)
