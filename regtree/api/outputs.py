@@ -6,6 +6,7 @@ Each output is imported when it is first asked for, which keeps a program's star
 import sys
 from typing import TYPE_CHECKING
 
+from ..errors import RegtreeError
 from ..inputs.checks import prediction_row
 from ..model.tree import Tree
 
@@ -76,9 +77,13 @@ class Outputs:
 
     def to_graphviz(self, **options: "Unpack[DiagramOptions]") -> "graphviz.Source":
         """Return the diagram as an object of the optional `graphviz` package."""
-        from ..outputs.diagram.flowcharts import to_graphviz
-
-        return to_graphviz(self.to_dot(**options))
+        try:
+            import graphviz
+        except ImportError:
+            raise RegtreeError(
+                "This needs the graphviz package: run `pip install graphviz`."
+            ) from None
+        return graphviz.Source(self.to_dot(**options))
 
     def _repr_svg_(self) -> str | None:
         return str(self.to_svg()) if hasattr(self, "model_") else None

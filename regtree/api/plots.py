@@ -123,7 +123,8 @@ def plot_predictions(tree: RegressionTree, X: object, y: object, *, exposure: ob
 
 def plot_importances(tree: RegressionTree) -> Svg:
     """Plot `feature_importances_`."""
-    return plots.importances_plot(checked_tree(tree).model_)
+    model = checked_tree(tree).model_
+    return plots.shares_plot(model.schema.names, model.importances())
 
 
 def plot_pruning(tree: RegressionTree) -> Svg:

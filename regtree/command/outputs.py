@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, cast
 
 from ..api.estimator import RegressionTree
-from ..api.rendering import CODE, PICTURES, REPORT_OPTIONS, content, extension_of
+from ..api.rendering import PICTURES, REPORT_OPTIONS, content, extension_of
 from ..errors import RegtreeError
 from ..files import write
 from ..inputs.arguments import one_of
@@ -111,11 +111,7 @@ def picture_options(parser: ArgumentParser) -> None:
     add("--align-leaves", action="store_true", help="put all the leaves in one row")
     add("--slide", action="store_true", help="draw what can be read on a 16:9 slide, in that shape")
     add("--width", type=float, metavar="MM", help="fit this printed width, in millimetres")
-    add(
-        "--show",
-        metavar="PARTS",
-        help="some of node,prediction,rows,error,notes (default: all)",
-    )
+    add("--show", metavar="PARTS", help="some of node,prediction,rows,error,notes (default: all)")
     add(
         "--label",
         type=label,
@@ -138,7 +134,7 @@ def plot_features(add: Callable[..., object]) -> None:
 
 
 def code_options(parser: ArgumentParser) -> None:
-    """Add the options."""
+    """Add the options of exported code."""
     add = parser.add_argument_group("exported code").add_argument
     add(
         "--dialect",
@@ -220,24 +216,21 @@ def check_requests(options: Namespace) -> None:
 # Making the files, and printing
 
 
-def print_rules(tree: RegressionTree, is_asked_for: bool) -> None:
-    """Print the rules. A terminal gets only the first few, unless they were asked for."""
-    lines = rules_text(tree.model_).splitlines()
-    if is_asked_for or not sys.stdout.isatty() or len(lines) <= SCREENFUL:
-        print(*lines, sep="\n")
-        return
-    print(*lines[:SCREENFUL], sep="\n", flush=True)
-    more = counted(len(lines) - SCREENFUL, "more line")
-    note(f"... and {more}. See them all with --print rules, or write them with -o rules.txt.")
-
-
-def program(tree: RegressionTree, extension: str, options: Namespace) -> str:
-    """Return the code that belongs in a file with this extension."""
+def output(
+    path: str, tree: RegressionTree, options: Namespace, drawing: dict[str, object]
+) -> str | bytes:
+    """Return what belongs in a file of -o, with those of the options that are for its kind."""
+    extension = extension_of(path)
     if extension == "sql":
         return tree.to_sql(options.dialect, node=options.node)
     if extension in ("c", "h"):
         return tree.to_c(options.c_name, options.c_precision, header=extension == "h")
-    return tree.to_python() if extension == "py" else tree.to_javascript()
+    if extension not in (*PICTURES, "html"):
+        return content(tree, path, {})
+    # A report refuses the options that it cannot obey, unless they are there for a diagram.
+    if extension == "html" and any(extension_of(each) in PICTURES for each in options.output):
+        drawing = {name: drawing[name] for name in drawing if name in REPORT_OPTIONS}
+    return content(tree, path, cast("DiagramOptions", drawing))
 
 
 def plot(
@@ -280,6 +273,17 @@ def diagram_options(
     return drawing
 
 
+def print_rules(tree: RegressionTree, is_asked_for: bool) -> None:
+    """Print the rules. A terminal gets only the first few, unless they were asked for."""
+    lines = rules_text(tree.model_).splitlines()
+    if is_asked_for or not sys.stdout.isatty() or len(lines) <= SCREENFUL:
+        print(*lines, sep="\n")
+        return
+    print(*lines[:SCREENFUL], sep="\n", flush=True)
+    more = counted(len(lines) - SCREENFUL, "more line")
+    note(f"... and {more}. See them all with --print rules, or write them with -o rules.txt.")
+
+
 def write_and_print(
     tree: RegressionTree,
     options: Namespace,
@@ -292,17 +296,7 @@ def write_and_print(
     `table` and `row` fetch the data, and are called only if a picture needs it.
     """
     drawing = diagram_options(options, table, row)
-    files: dict[str, str | bytes] = {}
-    has_diagram = any(extension_of(path) in PICTURES for path in options.output)
-    for path in options.output:
-        extension = extension_of(path)
-        if extension in CODE:
-            files[path] = program(tree, extension, options)
-            continue
-        taken = drawing
-        if extension == "html" and has_diagram:  # with none, a report refuses what it cannot obey
-            taken = {name: drawing[name] for name in drawing if name in REPORT_OPTIONS}
-        files[path] = content(tree, path, cast("DiagramOptions", taken))
+    files = {path: output(path, tree, options, drawing) for path in options.output}
     for kind, path in options.plot:
         files[path] = plot(kind, path, tree, table, options.plot_features)
     shown = options.print or by_default

@@ -104,21 +104,16 @@ class Svg(str):
         width, height = float(width) * scale, float(height) * scale
         text = SIDES.sub(f'width="{width}" height="{height}"', self, count=1)
         if extension == "pdf":
-            return as_pdf(text)
+            try:
+                return bytes(converter().svg_to_pdf(text))
+            except RuntimeError:
+                raise RegtreeError(
+                    "The PDF cannot hold one of the picture's fonts, such as that of colour emoji. "
+                    "Write PNG or SVG, or leave the emoji out of the names and the title."
+                ) from None
         if width * height * (ppi / POINTS_PER_INCH) ** 2 > MOST_PIXELS:
             raise RegtreeError("The picture is too large for PNG. Use SVG or PDF, or draw less.")
         return bytes(converter().svg_to_png(text, ppi=ppi))
-
-
-def as_pdf(svg: str) -> bytes:
-    """Return a picture as PDF."""
-    try:
-        return bytes(converter().svg_to_pdf(svg))
-    except RuntimeError:
-        raise RegtreeError(
-            "The PDF cannot hold one of the picture's fonts, such as that of colour emoji. "
-            "Write PNG or SVG, or leave the emoji out of the names and the title."
-        ) from None
 
 
 def format_of(path: FilePath) -> str:

@@ -158,10 +158,10 @@ def readable(text: str) -> str:
     return re.sub(r"(?<![.\d])\d{5,}", lambda digits: f"{int(digits[0]):,}", text)
 
 
-def significant(value: float, digits: int, suffixed_from: float = 1e6) -> str:
+def suffixed(value: float, digits: int, suffixed_from: float = 1e6) -> str:
     """Write a number to so many significant digits. A large one gets a suffix, if that is shorter.
 
-    >>> significant(180796.06, 4), significant(6.0123e9, 3), significant(1.26e20, 2)
+    >>> suffixed(180796.06, 4), suffixed(6.0123e9, 3), suffixed(1.26e20, 2)
     ('180,800', '6.01B', '1.3e+20')
     """
     value = float(f"{value:.{digits}g}") + 0.0  # -0.0 + 0.0 is 0.0
@@ -182,4 +182,4 @@ def brief(value: float, scale: float, digits: int) -> str:
         return "0"
     if isfinite(value) and isfinite(scale):
         digits = max(digits, floor(log10(abs(value))) - floor(log10(scale)) + 2)
-    return significant(value, digits)
+    return suffixed(value, digits)

@@ -74,6 +74,14 @@ def test_with_several_features_the_line_follows_the_rows_that_are_there():
     assert len(of_class(picture, "dots")) == 2
 
 
+def test_a_boolean_gets_a_level_dash_for_no_and_for_yes():
+    X, y = {"is_new": [False, True] * 4}, [0, 5] * 4
+    tree = RegressionTree(max_depth=1).fit(X, y)
+    for picture in plot_fit(tree, X, y), plot_residuals(tree, X, range(8)):
+        heights = [height for _, height in points(*of_class(picture, "fit"))]
+        assert len(heights) == 4 and heights[0] == heights[1] != heights[2] == heights[3]
+
+
 def test_the_size_of_a_plot_is_bounded():
     rng = random.Random(0)
     X = [[rng.random(), rng.random()] for _ in range(30_000)]

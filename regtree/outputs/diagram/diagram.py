@@ -251,7 +251,7 @@ class Diagram(Wording):
         if self.options.highlight is not None:
             predicted = self.value(tree.predict(self.options.highlight))
             notes.append(f"The highlighted row is predicted as {predicted}.")
-        fills = [f"{name} = {readable(fill)}" for name, fill in self.notation.fills(tree)]
+        fills = [f"{name} = {readable(fill)}" for name, fill in self.notation.fills()]
         if fills:
             shown = " ".join(listed(fills, inf if self.options.width else NOTE_WIDTH))
             notes.append(f"In an equation, a missing value counts as: {shown}")

@@ -5,7 +5,6 @@ Neither can hold plots, and Mermaid has no tooltips.
 
 import re
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING
 
 from ...errors import RegtreeError
 from ..canvas import INK, MM_PER_INCH, MUTED, escaped, ink_on, tag
@@ -14,9 +13,6 @@ from ..text.notation import visible
 from .diagram import Box, Diagram
 from .layout import room_for
 from .words import HEADING, NOTE_WIDTH, TITLE, Line, styled
-
-if TYPE_CHECKING:
-    import graphviz
 
 # DOT
 
@@ -104,15 +100,6 @@ def to_dot(diagram: Diagram) -> str:
         ends = [f"n{box.path.number}" for box in diagram.ends]
         lines.append(f"  {{rank=same; {'; '.join(ends)}}}")
     return "\n".join([*lines, "}", ""])
-
-
-def to_graphviz(dot: str) -> "graphviz.Source":
-    """Return DOT text as an object of the optional `graphviz` package."""
-    try:
-        import graphviz
-    except ImportError:
-        raise RegtreeError("This needs the graphviz package: run `pip install graphviz`.") from None
-    return graphviz.Source(dot)
 
 
 # Mermaid

@@ -18,7 +18,7 @@ from ..lettering import (
     listed,
     packed,
     readable,
-    significant,
+    suffixed,
     text_width,
     wrapped,
 )
@@ -88,7 +88,7 @@ class Wording:
     def value(self, value: float) -> str:
         """Write a prediction."""
         if self.digits:
-            return self.with_unit(significant(value, self.digits))
+            return self.with_unit(suffixed(value, self.digits))
         return self.with_unit(brief(value, self.notation.scale, DIGITS))
 
     def error(self, error: float) -> str:

@@ -13,7 +13,6 @@ from ...errors import RegtreeError
 from ...inputs.dataset import Dataset
 from ...model.nodes import walk
 from ...model.paths import Path, follow
-from ...model.schema import UNSEEN
 from ...model.splits import Condition, Cut, Range
 from ...model.tree import Size, Tree
 from ..canvas import FAINT, INK, MUTED, SERIES, Svg, haloed, ink_on, label, moved, tag, tooltip
@@ -58,6 +57,24 @@ WIDE_RANGE = 200
 """Values of a parameter that differ by more than this factor would crowd on an even axis."""
 
 
+Span = tuple[float, float]
+
+COLOURED_DOTS = 1000
+"""A partition has fewer dots than other plots, as each takes an element of its own."""
+
+MOST_CUTS = 7
+"""Where other features count too, more cuts of an axis would leave few rows in each cell."""
+
+STRIDE = 0.414214
+"""The root of 2, less 1, scatters dots upwards out of step with their scatter across."""
+
+NUMBERS_WIDTH = 60
+"""The room for a region's list of node numbers."""
+
+
+# A tree against its rows
+
+
 def fit_plot(trees: Mapping[str, Tree], data: Dataset, feature: int) -> Svg:
     """Return the data against one feature, with what each tree predicts over it."""
     columns = [(each.name, each.levels) for each in data.features]
@@ -89,7 +106,7 @@ def fit_plot(trees: Mapping[str, Tree], data: Dataset, feature: int) -> Svg:
 def fit_line(tree: Tree, data: Dataset, feature: int, axis: Axis) -> list[Point]:
     """Return what a tree predicts along a feature: its very steps or lines, if it has no other."""
     if axis.levels or len(tree.features) > 1:
-        return mean_line(data, feature, tree.predictions(data.rows))
+        return mean_line(data, feature, axis, tree.predictions(data.rows))
     cuts = [node.split.threshold for node in tree.nodes if isinstance(node.split, Cut)]
     steps = axis.steps(1 if tree.constants else CURVE_STEPS)
     places = sorted({*steps, *filter(axis.holds, cuts)})
@@ -97,15 +114,15 @@ def fit_line(tree: Tree, data: Dataset, feature: int, axis: Axis) -> list[Point]
     return [(x, tree.predict([x])) for x in xs]
 
 
-def mean_line(data: Dataset, feature: int, values: Floats) -> list[Point]:
+def mean_line(data: Dataset, feature: int, axis: Axis, values: Floats) -> list[Point]:
     """Return the mean of the rows' values along a feature: in slices, or a dash for each level."""
     column = data.columns[feature]
-    if not data.features[feature].levels:
+    if not axis.levels:
         slices = min(max(len(values) // SLICE_ROWS, FEWEST_SLICES), MOST_SLICES)
         return trend(column, values, data.weights, slices)
     points = []
     for code, height in pool_each_place(column, values, data.weights):
-        if code != UNSEEN:
+        if axis.holds(code):  # an unseen level has no place
             points += [(code - STRIP / 2, height), (code + STRIP / 2, height), (nan, nan)]
     return points
 
@@ -114,7 +131,8 @@ def residuals_plot(tree: Tree, data: Dataset, predicted: Floats, feature: int) -
     """Return each row's target less its prediction against one feature, with their mean."""
     column, name = data.columns[feature], data.features[feature].name
     residuals = list(map(sub, data.targets, predicted))
-    x, line = feature_axis(data.features[feature], column), mean_line(data, feature, residuals)
+    x = feature_axis(data.features[feature], column)
+    line = mean_line(data, feature, x, residuals)
     dots = list(zip(scattered(x, column), residuals))
     # A miss that two neighbouring rows share is the fit's, and is never left off as an outlier.
     neighbours = pairwise(sorted(filter(lambda dot: x.holds(dot[0]), dots)))
@@ -154,9 +172,7 @@ def predictions_plot(tree: Tree, data: Dataset) -> Svg:
     return figure.svg()
 
 
-def importances_plot(tree: Tree) -> Svg:
-    """Return a bar for each of a tree's most important features."""
-    return shares_plot(tree.schema.names, tree.importances())
+# Importances, and errors against size or a parameter
 
 
 def shares_plot(names: Sequence[str], shares: Floats, resampled: Sequence[Floats] = ()) -> Svg:
@@ -249,18 +265,6 @@ def parameter_axis(values: Sequence[object]) -> tuple[Axis, Mapping[object, floa
 
 
 # The plane of two features, in regions that are coloured as the diagram's leaves are
-
-Span = tuple[float, float]
-
-COLOURED_DOTS = 1000
-MOST_CUTS = 7
-"""Where other features count too, more cuts of an axis would leave few rows in each cell."""
-
-STRIDE = 0.414214
-"""The root of 2, less 1, scatters dots upwards out of step with their scatter across."""
-
-NUMBERS_WIDTH = 60
-"""The room for a region's list of node numbers."""
 
 
 class Region(NamedTuple):

@@ -13,7 +13,7 @@ from ...arithmetic.stats import Floats, Weights, mean, picker, weighted
 from ...inputs.cells import seconds
 from ...model.schema import DAY, Feature
 from ...model.tree import Tree
-from ..lettering import FLOAT_DIGITS, significant
+from ..lettering import FLOAT_DIGITS, suffixed
 from ..text.notation import date_text
 
 Tick = tuple[float, str]
@@ -133,7 +133,7 @@ def tick_text(value: float) -> str:
     """Write a tick. One of four digits, which may be a year, gets neither a suffix nor a comma."""
     if abs(value) < FIVE_DIGITS:
         return f"{value:.{FLOAT_DIGITS}g}"
-    return significant(value, FLOAT_DIGITS, suffixed_from=FIVE_DIGITS)
+    return suffixed(value, FLOAT_DIGITS, suffixed_from=FIVE_DIGITS)
 
 
 def axis_over(values: Iterable[float], is_date: bool = False, is_log: bool = False) -> Axis:

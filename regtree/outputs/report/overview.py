@@ -166,7 +166,7 @@ def footnotes(report: Report) -> Iterator[str]:
         )
     if row := report.options.highlight:
         yield f"The highlighted row ends at node {follow(report.tree.start, row)}."
-    yield from footnote(report.tree, report.notation)
+    yield from footnote(report.notation)
 
 
 def pictures(report: Report, given: str) -> Iterator[str]:

@@ -288,11 +288,11 @@ class Notation:
         clamp = self.clamp(prediction)
         return f"{line}, {clamp}" if clamp else line
 
-    def fills(self, tree: Tree) -> list[tuple[str, str]]:
+    def fills(self) -> list[tuple[str, str]]:
         """Write each feature that is in an equation, with what stands in for a missing value."""
         fills = {
             term.feature: term.fill
-            for node in tree.ends
+            for node in self.tree.ends
             if isinstance(node.fit.prediction, Equation)
             for term in node.fit.prediction.terms
             if isinstance(term, Slope)

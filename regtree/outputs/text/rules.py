@@ -71,9 +71,9 @@ def rules(tree: Tree) -> list[Rule]:
     ]
 
 
-def footnote(tree: Tree, notation: Notation) -> Iterator[str]:
+def footnote(notation: Notation) -> Iterator[str]:
     """Yield the line on missing values in equations, if there are equations."""
-    if fills := notation.fills(tree):
+    if fills := notation.fills():
         yield f"In an equation, a missing value counts as: {', '.join(map(' = '.join, fills))}"
 
 
@@ -81,7 +81,7 @@ def rules_text(tree: Tree) -> str:
     """Return a line for each rule that a level seen in training can reach."""
     notation = Notation(tree)
     lines = [str(rule) for rule in rules(tree) if notation.is_reachable(rule.conditions)]
-    return "\n".join([*lines, *footnote(tree, notation)]) + "\n"
+    return "\n".join([*lines, *footnote(notation)]) + "\n"
 
 
 def tree_text(tree: Tree) -> str:
@@ -105,4 +105,4 @@ def tree_text(tree: Tree) -> str:
             size = notation.size(fit)
             line += f" (node {path.number}, {size}, {notation.error(path.number)})"
         lines.append(line)
-    return "\n".join([*lines, *footnote(tree, notation)])
+    return "\n".join([*lines, *footnote(notation)])
