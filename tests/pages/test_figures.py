@@ -117,3 +117,9 @@ def test_an_option_that_only_diagrams_have_is_refused_unless_one_is_drawn(comman
     command(f"{line} -o a.svg")
     with pytest.raises(RegtreeError, match="'font'"):
         tree.render("a.html", font="serif")
+
+
+def test_digits_lengthen_predictions_and_not_errors_as_in_a_diagram():
+    tree = grown([1, 2, 3], [0, 1, 3], max_depth=0)
+    for text in tree.to_html(digits=6), tree.to_svg(digits=6):
+        assert "1.33333" in text and "1.25" in text and "1.24722" not in text
