@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
-from itertools import chain, islice, pairwise
+from itertools import islice, pairwise
 from math import ceil, inf, isfinite, isnan, sqrt, ulp
 from typing import NamedTuple
 
@@ -47,10 +47,6 @@ class Spline(NamedTuple):
     knots: Knots
     lines: list[Equation]
 
-    def pieces(self) -> Iterator[tuple[Equation, float, float]]:
-        """Yield each line with its two knots."""
-        return zip(self.lines, self.knots, self.knots[1:])
-
     def parts(self, xs: Floats) -> Iterator[tuple[Equation, slice]]:
         """Yield each line with its part of these ascending values."""
         ends = [0, *(bisect_left(xs, knot) for knot in self.knots[1:-1]), len(xs)]
@@ -80,7 +76,8 @@ def splines(data: Dataset, direction: int, most: int | None, max_error: float | 
         spline, why_not = fitter.within(max_error, most or MOST_NEEDED)
         return Splines(data, fitter, [spline], why_not)
     fitter = Fitter(data, direction, DOT)
-    return Splines(data, fitter, list(islice(fitter.series(), most)) if most else fitter.offered())
+    series = islice(fitter.search.series(), most) if most else fitter.offered()
+    return Splines(data, fitter, [fitter.shortened(fitter.search, knots) for knots in series])
 
 
 def refusal(max_error: float, least: float, size: str) -> str:
@@ -103,6 +100,7 @@ class Fitter:
         rows = zip(data.columns[0], ys, data.weights or [1.0] * len(ys))
         present = [row for row in rows if not isnan(row[0])]
         present.sort(key=lambda row: (row[0], -direction * row[1]))  # so `rising` pools equal xs
+        self.weights: Floats
         self.xs, self.ys, self.weights = zip(*present)
         if not isfinite(self.xs[-1] - self.xs[0]):
             raise RegtreeError(RESCALE)
@@ -119,57 +117,53 @@ class Fitter:
         """Return a search on monotone targets, which spends no knot on going the wrong way."""
         return KnotSearch(self.xs, self.monotone(self.ys, weights), weights, self.dot)
 
-    def series(self) -> Iterator[Spline]:
-        """Yield the splines of 1, 2, 3... pieces."""
-        return (self.shortened(self.search, knots) for knots in self.search.series())
-
-    def offered(self) -> list[Spline]:
-        """Return those for validation to choose among: the knots that beat luck, and a few."""
+    def offered(self) -> list[Knots]:
+        """Return the knots for validation to choose among: those that beat luck, and a few."""
         n, found, scores = len(self.xs), [], []
-        for knots, spline in enumerate(islice(self.series(), MOST_OFFERED)):
-            found.append(spline)
-            scores.append(self.error(spline) * n ** (LUCK * knots / n))
+        for bends, knots in enumerate(islice(self.search.series(), MOST_OFFERED)):
+            found.append(knots)
+            scores.append(self.actual.error(knots) * n ** (LUCK * bends / n))
             sure = scores.index(min(scores))
-            if knots == sure + SPARE:
+            if bends == sure + SPARE:
                 break
         return found[: 2 * sure + 1]
 
     def within(self, max_error: float, most: int) -> tuple[Spline, str]:
         """Return the first spline that misses no row by more, or else the nearest and a refusal."""
-        allowed, least = max(max_error, ROUNDING * (max(self.ys) - min(self.ys))), inf
-        for knots, next_knots in pairwise(chain(islice(self.search.series(), most), [[]])):
-            for moves in MOVES:
-                for spline, largest, typical in self.reweighted(knots, moves):
-                    if largest <= allowed:
-                        return spline, ""
-                    if largest < least:
-                        nearest, least = spline, largest
-                    if typical > allowed and next_knots:
-                        break
+        allowed = max(max_error, ROUNDING * (max(self.ys) - min(self.ys)))
+        for knots in islice(self.search.series(), most):
+            spline, miss = self.closest(knots, allowed, hopeless=allowed)
+            if miss <= allowed:
+                return spline, ""
+        spline, miss = self.closest(knots, allowed, hopeless=inf)
         size = f"unless max_leaf_nodes is over {most}" if len(knots) > most else "at any size"
-        return nearest, refusal(max_error, least, size)
+        return spline, refusal(max_error, miss, size)
 
-    def reweighted(self, knots: Knots, moves: int) -> Iterator[tuple[Spline, float, float]]:
-        """Yield splines of one size that draw towards the least largest miss, by Lawson's method.
+    def closest(self, first_knots: Knots, enough: float, hopeless: float) -> tuple[Spline, float]:
+        """Return the spline of this size whose largest miss is least, and that miss.
 
-        The rows that are missed most gain weight, and are fitted again. Each spline comes with its
-        largest miss, and with its typical one, which no largest miss can be under.
+        By Lawson's method, the rows that are missed most gain weight, and are fitted again. No
+        largest miss can be under the typical one, so that tells when the size is `hopeless`.
         """
-        search = self.search
-        weights: Floats = self.weights
-        for turn in range(ROUNDS):
-            spline = self.shortened(search, knots)
-            misses = [
-                abs(line.predict([x]) - self.level - y)
-                for line, part in spline.parts(self.xs)
-                for x, y in zip(self.xs[part], self.ys[part])
-            ]
-            largest = max(misses)
-            yield spline, largest, sqrt(max(search.error(knots), 0.0) / sum(weights))
-            weights = weighted([1 + (miss / largest) ** 4 for miss in misses], weights)
-            search = self.search_with(weights)
-            if turn < moves:
-                knots = search.settled(knots)
+        least = inf
+        for moves in MOVES:
+            knots, search, weights = first_knots, self.search, self.weights
+            for turn in range(ROUNDS):
+                spline = self.shortened(search, knots)
+                misses = [
+                    abs(line.predict([x]) - self.level - y)
+                    for line, part in spline.parts(self.xs)
+                    for x, y in zip(self.xs[part], self.ys[part])
+                ]
+                if (largest := max(misses)) < least:
+                    best, least = spline, largest
+                if least <= enough or search.error(knots) > hopeless**2 * sum(weights):
+                    break
+                weights = weighted([1 + (miss / largest) ** 4 for miss in misses], weights)
+                search = self.search_with(weights)
+                if turn < moves:
+                    knots = search.settled(knots)
+        return best, least
 
     def shortened(self, search: KnotSearch, knots: Knots) -> Spline:
         """Return the best spline on these knots, with no digit that the rows cannot vouch for.
@@ -185,8 +179,9 @@ class Fitter:
         tolerance = sqrt(error / weight / len(self.xs)) / 3  # of the standard error of a mean
         certainties = [left[0] + right[0] for left, right in zip(*search.sides(knots))]
         heights = [self.level + h for h in self.monotone(search.heights(knots), certainties)]
-        origin = self.origin(*knots[:2])
-        along = (origin - knots[0]) / (knots[1] - knots[0])
+        width = knots[1] - knots[0]
+        origin = self.round_x(knots[0], width / 2)
+        along = (origin - knots[0]) / width
         height = shortest(heights[0] + along * (heights[1] - heights[0]), tolerance)
         lines = []
         for (start, end), aim in zip(pairwise([origin, *knots[1:]]), heights[1:]):
@@ -222,30 +217,11 @@ class Fitter:
         return [knots[0], *bends, knots[-1]]
 
     def round_x(self, x: float, leeway: float) -> float:
-        """Return a short number, or the start of a day, hour, minute or second, that is near x."""
+        """Return a short number near x, or the start of a year, month, day, hour or minute."""
         if self.step != DAY:
             return shortest(x, leeway)
-        starts = (round(x / unit) * unit for unit in (DAY, HOUR, MINUTE))
+        starts = round_date(x, leeway), *(round(x / unit) * unit for unit in (DAY, HOUR, MINUTE))
         return float(next((start for start in starts if abs(start - x) <= leeway), ceil(x)))
-
-    def origin(self, start: float, end: float) -> float:
-        """Return a round value from which to measure the first piece."""
-        if self.step == DAY:
-            return round_date(start, end - start)
-        return shortest(start, (end - start) / 2)
-
-    def measured(self, line: Equation, start: float, end: float) -> tuple[float, float, float]:
-        """Return the mean between two knots, and the squared errors of that and of a line."""
-        uu, uv, vv, uy, vy, yy = self.actual.piece(start, end)
-        g, h = line.predict([start]) - self.level, line.predict([end]) - self.level
-        error = yy - 2 * (g * uy + h * vy) + g * g * uu + 2 * g * h * uv + h * h * vv
-        average = (uy + vy) / self.actual.weight(start, end)
-        spread = yy - average * (uy + vy)
-        return self.level + average, spread, error if error > NEGLIGIBLE * yy else 0.0
-
-    def error(self, spline: Spline) -> float:
-        """Return a spline's squared error."""
-        return sum(self.measured(*piece)[-1] for piece in spline.pieces())
 
 
 class Splines(Grown):
@@ -260,37 +236,40 @@ class Splines(Grown):
         self.root = self.tree(series[-1])
 
     @cached_property
-    def steps(self) -> list[tuple[float, Spline]]:
-        """Each spline that some penalty picks, with the least penalty that does."""
-        errors = [self.fitter.error(spline) / self.root.fit.weight for spline in self.series]
-        steps, now = [], 0
-        while errors[now] > min(errors):
-            larger = range(now + 1, len(errors))
-            penalty, best = max(((errors[now] - errors[k]) / (k - now), k) for k in larger)
-            steps.append((penalty, self.series[now]))
-            now = best
-        return [*steps, (0.0, self.series[now])]
+    def steps(self) -> list[tuple[float, float, Spline]]:
+        """Each spline that some penalty picks, with the highest and the lowest that do.
+
+        A knot stays while it gains more than the penalty. One that gains more than the knot before
+        it comes and goes with that one, so the two share their gains.
+        """
+        errors = [self.error(spline, fill=inf) for spline in reversed(self.series)]
+        gains = [smaller - larger for larger, smaller in pairwise(errors)]
+        shared = [max(gain, 0.0) for gain in rising(gains, [1.0] * len(gains))]
+        spans = zip(pairwise([inf, *reversed(shared), 0.0]), self.series)
+        return [(high, low, spline) for (high, low), spline in spans if high > low]
 
     def path(self) -> list[Subtree]:
-        path = []
-        for penalty, spline in self.steps:
-            fill = self.stand_in(spline)
-            error = sum(self.fit(*piece, fill).error for piece in spline.pieces())
-            path.append(Subtree(penalty, len(spline.lines), error / self.root.fit.weight))
-        return path
+        return [
+            Subtree(low, len(spline.lines), self.error(spline, self.stand_in(spline)))
+            for _, low, spline in self.steps
+        ]
 
     def pruned(self, penalty: float) -> Node:
-        return self.tree(next(spline for least, spline in self.steps if penalty >= least))
+        return self.tree(next(spline for _, low, spline in self.steps if penalty >= low))
 
     def uses(self, data: Dataset, rows: Rows) -> Iterator[Use]:
         """Yield what predicts these rows at each penalty. One with no value judges no knot."""
         column = data.columns[0]
         rows = sorted((row for row in rows if not isnan(column[row])), key=column.__getitem__)
-        xs, highest = picker(rows)(column), inf
-        for penalty, spline in self.steps:
+        xs = picker(rows)(column)
+        for high, low, spline in self.steps:
             for line, part in spline.parts(xs):
-                yield Use(Fit(line, 0.0), rows[part], highest, penalty or -inf)
-            highest = penalty
+                yield Use(Fit(line, 0.0), rows[part], high, low or -inf)
+
+    def error(self, spline: Spline, fill: float) -> float:
+        """Return a spline's mean squared error. A `fill` of infinity leaves out missing values."""
+        pieces = zip(spline.lines, spline.knots, spline.knots[1:])
+        return sum(self.fit(*piece, fill).error for piece in pieces) / self.root.fit.weight
 
     def stand_in(self, spline: Spline) -> float:
         """Return what a missing value counts as: the middle of the piece that most rows lead to."""
@@ -303,12 +282,19 @@ class Splines(Grown):
 
     def fit(self, line: Equation, start: float, end: float, fill: float) -> Fit:
         """Return a line with its error on the rows between two knots, and any that count as so."""
-        value, spread, error = self.fitter.measured(line, start, end)
+        actual, level = self.fitter.actual, self.fitter.level
+        first, stop = actual.rows(start, end)
+        rows, weight = stop - first, actual.weight(start, end)
+        uu, uv, vv, uy, vy, yy = actual.piece(start, end)
+        g, h = line.predict([start]) - level, line.predict([end]) - level
+        error = yy - 2 * (g * uy + h * vy) + g * g * uu + 2 * g * h * uv + h * h * vv
+        if error <= NEGLIGIBLE * yy:
+            error = 0.0
+        average = (uy + vy) / weight
+        value, spread = level + average, yy - average * (uy + vy)
         if line.terms and isinstance(slope := line.terms[0], Slope):
             slope = replace(slope, fill=fill, credit=max(spread - error, 0.0))
             line = replace(line, terms=(slope,))
-        first, stop = self.fitter.actual.rows(start, end)
-        rows, weight = stop - first, self.fitter.actual.weight(start, end)
         if (missing := self.missing) and start <= fill < end:
             rows += missing.rows
             weight += missing.weight
