@@ -1,6 +1,7 @@
 """Checks of single arguments: a count, a share, or what is said of particular columns."""
 
 from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from math import isfinite
 from operator import index
@@ -17,21 +18,17 @@ from .kinds import is_plain_number
 
 def whole(name: str, value: Any, least: int) -> int:
     """Return a whole number of at least `least`."""
-    try:
+    with suppress(TypeError):
         if not isinstance(value, bool) and index(value) >= least:
             return index(value)
-    except TypeError:
-        pass
     raise RegtreeError(f"{name} must be a whole number of {least} or more, not {value!r:.60}.")
 
 
 def amount(name: str, value: Any) -> float:
     """Return a finite number that is not negative."""
-    try:
+    with suppress(TypeError, OverflowError):
         if not isinstance(value, (bool, str)) and isfinite(value) and value >= 0:
             return float(value)
-    except (TypeError, OverflowError):
-        pass
     raise RegtreeError(f"{name} must be a finite number of 0 or more, not {value!r:.60}.")
 
 
@@ -42,15 +39,15 @@ def one_of(name: str, value: str, choices: Collection[str]) -> str:
     return value
 
 
-def column_keys(categorical: Any) -> list[str | int]:
-    """Return the names and positions of columns."""
-    if isinstance(categorical, (set, frozenset)):
-        categorical = sorted(categorical, key=str)
-    elif isinstance(categorical, (str, int)):
-        categorical = [categorical]
-    keys = [] if categorical is None else as_list(categorical, "categorical")
+def column_keys(columns: Any) -> list[str | int]:
+    """Return the names and positions of one column or several."""
+    if isinstance(columns, (set, frozenset)):
+        columns = sorted(columns, key=str)
+    elif isinstance(columns, (str, int)):
+        columns = [columns]
+    keys = [] if columns is None else as_list(columns, "A choice of columns, such as categorical,")
     return [
-        key if isinstance(key, str) else whole("A position in categorical", key, -MAX_COLUMNS)
+        key if isinstance(key, str) else whole("A column's position", key, -MAX_COLUMNS)
         for key in keys
     ]
 
@@ -106,28 +103,26 @@ def checked_directions(monotonic_cst: Any) -> dict[str, int] | list[int] | None:
     return list(map(direction, as_list(monotonic_cst, "monotonic_cst")))
 
 
-Constraints = tuple[tuple[str | None, int], ...]
-"""Pairs of a column and its direction. If the columns are None, there is one for each, in order."""
-
-
-def directions_of(constraints: Constraints, names: Sequence[str]) -> list[int]:
-    """Return the direction of each feature."""
-    directions = [0] * len(names)
-    for place, (key, direction) in enumerate(constraints):
-        if key is None and len(constraints) != len(names):
-            raise RegtreeError(
-                f"monotonic_cst has {len(constraints)} values for {len(names)} features."
-            )
-        for feature in [place] if key is None else columns_named([key], names):
-            if directions[feature] == -direction != 0:
-                raise RegtreeError(f"{names[feature]!r} cannot both raise and lower a prediction.")
-            directions[feature] = direction
-    return directions
+Constraints = tuple[tuple[str | int, int], ...]
+"""Pairs of a column and its direction. If the columns are positions, every column must have one."""
 
 
 def constraints(monotonic_cst: object) -> Constraints:
     """Return the monotone constraints as pairs."""
     directions = checked_directions(monotonic_cst) or []
-    if isinstance(directions, dict):
-        return tuple(directions.items())
-    return tuple((None, direction) for direction in directions)
+    return tuple(directions.items() if isinstance(directions, dict) else enumerate(directions))
+
+
+def directions_of(constraints: Constraints, names: Sequence[str]) -> list[int]:
+    """Return the direction of each feature."""
+    directions = [0] * len(names)
+    for key, direction in constraints:
+        if isinstance(key, int) and len(constraints) != len(names):
+            raise RegtreeError(
+                f"monotonic_cst has {len(constraints)} values for {len(names)} features."
+            )
+        for feature in [key] if isinstance(key, int) else columns_named([key], names):
+            if directions[feature] == -direction != 0:
+                raise RegtreeError(f"{names[feature]!r} cannot both raise and lower a prediction.")
+            directions[feature] = direction
+    return directions

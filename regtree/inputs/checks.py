@@ -6,12 +6,13 @@ A few messages have scikit-learn's own words, because its checks of an estimator
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from math import isfinite
+from operator import length_hint
 from typing import Any
 
-from ..arithmetic.stats import Floats, Weights
+from ..arithmetic.stats import Floats
 from ..errors import RegtreeError, suggestion
 from ..model.schema import Row, Schema
-from .cells import encoded, encoded_column, finite_column
+from .cells import Cells, encoded, encoded_column, finite_column
 from .frame import Frame, as_frame, as_list, check_unique, has, named_cells
 
 
@@ -60,6 +61,16 @@ def columns_named(keys: Iterable[str | int], names: Sequence[str]) -> list[int]:
     return list(dict.fromkeys(places))
 
 
+def one_each(values: Any, what: str, rows: int) -> Cells:
+    """Return a column that goes with X. It must have a value for each row."""
+    cells = as_list(values, what)
+    if len(cells) != rows:
+        raise RegtreeError(
+            f"X has {rows} rows, but {what} has {len(cells)}. Make them equally long."
+        )
+    return cells
+
+
 def numbers(values: Any, what: str, rows: int) -> Floats:
     """Return the targets or the weights: one finite number for each row, flat or as one column."""
     if values is None:
@@ -67,35 +78,29 @@ def numbers(values: Any, what: str, rows: int) -> Floats:
     is_table = has(values, "columns") or isinstance(values, Mapping)
     cells = [] if is_table else as_list(values, what)
     if not cells or isinstance(cells[0], (list, tuple)):
-        columns = as_frame(cells or values).cells or [[]]
-        if len(columns) > 1:
+        cells, *others = as_frame(cells or values).cells or [[]]
+        if others:
             raise RegtreeError(
-                f"{what} has {len(columns)} columns. Give it one number for each row."
+                f"{what} has {1 + len(others)} columns. Give it one number for each row."
             )
-        cells = columns[0]
-    if len(cells) != rows:
-        raise RegtreeError(
-            f"X has {rows} rows, but {what} has {len(cells)}. Make them equally long."
-        )
-    return finite_column(what, cells)
+    return finite_column(what, one_each(cells, what, rows))
 
 
-def checked_weights(sample_weight: Any, rows: int) -> Weights:
-    """Return the weights: none negative, and not all zero."""
-    if sample_weight is None:
-        return None
-    weights = numbers(sample_weight, "sample_weight", rows)
-    if (least := min(weights)) < 0:
-        raise RegtreeError(f"Row {weights.index(least)}: sample_weight is {least}. Use 0 or more.")
-    if max(weights) == 0:
-        raise RegtreeError("Every weight is zero. Give at least one row a positive weight.")
-    return weights
+def amounts(values: Any, what: str, rows: int, noun: str) -> Floats:
+    """Return `numbers` that cannot be negative. The `noun` is "a weight", say."""
+    checked = numbers(values, what, rows)
+    if (least := min(checked, default=0)) < 0:
+        row = checked.index(least)
+        lines = isinstance(values, NamedList) and values.lines
+        where = f"Line {lines[row]}" if lines else f"Row {row}"
+        raise RegtreeError(f"{where}: {what} is {least:g}, but {noun} is 0 or more.")
+    return checked
 
 
 def training_frame(X: Any, feature_names: Iterable[str] | None = None) -> Frame:
     """Return X as a frame that has rows, columns and distinct names."""
     frame = as_frame(X)
-    if not frame.cells and (rows := len(X) if hasattr(X, "__len__") else 0):
+    if not frame.cells and (rows := length_hint(X)):
         raise RegtreeError(
             f"X has 0 feature(s) (shape=({rows}, 0)) while a minimum of 1 is required. Add one."
         )
@@ -164,8 +169,7 @@ def prediction_rows(schema: Schema, X: Any) -> Sequence[Row]:
     if type(X) is list and schema.plain_width and is_ready(X, schema.plain_width):
         return X
     frame = as_frame(X)
-    has_rows = hasattr(X, "__len__") and len(X) > 0
-    if not frame.cells and not has_rows:
+    if not frame.cells and not length_hint(X):
         return []
     places = matched(schema, frame.names, frame.named)
     columns = [encoded_column(f, frame.cells[place]) for f, place in zip(schema.features, places)]

@@ -14,9 +14,9 @@ from ..model.schema import Feature, Reading, Schema
 from ..model.tree import Tree
 from .arguments import in_order
 from .cells import Cells, label, learnt_category, learnt_column, plain
-from .checks import NamedList, checked_weights, column_named, numbers, prediction_rows
+from .checks import amounts, column_named, numbers, one_each, prediction_rows
 from .dataset import Dataset
-from .frame import Frame, as_list
+from .frame import Frame
 
 FEWEST_DATES = 10
 """Going forward takes a date for each of five folds, and as many before them to learn from."""
@@ -68,7 +68,7 @@ def training_data(
         features.append(surveyed(feature, column, cells))
         columns.append(column)
     schema = replace(data.schema, features=tuple(features))
-    numbered = None if groups is None else group_numbers(groups, len(frame))
+    numbered = group_numbers(groups, len(frame))
     data = with_time(replace(data, schema=schema, columns=columns, groups=numbered), time)
     check_sizes(data)
     return counted_rows(data).in_order()
@@ -120,32 +120,31 @@ def targets_of(
     schema: Schema, loss: Loss, rows: int, y: object, sample_weight: object, exposure: object
 ) -> Dataset:
     """Return a dataset with no columns yet. A count becomes a rate, which its exposure weighs."""
-    targets, weights = numbers(y, "y", rows), checked_weights(sample_weight, rows)
-    if loss.is_for_counts and (least := min(targets)) < 0:
-        row = targets.index(least)
-        where = f"Line {y.lines[row]}" if isinstance(y, NamedList) and y.lines else f"Row {row}"
-        raise RegtreeError(f"{where}: y is {least:g}, but a count is 0 or more.")
-    if exposure is None:
-        return Dataset(schema, [], targets, weights)
-    exposures = checked_exposures(loss, exposure, rows)
-    unexposed = [row for row, each in enumerate(exposures) if targets[row] and not each]
-    if unexposed or not any(exposures):
+    targets = amounts(y, "y", rows, "a count") if loss.is_for_counts else numbers(y, "y", rows)
+    weights = exposures = None
+    if sample_weight is not None:
+        weights = amounts(sample_weight, "sample_weight", rows, "a weight")
+    if exposure is not None:
+        exposures = checked_exposures(loss, exposure, rows)
+        if unexposed := [row for row, each in enumerate(exposures) if targets[row] and not each]:
+            raise RegtreeError(
+                f"Rows with a count but no exposure: {len(unexposed):,}, of which the first is "
+                f"row {unexposed[0]}. Give each an exposure over 0, or drop it."
+            )
+        targets = [count and count / each for count, each in zip(targets, exposures)]
+        weights = weighted(exposures, weights)
+    if weights and not any(weights):
         raise RegtreeError(
-            f"Rows with a count but no exposure: {len(unexposed):,}, of which the first is row "
-            f"{min(unexposed, default=0)}. Give each an exposure over 0, or drop it."
+            "Every weight is zero, or its exposure is. Give at least one row a positive weight."
         )
-    rates = [count and count / each for count, each in zip(targets, exposures)]
-    return Dataset(schema, [], rates, weighted(exposures, weights), exposures=exposures)
+    return Dataset(schema, [], targets, weights, exposures=exposures)
 
 
 def checked_exposures(loss: Loss, exposure: object, rows: int) -> Floats:
     """Return what each row's count was counted over."""
     if not loss.is_for_counts:
         raise RegtreeError('An exposure is only for counts. Add leaf="poisson" (--leaf poisson).')
-    exposures = numbers(exposure, "exposure", rows)
-    if (least := min(exposures, default=0)) < 0:
-        raise RegtreeError(f"Row {exposures.index(least)}: exposure is {least:g}. Use 0 or more.")
-    return exposures
+    return amounts(exposure, "exposure", rows, "an exposure")
 
 
 def counted_rows(data: Dataset) -> Dataset:
@@ -170,9 +169,8 @@ def with_time(data: Dataset, time: object) -> Dataset:
         place = column_named(time, data.schema.names)
         feature, times = data.features[place], data.columns[place]
     else:
-        feature, times = learnt_column(name_of(time) or "time", as_list(time, "time"), Reading())
-    if len(times) != len(data.targets):
-        raise RegtreeError(f"X has {len(data.targets)} rows, but time has {len(times)}.")
+        cells = one_each(time, "time", len(data.targets))
+        feature, times = learnt_column(name_of(time) or "time", cells, Reading())
     if feature.kind == "category" and not (feature.ordered or feature.coded):
         raise RegtreeError(f"The time must be dates or numbers, but {feature.name!r} has labels.")
     known = [-inf if isnan(moment) else moment for moment in times]  # so never held out
@@ -194,10 +192,12 @@ def check_sizes(data: Dataset) -> None:
             )
 
 
-def group_numbers(groups: object, rows: int) -> list[float]:
+def group_numbers(groups: object, rows: int) -> list[float] | None:
     """Return a number for each row's group. It goes by the label, not by the rows' order."""
+    if groups is None:
+        return None
     labels = []
-    for row, group in enumerate(as_list(groups, "groups")):
+    for row, group in enumerate(one_each(groups, "groups", rows)):
         try:
             value = plain(group)
         except TypeError:  # a tuple, say, of a school and a class
@@ -205,10 +205,6 @@ def group_numbers(groups: object, rows: int) -> list[float]:
         if value is None:
             raise RegtreeError(f"Row {row} has no group. Give it one, if need be of its own.")
         labels.append(label(value))
-    if len(labels) != rows:
-        raise RegtreeError(
-            f"X has {rows} rows, but groups has {len(labels)}. Make them equally long."
-        )
     codes = {text: float(number) for number, text in enumerate(sorted(set(labels)))}
     return [codes[text] for text in labels]
 
@@ -234,5 +230,5 @@ def loosely_read(frame: Frame, y: object, groups: object, time: object) -> Datas
         features.append(feature)
         columns.append(column)
     schema = Schema(tuple(features), name_of(y) or "y")
-    numbered = None if groups is None else group_numbers(groups, len(frame))
+    numbered = group_numbers(groups, len(frame))
     return with_time(Dataset(schema, columns, numbers(y, "y", len(frame)), groups=numbered), time)

@@ -15,7 +15,7 @@ POSIX_FIRST_YEAR = 1969
 SPREADSHEET_FIRST_YEAR = 1930
 """The earliest year that two digits mean. The two conventions disagree on 30 to 68."""
 
-MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()
+MONTHS = dict(zip("jan feb mar apr may jun jul aug sep oct nov dec".split(), range(1, 13)))
 MONTH = (
     r"(?:jan(?:uary?)?|feb(?:ruary?)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
     r"|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)"
@@ -107,7 +107,10 @@ def from_parts(parts: dict[str, str], first_year: int) -> datetime | None:
     year = int(parts["y"])
     if len(parts["y"]) == 2:
         year = in_century(year, first_year)
-    month = 3 * int(parts["quarter"]) - 2 if "quarter" in parts else month_number(parts["m"])
+    if "quarter" in parts:
+        month = 3 * int(parts["quarter"]) - 2
+    else:
+        month = MONTHS.get(parts["m"][:3].lower()) or int(parts["m"])
     hour, minute, second = (int(parts[part] or 0) for part in "HMS")
     time = timedelta(hours=day_hour(hour, parts.get("half", "")), minutes=minute, seconds=second)
     if time > timedelta(days=1):  # 24:00 is the end of a day
@@ -121,11 +124,6 @@ def from_parts(parts: dict[str, str], first_year: int) -> datetime | None:
 def in_century(year: int, first_year: int) -> int:
     """Return the year that ends in the same two digits, among the hundred from `first_year`."""
     return first_year + (year - first_year) % 100
-
-
-def month_number(month: str) -> int:
-    """Return the number of a month, given in digits or by its name."""
-    return int(month) if month.isdigit() else MONTHS.index(month[:3].lower()) + 1
 
 
 def day_hour(hour: float, half: str) -> float:

@@ -287,6 +287,7 @@ class TreeReader:
     def __init__(self, schema: Schema, layout: FileLayout) -> None:
         self.schema = schema
         self.layout = layout
+        self.options = schema.features[0].reading._replace(spelling="", unit="")  # all have them
         self.readers = [ValueReader(feature, layout) for feature in schema.features]
         self.names = names = layout.names
         named = bool(layout.header)
@@ -316,8 +317,8 @@ class TreeReader:
         name = self.schema.exposure
         if name is None or (place := position(name, self.names)) is None:
             return None
-        options = self.schema.features[0].reading._replace(spelling="", unit="")
-        values = ValueReader(Feature(name, reading=options), self.layout).read(column_at(place))
+        reader = ValueReader(Feature(name, reading=self.options), self.layout)
+        values = reader.read(column_at(place))
         return [each if isinstance(each, float) and each > 0 else 0.0 for each in values]
 
 
@@ -364,8 +365,7 @@ def table_for(
             f"The file needs a column {schema.exposure!r}, with each row's exposure. "
             "The tree predicts rates, which cannot be set beside counts without it."
         )
-    options = schema.features[0].reading._replace(spelling="", unit="")  # each feature has them
-    reader = TableReader(text, y_place, roles, options)
+    reader = TableReader(text, y_place, roles, features.options)
     X = features.frame(text.column)
     reader.notes += coercion_notes(features.readers)
     if schema.weights and "weights" not in roles:
