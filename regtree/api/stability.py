@@ -19,14 +19,12 @@ from ..inputs.arguments import whole
 from ..inputs.dataset import Dataset, Rows
 from ..inputs.roles import Roles
 from ..learning.cart.growth import Watcher, divide, planted
-from ..learning.cart.sample import Sample
-from ..learning.cart.search import Candidate, Search
 from ..learning.settings import Settings
 from ..learning.training import Trainer, Training, train
 from ..learning.validation.errors import tamed
 from ..learning.validation.folds import bunches_of
 from ..learning.workers import processes, side_by_side
-from ..model.nodes import Fit, walk
+from ..model.nodes import walk
 from ..model.paths import Place
 from ..model.tree import Tree
 from ..outputs.canvas import Svg
@@ -157,7 +155,7 @@ def refit(
     A bunch of rows is drawn as one. It becomes a group, so no fold is tested on a row's repeat.
     """
     random = Random(f"rows {settings.random_state} {turn}")
-    settings = TakingTurns(**vars(settings), turn=turn)
+    data = replace(data, feature_order=taking_turns(len(data.features), settings, turn))
     for tries in count(1):
         drawn = random.choices(range(len(bunches)), k=len(bunches))
         rows, groups = zip(*sorted((row, bunch) for bunch in drawn for row in bunches[bunch]))
@@ -172,32 +170,15 @@ def refit(
     return tree, dict(zip(others, predicted))
 
 
-@dataclass(frozen=True)
-class TakingTurns(Settings):
-    """Settings whose search tries the features in a random order, and in the next turn backwards.
+def taking_turns(features: int, settings: Settings, turn: int) -> list[int]:
+    """Return the features in a random order, and in the next turn the same backwards.
 
     A tie goes to the feature that is tried first. In the columns' own order, one of two that part
     the rows alike would win every time, which would look like a finding.
     """
-
-    turn: int
-
-    def search(self, data: Dataset) -> Search:
-        order = list(range(len(data.features)))
-        Random(f"features {self.random_state} {self.turn // 2}").shuffle(order)
-        return Reordered(super().search(data), order[::-1] if self.turn % 2 else order)
-
-
-class Reordered(Search):
-    """Has another search try the features in a given order."""
-
-    def __init__(self, inner: Search, order: Sequence[int]) -> None:
-        super().__init__(inner.data, inner.leaf_model, inner.splitters, inner.sweep_for)
-        self.inner, self.order = inner, order
-
-    def best_split(self, sample: Sample, fit: Fit, min_rows: int) -> Candidate | None:
-        sample.orderings = {j: sample.orderings[j] for j in self.order if j in sample.orderings}
-        return self.inner.best_split(sample, fit, min_rows)
+    order = list(range(features))
+    Random(f"features {settings.random_state} {turn // 2}").shuffle(order)
+    return order[::-1] if turn % 2 else order
 
 
 def structure(tree: Tree) -> tuple[int | None, ...]:

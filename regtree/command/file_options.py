@@ -97,15 +97,12 @@ def column_options(parser: ArgumentParser) -> None:
         "columns (by name, or by position from 0; commas between several)"
     ).add_argument
     add("--target", metavar="COL", help="what to predict (default: the last column)")
-    add("--features", action="append", default=[], metavar="COLS", help="use only these")
-    add("--ignore", action="append", default=[], metavar="COLS", help="leave these out")
-    add(
-        "--categorical",
-        action="append",
-        default=[],
-        metavar="COLS",
-        help="labels that look like numbers",
-    )
+    for flag, words in (
+        ("--features", "use only these"),
+        ("--ignore", "leave these out"),
+        ("--categorical", "labels that look like numbers"),
+    ):
+        add(flag, action="append", default=[], metavar="COLS", help=words)
     add("--weights", metavar="COL", help="the weight of each row")
     add("--groups", metavar="COL", help="rows with the same label here share a fold")
     add(

@@ -20,7 +20,8 @@ class Dataset:
     """A column of floats for each feature, finite targets, and positive weights or none.
 
     Rows with the same number among `groups` are related. `times` says when each row happened. With
-    `exposures`, a target is a rate, and its weight has been multiplied by its exposure.
+    `exposures`, a target is a rate, and its weight has been multiplied by its exposure. A search
+    tries the features in the columns' order, unless there is another `feature_order`.
     """
 
     schema: Schema
@@ -30,6 +31,7 @@ class Dataset:
     groups: Floats | None = None
     exposures: Floats | None = None
     times: Floats | None = None
+    feature_order: Sequence[int] = ()
 
     @property
     def features(self) -> Features:
@@ -72,9 +74,10 @@ class Dataset:
         return list(range(len(self.targets)))
 
     @cached_property
-    def orderings(self) -> list[Rows]:
+    def orderings(self) -> dict[int, Rows]:
         """For each feature, the rows by ascending value."""
-        return [sorted(self.positions, key=column.__getitem__) for column in self.sortable]
+        features = self.feature_order or range(len(self.columns))
+        return {j: sorted(self.positions, key=self.sortable[j].__getitem__) for j in features}
 
     def present(self, feature: int, ordering: Rows) -> Rows:
         """Return the start of a feature's ordering: the rows that have a value."""
@@ -87,8 +90,11 @@ class Dataset:
         def picked(values: Floats) -> Floats:
             return array("d", pick(values))  # a quarter of the memory of a list of floats
 
-        roles = (column and picked(column) for column in self.roles)
-        return Dataset(self.schema, list(map(picked, self.columns)), picked(self.targets), *roles)
+        columns, targets = list(map(picked, self.columns)), picked(self.targets)
+        weights, groups, exposures, times = (column and picked(column) for column in self.roles)
+        return Dataset(
+            self.schema, columns, targets, weights, groups, exposures, times, self.feature_order
+        )
 
     def without(self, feature: int) -> "Dataset":
         """Return the data with one feature blanked, so that nothing is learnt from it."""

@@ -184,7 +184,7 @@ def category(name: str, column: Any) -> Feature | None:
     return Feature(name, "category", tuple(label(plain(level)) for level in levels))
 
 
-def check_unique(names: Iterable[str]) -> None:
+def check_unique(names: Sequence[str]) -> None:
     """Refuse a name that stands for two columns."""
     for name, count in Counter(names).items():
         if count > 1:

@@ -45,6 +45,8 @@ class Format:
             raise RegtreeError(f"{self.option('time_format')} must be 'h:mm' or 'm:ss'.")
         if self.first_year is not None and self.first_year not in range(1000, MAXYEAR):
             raise RegtreeError(f"{self.option('first_year')} must be a year, such as 1930.")
+        if isinstance(self.skip_lines, (int, str)):
+            raise RegtreeError("skip_lines must be a list of line numbers, such as [1, 2].")
         if self.date_format and (other := re.search(OTHER_DIRECTIVE, self.date_format)):
             raise RegtreeError(f"A date format cannot have {other[0]}. Write it like %d/%m/%Y.")
 

@@ -116,13 +116,11 @@ class TableReader:
 
     def read(self, column: Column, feature: Feature, advice: str = "") -> tuple[Cells, Feature]:
         """Return a column's labels, numbers or dates, and its feature with how they were read."""
-        if feature.kind == "category":
-            labels = column.labels(self.reading.missing)
-            self.notes += case_notes(column.name, labels)
-            return labels, feature
         reader = ValueReader(feature, self.text.layout, advice)
         values = reader.read(column)
         self.notes += coercion_notes([reader])
+        if feature.kind == "category":
+            self.notes += case_notes(column.name, values)
         if reader.spelling == "h:mm" and not self.form.time_format:
             other = self.form.option("time_format", "m:ss")
             self.notes.append(f"Read {column.name!r} as hours and minutes. If not, use {other}.")
@@ -304,12 +302,7 @@ class TreeReader:
 
     def frame(self, column_at: Callable[[int], Column]) -> Frame:
         """Return the tree's features, given the way to get a column of the file."""
-        cells = [
-            column.labels(reader.reading.missing, reader.feature)
-            if reader.feature.kind == "category"
-            else reader.read(column)
-            for reader, column in zip(self.readers, map(column_at, self.places))
-        ]
+        cells = [reader.read(column_at(place)) for reader, place in zip(self.readers, self.places)]
         return Frame(self.schema.names, cells, self.schema.named)
 
     def exposures(self, column_at: Callable[[int], Column]) -> list[float] | None:

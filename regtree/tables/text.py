@@ -54,8 +54,9 @@ class Column(NamedTuple):
         cells = list(map(str.strip, self.cells))
         codes = set(map(code, missing)) - {None}
         different = {c for c in set(cells) if c not in missing and not (codes and code(c) in codes)}
-        known = {c: level_of(c, feature) for c in different} if feature else levels(different)
-        return list(map(known.get, cells))
+        if feature and feature.levels:
+            return list(map({c: level_of(c, feature) for c in different}.get, cells))
+        return list(map(levels(different).get, cells))
 
 
 def levels(cells: set[str]) -> Mapping[str, object]:

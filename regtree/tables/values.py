@@ -192,7 +192,9 @@ class ValueReader:
         self.possible = list(self.spellings)
 
     def read(self, column: Column) -> Cells:
-        """Return the values of the column's next rows."""
+        """Return the labels, numbers or dates of the column's next rows."""
+        if self.feature.kind == "category":
+            return column.labels(self.reading.missing, self.feature)
         column = column.without(self.reading.missing)
         values = self.plain_numbers(column) or self.iso_dates(column) or self.spelt_values(column)
         # A missing code goes by its value, so -999 also matches -9.99e2 or $-999.

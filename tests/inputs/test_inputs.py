@@ -183,3 +183,9 @@ def test_an_unfitted_tree_says_so():
     with pytest.raises(RegtreeError, match="not fitted"):
         RegressionTree().predict([[1]])
     assert not hasattr(RegressionTree(), "root_")
+
+
+@pytest.mark.parametrize(("weights", "exposure"), [(None, [0, 0]), ([1, 0], [0, 1])])
+def test_some_row_must_have_both_a_weight_and_an_exposure(weights, exposure):
+    with pytest.raises(RegtreeError, match="Every weight is zero, or its exposure is"):
+        RegressionTree(leaf="poisson").fit([[1], [2]], [0, 0], weights, exposure=exposure)

@@ -116,3 +116,9 @@ def test_a_pipe_that_windows_has_closed_is_no_mistake(
     file(UNDATED)
     monkeypatch.setattr("sys.stdout.write", write)
     assert ("it failed" in command("fit table.csv", status).err) == (status == 2)
+
+
+@pytest.mark.parametrize("lines", [2, "2"])
+def test_lines_to_skip_must_be_a_list(lines):
+    with pytest.raises(RegtreeError, match="a list of line numbers"):
+        read_table("sales.csv", skip_lines=lines)

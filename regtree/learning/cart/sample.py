@@ -34,7 +34,7 @@ class Sample:
     def whole(cls, data: Dataset) -> "Sample":
         """Return the sample of a root: all the rows, with the orderings that the dataset sorted."""
         sample = cls(data, data.positions)
-        sample.orderings = dict(enumerate(data.orderings))
+        sample.orderings = dict(data.orderings)
         return sample
 
     def part(self, rows: Rows, parent: Fit) -> "Sample":
