@@ -94,7 +94,7 @@ def plain(name: str, value: Any) -> Any:
         case "random_state":
             return seed(value)
         case "categorical":
-            return tuple(column_keys(value))
+            return tuple(column_keys(name, value))
         case "monotonic_cst":
             return checked_directions(value)
         case "ordered":

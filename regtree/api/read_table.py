@@ -41,5 +41,6 @@ def read_table(
     roles = {"weights": weights, "groups": groups, "exposure": exposure, "time": time}
     if like is not None:
         return table_for(path, form, checked_tree(like).model_.schema, target, **roles)
-    chosen, ignored, categories = map(column_keys, (features, ignore, categorical))
+    chosen, ignored = column_keys("features", features), column_keys("ignore", ignore)
+    categories = column_keys("categorical", categorical)
     return training_table(path, form, target, chosen, ignored, categories, None, **roles)

@@ -39,15 +39,15 @@ def one_of(name: str, value: str, choices: Collection[str]) -> str:
     return value
 
 
-def column_keys(columns: Any) -> list[str | int]:
+def column_keys(name: str, columns: Any) -> list[str | int]:
     """Return the names and positions of one column or several."""
     if isinstance(columns, (set, frozenset)):
         columns = sorted(columns, key=str)
     elif isinstance(columns, (str, int)):
         columns = [columns]
-    keys = [] if columns is None else as_list(columns, "A choice of columns, such as categorical,")
+    keys = [] if columns is None else as_list(columns, name)
     return [
-        key if isinstance(key, str) else whole("A column's position", key, -MAX_COLUMNS)
+        key if isinstance(key, str) else whole(f"A position in {name}", key, -MAX_COLUMNS)
         for key in keys
     ]
 

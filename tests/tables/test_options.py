@@ -122,3 +122,8 @@ def test_a_pipe_that_windows_has_closed_is_no_mistake(
 def test_lines_to_skip_must_be_a_list(lines):
     with pytest.raises(RegtreeError, match="a list of line numbers"):
         read_table("sales.csv", skip_lines=lines)
+
+
+def test_a_bad_choice_of_columns_is_named():
+    with pytest.raises(RegtreeError, match="A position in ignore"):
+        read_table("sales.csv", ignore=[1.5])
