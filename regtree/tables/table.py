@@ -116,13 +116,11 @@ class TableReader:
 
     def read(self, column: Column, feature: Feature, advice: str = "") -> tuple[Cells, Feature]:
         """Return a column's labels, numbers or dates, and its feature with how they were read."""
-        if feature.kind == "category":
-            labels = column.labels(self.reading.missing)
-            self.notes += case_notes(column.name, labels)
-            return labels, feature
         reader = ValueReader(feature, self.text.layout, advice)
         values = reader.read(column)
         self.notes += coercion_notes([reader])
+        if feature.kind == "category":
+            self.notes += case_notes(column.name, values)
         if reader.spelling == "h:mm" and not self.form.time_format:
             other = self.form.option("time_format", "m:ss")
             self.notes.append(f"Read {column.name!r} as hours and minutes. If not, use {other}.")
@@ -287,6 +285,7 @@ class TreeReader:
     def __init__(self, schema: Schema, layout: FileLayout) -> None:
         self.schema = schema
         self.layout = layout
+        self.options = schema.features[0].reading._replace(spelling="", unit="")  # all have them
         self.readers = [ValueReader(feature, layout) for feature in schema.features]
         self.names = names = layout.names
         named = bool(layout.header)
@@ -303,12 +302,7 @@ class TreeReader:
 
     def frame(self, column_at: Callable[[int], Column]) -> Frame:
         """Return the tree's features, given the way to get a column of the file."""
-        cells = [
-            column.labels(reader.reading.missing, reader.feature)
-            if reader.feature.kind == "category"
-            else reader.read(column)
-            for reader, column in zip(self.readers, map(column_at, self.places))
-        ]
+        cells = [reader.read(column_at(place)) for reader, place in zip(self.readers, self.places)]
         return Frame(self.schema.names, cells, self.schema.named)
 
     def exposures(self, column_at: Callable[[int], Column]) -> list[float] | None:
@@ -316,8 +310,8 @@ class TreeReader:
         name = self.schema.exposure
         if name is None or (place := position(name, self.names)) is None:
             return None
-        options = self.schema.features[0].reading._replace(spelling="", unit="")
-        values = ValueReader(Feature(name, reading=options), self.layout).read(column_at(place))
+        reader = ValueReader(Feature(name, reading=self.options), self.layout)
+        values = reader.read(column_at(place))
         return [each if isinstance(each, float) and each > 0 else 0.0 for each in values]
 
 
@@ -364,8 +358,7 @@ def table_for(
             f"The file needs a column {schema.exposure!r}, with each row's exposure. "
             "The tree predicts rates, which cannot be set beside counts without it."
         )
-    options = schema.features[0].reading._replace(spelling="", unit="")  # each feature has them
-    reader = TableReader(text, y_place, roles, options)
+    reader = TableReader(text, y_place, roles, features.options)
     X = features.frame(text.column)
     reader.notes += coercion_notes(features.readers)
     if schema.weights and "weights" not in roles:
