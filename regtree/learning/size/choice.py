@@ -30,9 +30,9 @@ SLIGHT = 1 / 25
 NEIGHBOURS = (0.5, 1.0, 2.0)
 """A narrow dip in the curve is luck. So errors are averaged over these multiples of a penalty."""
 
-LEEWAY = 0.04
+LEEWAY = 0.055
 """Near the best size, many leaves add almost nothing. So the error may be over the least by this
-share of it, times the share that the tree removes, so that a faint effect is not given up."""
+share of it, times the square of the share that the tree removes, so that faint effects are kept."""
 
 LUCK = 0.17
 """A useless split can lower the error by luck, by about the square of its relative standard error.
@@ -70,7 +70,7 @@ def chosen_step(table: Sequence[Size], pruning: str | None, has_equations: bool)
         left, uncertainty = best.cv_error / most, best.standard_error / best.cv_error
         allowed += left * min(uncertainty**2, LUCK * uncertainty) * best.cv_error
         if not has_equations:  # model trees are small already
-            allowed += (1 - left) * LEEWAY * best.cv_error
+            allowed += (1 - left) ** 2 * LEEWAY * best.cv_error
     return next(step for step, size in enumerate(table) if size.cv_error <= allowed)
 
 

@@ -15,7 +15,7 @@ from ...model.held_out import Dealing
 
 FOLDS = 5
 
-ENOUGH = 1250
+ENOUGH = 700
 """No more folds are grown once the held-out rows are worth so many. That takes 2,000 rows of a bell
 curve, and tells the error to within a few percent. Rare events and long tails take more."""
 
@@ -155,10 +155,11 @@ class Validation:
     def needed(self, bunches: Sequence[Rows], parts: int) -> int:
         """Return how many folds hold out enough, if each has one of so many parts of the bunches.
 
-        A bunch counts by how far its targets are from the mean, as its errors will.
+        A bunch counts by the squares of its targets' distances from the mean, as its errors will.
         """
         data = self.data
-        sizes = weighted(list(map(abs, deviations(data.targets, data.weights))), data.weights)
+        distances = deviations(data.targets, data.weights)
+        sizes = weighted([each * each for each in distances], data.weights)
         if len(bunches) < len(sizes):
             sizes = [sum(picker(rows)(sizes)) for rows in bunches]
         return ceil(parts * ENOUGH / rows_worth(sizes))

@@ -89,6 +89,7 @@ class Report:
             "weightName": self.diagram.weight_name,
             "dotsName": "The rates of pools of rows" if has_rare_events(tree) else "The rows",
             "neverNegative": held_out and held_out.never_negative,
+            "hasBranches": held_out and held_out.has_branches,
             "common": held_out and held_out.common,
             "digits": self.options.digits or DIGITS,
             "scale": None if self.options.digits else self.notation.scale,

@@ -74,7 +74,8 @@ function showAnswer(contents, programs) {
   // An unseen level has the interval of the first branch that asks for it.
   const way = pathTo(contents, end).map((number) => contents.nodes[number]);
   const guess = way.findIndex(({ step }) => step && row[step[0]] === OTHER_LEVEL);
-  const [, interval] = predicted(contents, equations, guess > 0 ? way[guess - 1] : node, row);
+  const known = guess > 0 && contents.hasBranches ? way[guess - 1] : node;
+  const [, interval] = predicted(contents, equations, known, row);
   const headings = Object.fromEntries(contents.columns);
   const isBranch = contents.nodes[end + 1]?.parent === end;
   showPairs("answer-facts", [

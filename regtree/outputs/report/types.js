@@ -51,6 +51,7 @@
  * @property {string} weightName
  * @property {string} dotsName What the dots in a node's plot stand for.
  * @property {boolean | null} neverNegative Whether intervals stop at 0.
+ * @property {boolean | null} hasBranches Whether the branches' own predictions were measured.
  * @property {number[] | null} common The targets that many rows have exactly.
  * @property {number} digits The significant digits of a prediction.
  * @property {number | null} scale A prediction gets more digits if it takes more to see this much.
