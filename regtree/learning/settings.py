@@ -119,10 +119,14 @@ class Settings:
         """The way to grow the tree, before any pruning."""
         return partial(grow_best_first, self.max_leaf_nodes) if self.max_leaf_nodes else grow
 
-    def grown(self, data: Dataset, limits: Limits, watcher: Watcher | None) -> Grown:
+    def grown(self, limits: Limits, data: Dataset, watcher: Watcher | None) -> Grown:
         """Return the tree on this data, as it stands for every size that validation may choose."""
-        if not self.is_spline:
-            return Grown(self.grow(self.search(data), limits, watcher))
+        if self.is_spline:
+            return self.splines(data)
+        return Grown(self.grow(self.search(data), limits, watcher))
+
+    def splines(self, data: Dataset) -> Grown:
+        """Return the splines with ever more pieces, which take the place of a grown tree."""
         from .leaves.spline_trees import splines
 
         most = self.max_leaf_nodes

@@ -46,7 +46,10 @@ def train(data: Dataset, settings: Settings, watcher: Watcher | None = None) -> 
     if settings.cross_validates and len(data.targets) > 1:
         return Trainer(data, watcher).validated(settings).training()
     limits, penalty = settings.limits(data), settings.ccp_alpha or None
-    whole = settings.grown(data, limits, watcher)
+    if settings.is_spline:
+        whole = settings.splines(data)
+    else:
+        whole = Grown(settings.grow(settings.search(data), limits, watcher))
     root = whole.delivered(penalty)
     return Training(settings.finished(root, data), data, limits, whole.root, penalty)
 
@@ -148,11 +151,6 @@ def wary_and_then_bold(wary: "Attempt") -> Iterator["Attempt"]:
         yield replace(wary, limits=Limits(min_samples_leaf=wary.limits.min_samples_leaf))
 
 
-def grown(settings: Settings, limits: Limits, data: Dataset, watcher: Watcher | None) -> Grown:
-    """Return the tree on some of the data. This is the work that other processes are sent."""
-    return settings.grown(data, limits, watcher)
-
-
 @dataclass
 class Attempt:
     """The trees that grow within some limits: one for each fold, and one on all the data."""
@@ -171,12 +169,12 @@ class Attempt:
     @cached_property
     def whole(self) -> Grown:
         """The tree on all the data."""
-        return self.settings.grown(self.data, self.limits, self.watcher)
+        return self.settings.grown(self.limits, self.data, self.watcher)
 
     @cached_property
     def folds(self) -> list[Grown]:
         """The tree of each fold. With several processes, the whole tree grows beside them."""
-        work = partial(grown, self.settings, self.limits)
+        work = partial(self.settings.grown, self.limits)
         cells = len(self.data.targets) * len(self.data.features) * (len(self.parts) + 1)
         jobs = processes(self.settings.n_jobs, cells)
         if jobs == 1:

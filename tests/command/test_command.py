@@ -289,7 +289,7 @@ def test_predict_adds_intervals_and_nodes_and_evaluate_goes_by_leaf(command):
         assert printed[:2] == ["prediction,low,high,node", f"3710.7305936073058,{low},{high},1"]
     assert command(f"predict a.json {PENGUINS} --interval 90", status=2).out == ""
     lines = command(f"evaluate a.json {PENGUINS} --by-leaf").out.splitlines()
-    assert lines[-5].split()[:5] == ["2", "123", "5076.0163", "5076.0163", "45.4546"]
+    assert lines[-5].split()[:5] == ["2", "123", "5,076", "5,076", "45.45"]
 
 
 def test_a_terminal_gets_the_first_rules_and_the_way_to_the_rest(command, monkeypatch):

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from heapq import heappop, heappush
 from math import inf
 from typing import NamedTuple
@@ -10,8 +9,9 @@ from typing import NamedTuple
 from ...arithmetic.stats import ROUNDING, picker
 from ...errors import RegtreeError
 from ...inputs.dataset import Dataset, Rows
-from ...model.nodes import Fit, Node, fold, walk
-from ...model.paths import Place, Traffic, trimmed
+from ...model.nodes import Fit, Leaf, Node, fold, walk
+from ...model.paths import Place, Traffic
+from ..cart.pruning import with_penalty
 
 Link = tuple[float, float, int]
 """Splits that collapse together: (-gain / extra leaves, their gain, their extra leaves)."""
@@ -113,19 +113,13 @@ class Grown:
             raise RegtreeError(self.refusal)
         return self.root if penalty is None else self.pruned(penalty)
 
-    @cached_property
-    def collapse(self) -> list[float]:
-        """The `collapse_penalties` of its nodes."""
-        return collapse_penalties(self.root)
-
     def path(self) -> list[Subtree]:
         """Return each of those, smallest first."""
         return pruning_path(self.root)
 
     def pruned(self, penalty: float) -> Node:
         """Return the one that this penalty gives."""
-        least = penalty * (1 + ROUNDING)
-        return trimmed(self.root, lambda place: self.collapse[place.number] > least)
+        return Leaf(self.root.fit) if penalty == inf else with_penalty(self.root, penalty).node
 
     def uses(self, data: Dataset, rows: Rows) -> Iterator[Use]:
         """Yield what predicts these rows at each penalty.
@@ -133,13 +127,14 @@ class Grown:
         A node does from when its parent is a branch, until it is one itself. Most never do, since
         they become branches along with their parents.
         """
+        collapse = collapse_penalties(self.root)
         traffic = Traffic(self.root, picker(rows)(data.rows))
         waiting = [(Place(self.root), inf)]
         while waiting:
             place, highest = waiting.pop()
             if reaching := traffic.through(place):
                 fit, children = place.node.fit, place.children
-                lowest = self.collapse[place.number] if children else -inf
+                lowest = collapse[place.number] if children else -inf
                 if lowest < highest:
                     yield Use(fit, picker(reaching)(rows), highest, lowest)
                 if children and (stopping := traffic.ending_at(place)):  # at a multiway branch
