@@ -2,7 +2,7 @@
 
     python -m tests.benchmarks.ablation [--most-rows N]
 
-The tables are dealt in turn into two halves, so that a result on one can be checked on the other.
+The tables are dealt in turn into two halves. Both were in view when the constants were chosen.
 """
 
 import argparse
@@ -30,7 +30,9 @@ WITHOUT = {
     "freedom by effect": patch.object(ridge, "OWN_SHARE", 0),
     "the overall variance": patch.object(ridge, "OVERALL_SHARE", 1e-6),
     "slopes in a cut's score": patch.object(cuts, "REGRESSORS", 0),
-    "the best steps": patch.object(cuts, "best_step", lambda _, rows, ks: ks[len(ks) // 2]),
+    "the best steps": patch.object(
+        cuts.LinearSweep, "best_step", lambda self, values, rows, ks: ks[len(ks) // 2]
+    ),
     "closing in on a cut": patch.object(cuts, "BLUR", 1e9),
     "the clamp": patch.object(linear, "round_range", lambda *_: (-1e300, 1e300)),
 }

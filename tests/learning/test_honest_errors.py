@@ -138,11 +138,10 @@ def test_one_heavy_row_does_not_decide_the_size(heavy):
     assert evaluate(tree, BIRDS.X, BIRDS.y).rmse < 370
 
 
-def test_the_default_is_the_smallest_tree_that_is_nearly_the_best():
-    tree = RegressionTree().fit(*uneven(2000))
-    least = min(size.cv_error for size in tree.cv_table_) ** 0.5
-    near = [size.leaves for size in tree.cv_table_ if size.cv_error**0.5 <= 1.0125 * least]
-    assert tree.n_leaves_ == min(near) < max(near)
+def test_the_default_gives_up_a_little_error_for_a_smaller_tree():
+    tree, best = (RegressionTree(pruning=way).fit(*uneven(2000)) for way in ("auto", "cv"))
+    errors = [evaluate(each, *uneven(5000, seed=1)).rmse for each in (tree, best)]
+    assert tree.n_leaves_ < best.n_leaves_ and errors[0] < 1.04 * errors[1]
 
 
 def test_a_tree_with_tiny_leaves_gives_the_error_to_expect():

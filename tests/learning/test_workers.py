@@ -20,17 +20,17 @@ X, Y = mixed_table(0)
 
 
 def children_seen(**parameters):
-    seen = set()
+    seen, others = set(), set(multiprocessing.active_children())  # scikit-learn's tests leave some
     RegressionTree(**parameters).fit(
         X, Y, watcher=lambda node: seen.update(multiprocessing.active_children())
     )
-    return len(seen)
+    assert set(multiprocessing.active_children()) <= others
+    return len(seen - others)
 
 
 def test_no_process_starts_unless_it_is_asked_for_and_none_is_left():
     assert children_seen() == children_seen(n_jobs=1) == children_seen(n_jobs=-1) == 0
     assert children_seen(n_jobs=2) > 0
-    assert multiprocessing.active_children() == []
     assert processes(-1, WORTH_A_PROCESS) == len(os.sched_getaffinity(0))
 
 

@@ -108,8 +108,8 @@ def test_a_field_takes_a_value_as_the_file_meant_it_or_refuses_it_by_name(
         assert page.is_hidden("#answer")
 
 
-def test_the_wheel_changes_no_number(opened, tree):
-    page = opened(tree.to_html())
+def test_the_wheel_changes_no_number(opened):
+    page = opened(RegressionTree(max_depth=1).fit({"x": [100, 300]}, [1, 2]).to_html())
     page.fill("#fields input", "200")
     page.hover("#fields input")
     page.mouse.wheel(0, 100)

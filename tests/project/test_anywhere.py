@@ -24,7 +24,7 @@ def job():
     for leaf in "mean", "median", "ols", "linear":
         tree = RegressionTree(leaf=leaf).fit(X, y)
         tree.print_rules()
-        assert tree.score(X, y) > 0.8 and tree.to_svg(data=(X, y)).startswith("<svg")
+        assert tree.score(X, y) > 0.9 and tree.to_svg(data=(X, y)).startswith("<svg")
         assert tree.predict(X) and tree.to_text() and tree.to_json() and tree.to_dot()
         assert tree.to_sql() and tree.to_c(precision="float", header=True)
     RegressionTree(max_depth=1).fit([[1], [2]], [0, 5]).print_rules()
