@@ -7,11 +7,11 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property, partial
-from math import inf
+from math import inf, sqrt
 from operator import sub
 from typing import NamedTuple
 
-from ..arithmetic.stats import magnitude, mean, picker
+from ..arithmetic.stats import magnitude, picker
 from ..inputs.dataset import Dataset
 from ..model.held_out import Scores, scores
 from ..model.nodes import Fit, Node, assembled, walk
@@ -19,7 +19,7 @@ from ..model.paths import Place, trimmed
 from ..model.tree import Size, Tree, is_end
 from .cart.growth import Limits, Watcher
 from .settings import Settings
-from .size.choice import FLOOR, SLIGHT, SparingLimits, chosen_step, sizes, smoothed
+from .size.choice import PROGRESS, SLIGHT, SparingLimits, chosen_step, first_floor, sizes, smoothed
 from .size.curve import Curve, middles
 from .size.path import Grown
 from .validation.drift import PATTERN, as_of_late, persistence
@@ -130,16 +130,16 @@ def coarse_and_then_fine(free: "Attempt") -> Iterator["Attempt"]:
     data, fewest = free.data, free.limits.min_samples_leaf
     rows = len(data.targets)
     distinct = rows if data.groups else len(free.validation.bunches)  # copies count as one
-    floor = round(round(distinct**FLOOR) * rows / distinct)
+    floor = round(first_floor(distinct) * rows / distinct)
     if floor <= fewest:
         yield free
         return
     attempt = replace(free, limits=Limits(min_samples_leaf=floor))
     yield attempt
-    leaf_weight, before = floor * mean(steady_weights(data)), inf
-    while attempt.is_held_back and 0 < attempt.least_error < before / 2:
+    weight_of_one, before = sum(steady_weights(data)) / distinct, inf
+    while attempt.is_held_back and 0 < attempt.least_error < (1 - PROGRESS) * before:
         before = attempt.least_error
-        slight = SLIGHT * before * leaf_weight
+        slight = SLIGHT * sqrt(distinct) * before * weight_of_one
         attempt = replace(free, limits=SparingLimits(min_samples_leaf=fewest, slight=slight))
         yield attempt
 

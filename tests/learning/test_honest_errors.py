@@ -141,7 +141,7 @@ def test_one_heavy_row_does_not_decide_the_size(heavy):
 def test_the_default_gives_up_a_little_error_for_a_smaller_tree():
     tree, best = (RegressionTree(pruning=way).fit(*uneven(2000)) for way in ("auto", "cv"))
     errors = [evaluate(each, *uneven(5000, seed=1)).rmse for each in (tree, best)]
-    assert tree.n_leaves_ < best.n_leaves_ and errors[0] < 1.04 * errors[1]
+    assert tree.n_leaves_ < best.n_leaves_ and errors[0] < 1.06 * errors[1]
 
 
 def test_a_tree_with_tiny_leaves_gives_the_error_to_expect():

@@ -3,7 +3,7 @@
 Leaves start with a floor of the cube root of the rows, since tiny ones are slow to grow and chase
 outliers. If pruning then does not help on held-out rows, it was the floor that stopped the tree and
 not the noise. So it is grown again with no floor, sparing only the nodes whose error is slight, and
-again for as long as the held-out error halves. The best attempt is pruned to the smallest size
+again for as long as the held-out error falls fast. The best attempt is pruned to the smallest size
 whose held-out error, smoothed over nearby penalties, is nearly the least.
 
 `coarse_and_then_fine` in `training` makes the attempts, and `chosen_step` here picks the size.
@@ -21,11 +21,12 @@ from ..cart.search import Candidate, Search
 from .curve import Curve, middles
 from .path import Subtree
 
-FLOOR = 1 / 3
-"""The first floor is the number of rows to this power, as the best bin of a histogram is."""
+SLIGHT = 1 / 64
+"""A split seldom pays for its leaf in a node that holds less error than this many rows do, times
+the square root of the table's rows. The more rows, the more that luck alone can gain."""
 
-SLIGHT = 1 / 25
-"""A split seldom pays for its leaf in a node with this share of the error of one at the floor."""
+PROGRESS = 1 / 4
+"""An attempt is worth following with a finer one if it has lowered the error by this share."""
 
 NEIGHBOURS = (0.5, 1.0, 2.0)
 """A narrow dip in the curve is luck. So errors are averaged over these multiples of a penalty."""
@@ -41,6 +42,11 @@ It may be over by that too, times the share that the tree leaves, up to so many 
 DEEP, SIDE = 20, 4
 """On a long wave, each split only peels a few rows off one end, and the time would grow with the
 square of the rows. So from this depth on, a cut should leave a quarter of the rows on each side."""
+
+
+def first_floor(rows: int) -> int:
+    """Return the fewest rows in a leaf at first. Like a histogram's best bin, it is a cube root."""
+    return round(pow(rows, 1 / 3))
 
 
 def smoothed(curve: Curve, penalty: float) -> float:
