@@ -11,6 +11,7 @@ whose held-out error, smoothed over nearby penalties, is nearly the least.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from math import exp, log
 
 from ...arithmetic.stats import ROUNDING
 from ...model.nodes import Fit
@@ -46,7 +47,7 @@ square of the rows. So from this depth on, a cut should leave a quarter of the r
 
 def first_floor(rows: int) -> int:
     """Return the fewest rows in a leaf at first. Like a histogram's best bin, it is a cube root."""
-    return round(pow(rows, 1 / 3))
+    return round(exp(log(rows) / 3))
 
 
 def smoothed(curve: Curve, penalty: float) -> float:
