@@ -11,7 +11,7 @@ from math import inf, sqrt
 from operator import sub
 from typing import NamedTuple
 
-from ..arithmetic.stats import magnitude, picker
+from ..arithmetic.stats import magnitude
 from ..inputs.dataset import Dataset
 from ..model.held_out import Scores, scores
 from ..model.nodes import Fit, Node, assembled, walk
@@ -19,7 +19,16 @@ from ..model.paths import Place, trimmed
 from ..model.tree import Size, Tree, is_end
 from .cart.growth import Limits, Watcher
 from .settings import Settings
-from .size.choice import PROGRESS, SLIGHT, SparingLimits, chosen_step, first_floor, sizes, smoothed
+from .size.choice import (
+    PROGRESS,
+    SLIGHT,
+    SparingLimits,
+    chosen_step,
+    first_floor,
+    leeway_for,
+    sizes,
+    smoothed,
+)
 from .size.curve import Curve, middles
 from .size.path import Grown
 from .validation.drift import PATTERN, as_of_late, persistence
@@ -141,7 +150,9 @@ def coarse_and_then_fine(free: "Attempt") -> Iterator["Attempt"]:
         before = attempt.least_error
         slight = SLIGHT * sqrt(distinct) * before * weight_of_one
         attempt = replace(free, limits=SparingLimits(min_samples_leaf=fewest, slight=slight))
-        yield attempt
+        # A few stretches of time measure roughly, and tiny leaves would only learn the last days.
+        if not data.times or attempt.least_error < (1 - PROGRESS) * before:
+            yield attempt
 
 
 def wary_and_then_bold(wary: "Attempt") -> Iterator["Attempt"]:
@@ -206,7 +217,7 @@ class Attempt:
         """The tree at the size that the folds advise."""
         settings, curve = self.settings, self.curve
         table = sizes(self.whole.path(), curve, settings.pruning)
-        step = chosen_step(table, settings.pruning, settings.leaf.has_equations)
+        step = chosen_step(table, settings.pruning, leeway_for(settings.leaf, self.data))
         while step and table[step - 1].penalty <= (settings.ccp_alpha or 0.0):
             step -= 1  # the user's own penalty is a floor
         middle = middles([size.penalty for size in table])[step]
@@ -262,7 +273,7 @@ class Validated:
         self.unseen = validation.data.subset(validation.held_out)
         predicted: list[float] = []
         for fold, part, root in zip(validation.folds, attempt.parts, fold_roots):
-            rows = picker(fold.held_out)(validation.data.rows)
+            rows = validation.data.subset(fold.held_out).rows
             predicted += finished(bare_branches(root), part).predictions(rows)
         self.predicted = tamed(predicted, magnitude(self.unseen.targets))
         if self.unseen.times:

@@ -221,7 +221,7 @@ def million(options):
     for words in ("--max-depth", 8), ("--jobs", 1), ("--jobs", 2):
         start = perf_counter()
         peak = peak_megabytes(*fit, *words)
-        print(f"a million rows, {words}: {perf_counter() - start:.1f} s and {peak:.0f} MB")
+        print(f"a million rows, {words[0]} {words[1]}: {perf_counter() - start:.1f} s and {peak:.0f} MB")
 
 
 def cores(options):

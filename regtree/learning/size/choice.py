@@ -14,9 +14,11 @@ from dataclasses import dataclass
 from math import exp, log
 
 from ...arithmetic.stats import ROUNDING
+from ...inputs.dataset import Dataset
 from ...model.nodes import Fit
 from ...model.tree import Size
 from ..cart.growth import Limits
+from ..cart.leaf import LeafModel
 from ..cart.sample import Sample
 from ..cart.search import Candidate, Search
 from .curve import Curve, middles
@@ -67,7 +69,12 @@ def sizes(path: Sequence[Subtree], curve: Curve, pruning: str | None) -> list[Si
     ]
 
 
-def chosen_step(table: Sequence[Size], pruning: str | None, has_equations: bool) -> int:
+def leeway_for(leaf: LeafModel, data: Dataset) -> float:
+    """Return the leeway. A model tree is small already, and drift would inflate a forecast's."""
+    return 0.0 if leaf.has_equations or data.times else LEEWAY
+
+
+def chosen_step(table: Sequence[Size], pruning: str | None, leeway: float) -> int:
     """Return the step with the smallest tree that this way of pruning finds as good as any."""
     best, most = min(table, key=lambda size: size.cv_error), table[0].cv_error
     allowed = best.cv_error + ROUNDING * most
@@ -76,8 +83,7 @@ def chosen_step(table: Sequence[Size], pruning: str | None, has_equations: bool)
     elif pruning == "auto" and best.cv_error:
         left, uncertainty = best.cv_error / most, best.standard_error / best.cv_error
         allowed += left * min(uncertainty**2, LUCK * uncertainty) * best.cv_error
-        if not has_equations:  # model trees are small already
-            allowed += (1 - left) ** 2 * LEEWAY * best.cv_error
+        allowed += (1 - left) ** 2 * leeway * best.cv_error
     return next(step for step, size in enumerate(table) if size.cv_error <= allowed)
 
 

@@ -128,7 +128,7 @@ class Grown:
         they become branches along with their parents.
         """
         collapse = collapse_penalties(self.root)
-        traffic = Traffic(self.root, picker(rows)(data.rows))
+        traffic = Traffic(self.root, data.subset(rows).rows)
         waiting = [(Place(self.root), inf)]
         while waiting:
             place, highest = waiting.pop()
