@@ -16,7 +16,8 @@ from ..learning.validation.folds import FOLDS
 from ..model.held_out import Scores, scores
 from ..model.tree import Tree
 from ..outputs.text.evaluation import Evaluation, evaluation, held_out_evaluation
-from ..outputs.text.notation import significant
+from ..outputs.text.facts import forward_remark, held_out_remarks
+from ..outputs.text.notation import significant, visible
 from ..outputs.text.tabular import Grid, Section, Tabular
 from .estimator import RegressionTree, checked_tree, holding
 from .evaluation import measured
@@ -56,12 +57,14 @@ def shown(value: object) -> str:
 class Tuning(Tabular):
     """Every trial, and whether its held-out error is "cross-validated" or from a "test".
 
-    The `measure` is that of the trees' own loss or, if their losses differ, the RMSE.
+    The `measure` is that of the trees' own loss or, if their losses differ, the RMSE. `time` is
+    the column along which the folds went forward, if any.
     """
 
     trials: list[Trial]
     held_out: str
     measure: str
+    time: str | None = None
 
     @property
     def best(self) -> Trial:
@@ -76,6 +79,8 @@ class Tuning(Tabular):
             rows.append((*map(shown, trial.parameters.values()), str(trial.leaves), *errors))
         yield Grid(rows, left=0)
         yield f"Best: {best}, with {held_out} {significant(best.held_out_error)}."
+        if self.time:
+            yield visible(forward_remark(self.time))
 
     def to_svg(self) -> "Svg":
         """Return the errors against the first parameter, with a line for each value of others."""
@@ -136,8 +141,10 @@ def tune(
         rmses = seen.rmse, unseen.rmse
         errors = (seen.error, unseen.error) if is_one_loss else rmses
         trials.append(Trial(choice, len(model.leaves), *rmses, *errors))
-    kind = "cross-validated" if test is None else "test"
-    return Tuning(trials, kind, loss.measure if is_one_loss else "RMSE")
+    measure = loss.measure if is_one_loss else "RMSE"
+    if test is None:
+        return Tuning(trials, "cross-validated", measure, data.schema.time)
+    return Tuning(trials, "test", measure)
 
 
 def scores_on(tree: Tree, data: Dataset) -> Scores:
@@ -178,6 +185,8 @@ class Comparison(Tabular):
             figures = self.errors[model].figures()
             rows.append((model, str(tree.n_leaves_), *(figures[name] for name in names)))
         yield Grid(rows)
+        constant, *_ = self.trees.values()  # it has held-out errors only if there was no test
+        yield from map(visible, held_out_remarks(constant.model_))
 
 
 def rivals(given: dict[str, object], data: Dataset) -> dict[str, dict[str, object]]:

@@ -73,6 +73,8 @@ def test_every_tool_goes_forward_and_none_does_without_a_time():
         assert tune(tree, X, y, {"pruning": ["auto"]}).best.held_out_rmse == errors[time]
         assert compare(X, y, tree).errors["regression tree"].rmse == errors[time]
         assert from_json(tree.to_json()) == tree
+        for result in tune(tree, X, y, {"max_depth": [1]}), compare(X, y, tree):
+            assert ("for later rows" in str(result)) == (time == "auto")
     assert errors["auto"] > 1.15 * errors[None]
     assert train_test_split(X[::-1], y[::-1])[3] == list(y[:224:-1])
 

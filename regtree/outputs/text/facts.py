@@ -37,11 +37,16 @@ def held_out_remarks(tree: Tree) -> Iterator[str]:
     """Yield what a reader must know of the rows on which the held-out error was measured."""
     dealing = tree.held_out.dealing if tree.held_out else "given"
     if dealing == "time":
-        yield (
-            f"The time is {tree.schema.time}, so the error is for later rows. To hold out rows at "
-            "random instead, use time=None (--time none)."
-        )
+        yield forward_remark(tree.schema.time)
     elif dealing != "given" and any(feature.kind == "date" for feature in tree.features):
         yield "Rows were held out at random, so the error is for days within the period."
     if dealing == "copies":
         yield "Some rows are copies of others, and were held out together."
+
+
+def forward_remark(time: str | None) -> str:
+    """Say that errors were measured forward along this column, and how to stop that."""
+    return (
+        f"The time is {time}, so the error is for later rows. To hold out rows at random instead, "
+        "use time=None (--time none)."
+    )
