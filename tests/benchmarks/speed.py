@@ -218,10 +218,10 @@ print(seconds(partial(RegressionTree({}).fit, *table(10_000))))"""
 def million(options):
     """With two jobs, the peak is that of the larger process, and the other is nearly as large."""
     fit = "-m", "regtree", "fit", csv_file(options.folder, 1_000_000)
-    for words in ("--max-depth", 8), ("--jobs", 1), ("--jobs", 2):
+    for option in "--max-depth=8", "--jobs=1", "--jobs=2":
         start = perf_counter()
-        peak = peak_megabytes(*fit, *words)
-        print(f"a million rows, {words[0]} {words[1]}: {perf_counter() - start:.1f} s and {peak:.0f} MB")
+        peak = peak_megabytes(*fit, option)
+        print(f"a million rows, {option}: {perf_counter() - start:.1f} s and {peak:.0f} MB")
 
 
 def cores(options):
