@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from itertools import accumulate
-from math import ceil, prod
+from math import ceil, gcd, prod
 from random import Random
 from typing import NamedTuple
 
@@ -20,7 +20,8 @@ ENOUGH = 700
 curve, and tells the error to within a few percent. Rare events and long tails take more."""
 
 CHANCE, MOST_COPIES = 0.1, 5
-"""Equal rows are copies if chance would give under a tenth as many, unless they are common."""
+"""Equal rows are copies if chance would give under a tenth as many, unless they are common: over
+five, for each time that the whole table was saved."""
 
 
 def by_key(keys: Iterable[Hashable]) -> list[list[int]]:
@@ -49,11 +50,11 @@ def copies_together(data: Dataset) -> list[list[int]]:
         return equal_rows
     if 2 * len(set(zip(*columns))) <= len(equal_rows):
         columns = [*columns, data.targets]
-    counts = list(map(Counter, columns))
+    counts, most = list(map(Counter, columns)), MOST_COPIES * gcd(*map(len, equal_rows))
     bunches = []
     for rows in equal_rows:
         shares = (count[column[rows[0]]] / n for column, count in zip(columns, counts))
-        if 1 < len(rows) <= MOST_COPIES and n * prod(shares) < CHANCE:
+        if 1 < len(rows) <= most and n * prod(shares) < CHANCE:
             bunches.append(rows)
         else:
             bunches += [[row] for row in rows]
@@ -61,10 +62,8 @@ def copies_together(data: Dataset) -> list[list[int]]:
 
 
 def bunches_of(data: Dataset) -> list[list[int]]:
-    """Return the rows that must stay together, groups or else copies, in order of their targets."""
-    if not data.groups:
-        return copies_together(data)  # the data is in that order already
-    return sorted(by_key(data.groups), key=lambda rows: mean(picker(rows)(data.targets)))
+    """Return the rows that must stay together: groups, or else copies."""
+    return by_key(data.groups) if data.groups else copies_together(data)
 
 
 class Fold(NamedTuple):
@@ -117,13 +116,20 @@ class Validation:
         """Return a fold for each row.
 
         Each run of `count` neighbours by target is dealt out at random, one to a fold, so every
-        fold spans the whole range of the target.
+        fold spans the whole range of the target. Equal targets come in any order. If they came by
+        their features, each fold would mirror the others, luck and all.
         """
-        fold_of = [0] * len(self.data.targets)
-        for start in range(0, len(self.bunches), count):
+        targets = self.data.targets
+        lots = [
+            (mean(picker(rows)(targets)) if len(rows) > 1 else targets[rows[0]], random.random())
+            for rows in self.bunches
+        ]
+        fold_of = [0] * len(targets)
+        in_turn = sorted(range(len(lots)), key=lots.__getitem__)
+        for start in range(0, len(lots), count):
             folds = sorted(range(count), key=lambda _: random.random())
-            for rows, fold in zip(self.bunches[start : start + count], folds):
-                for row in rows:
+            for bunch, fold in zip(in_turn[start : start + count], folds):
+                for row in self.bunches[bunch]:
                     fold_of[row] = fold
         return fold_of
 
