@@ -7,7 +7,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property, partial
-from math import inf, sqrt
+from math import sqrt
 from operator import sub
 from typing import NamedTuple
 
@@ -20,6 +20,7 @@ from ..model.tree import Size, Tree, is_end
 from .cart.growth import Limits, Watcher
 from .settings import Settings
 from .size.choice import (
+    LUCK,
     PROGRESS,
     SLIGHT,
     SparingLimits,
@@ -143,23 +144,28 @@ def coarse_and_then_fine(free: "Attempt") -> Iterator["Attempt"]:
     if floor <= fewest:
         yield free
         return
-    attempt = replace(free, limits=Limits(min_samples_leaf=floor))
+    attempt = free.within(Limits(min_samples_leaf=floor))
     yield attempt
-    weight_of_one, before = sum(steady_weights(data)) / distinct, inf
-    while attempt.is_held_back and 0 < attempt.least_error < (1 - PROGRESS) * before:
-        before = attempt.least_error
-        slight = SLIGHT * sqrt(distinct) * before * weight_of_one
-        attempt = replace(free, limits=SparingLimits(min_samples_leaf=fewest, slight=slight))
+    share = sqrt(distinct) * sum(steady_weights(data)) / distinct
+    while attempt.is_held_back and attempt.least_error:
+        share *= SLIGHT
+        finer = free.within(
+            SparingLimits(min_samples_leaf=fewest, slight=share * attempt.least_error)
+        )
+        has_progressed = finer.least_error < (1 - PROGRESS) * attempt.least_error
         # A few stretches of time measure roughly, and tiny leaves would only learn the last days.
-        if not data.times or attempt.least_error < (1 - PROGRESS) * before:
-            yield attempt
+        if has_progressed or not data.times:
+            yield finer
+        if not has_progressed:
+            return
+        attempt = finer
 
 
 def wary_and_then_bold(wary: "Attempt") -> Iterator["Attempt"]:
     """Yield an attempt that stops at weak splits and, if it leaves a pattern, one that does not."""
     yield wary
     if wary.sized.leaves_a_pattern():
-        yield replace(wary, limits=Limits(min_samples_leaf=wary.limits.min_samples_leaf))
+        yield wary.within(Limits(min_samples_leaf=wary.limits.min_samples_leaf))
 
 
 @dataclass
@@ -171,6 +177,12 @@ class Attempt:
     settings: Settings
     limits: Limits
     watcher: Watcher | None
+
+    def within(self, limits: Limits) -> "Attempt":
+        """Return an attempt on the same rows, which are sorted by now, with other limits."""
+        other = replace(self, limits=limits)
+        other.parts = self.parts
+        return other
 
     @cached_property
     def parts(self) -> list[Dataset]:
@@ -184,12 +196,12 @@ class Attempt:
 
     @cached_property
     def folds(self) -> list[Grown]:
-        """The tree of each fold. With several processes, the whole tree grows beside them."""
+        """The tree of each fold. If a process would be idle, the whole tree grows beside them."""
         work = partial(self.settings.grown, self.limits)
         cells = len(self.data.targets) * len(self.data.features) * (len(self.parts) + 1)
         jobs = processes(self.settings.n_jobs, cells)
-        if jobs == 1:
-            return [work(part, self.watcher) for part in self.parts]
+        if len(self.parts) % jobs == 0:
+            return side_by_side(work, self.parts, jobs, self.watcher)
         self.whole, *folds = side_by_side(work, [self.data, *self.parts], jobs, self.watcher)
         return folds
 
@@ -205,8 +217,8 @@ class Attempt:
 
     @property
     def is_held_back(self) -> bool:
-        """Whether the folds' trees are as good unpruned, to within a standard error."""
-        return self.curve.error(0.0) <= self.least_error + self.curve.standard_error(0.0)
+        """Whether pruning gains no more for the folds' trees than luck could."""
+        return self.curve.error(0.0) <= self.least_error + LUCK * self.curve.standard_error(0.0)
 
     def tree(self, penalty: float | None) -> Tree:
         """Return the finished tree on all the data, at a given penalty or unpruned."""

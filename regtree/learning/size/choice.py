@@ -3,8 +3,8 @@
 Leaves start with a floor of the cube root of the rows, since tiny ones are slow to grow and chase
 outliers. If pruning then does not help on held-out rows, it was the floor that stopped the tree and
 not the noise. So it is grown again with no floor, sparing only the nodes whose error is slight, and
-again for as long as the held-out error falls fast. The best attempt is pruned to the smallest size
-whose held-out error, smoothed over nearby penalties, is nearly the least.
+ever fewer for as long as the held-out error falls fast. The best attempt is pruned to the smallest
+size whose held-out error, smoothed over nearby penalties, is nearly the least.
 
 `coarse_and_then_fine` in `training` makes the attempts, and `chosen_step` here picks the size.
 """
@@ -24,23 +24,23 @@ from ..cart.search import Candidate, Search
 from .curve import Curve, middles
 from .path import Subtree
 
-SLIGHT = 1 / 64
+SLIGHT = 1 / 16
 """A split seldom pays for its leaf in a node that holds less error than this many rows do, times
-the square root of the table's rows. The more rows, the more that luck alone can gain."""
+the square root of the table's rows. Each further attempt multiplies by it once more."""
 
-PROGRESS = 1 / 4
+PROGRESS = 1 / 6
 """An attempt is worth following with a finer one if it has lowered the error by this share."""
 
 NEIGHBOURS = (0.5, 1.0, 2.0)
 """A narrow dip in the curve is luck. So errors are averaged over these multiples of a penalty."""
 
-LEEWAY = 0.055
+LEEWAY = 0.05
 """Near the best size, many leaves add almost nothing. So the error may be over the least by this
 share of it, times the square of the share that the tree removes, so that faint effects are kept."""
 
-LUCK = 0.17
-"""A useless split can lower the error by luck, by about the square of its relative standard error.
-It may be over by that too, times the share that the tree leaves, up to so many standard errors."""
+LUCK = 1 / 4
+"""Two sizes are measured on the same rows, so luck parts them by about this share of a standard
+error. On many rows, a useless split gains less: the square of the relative standard error."""
 
 DEEP, SIDE = 20, 4
 """On a long wave, each split only peels a few rows off one end, and the time would grow with the
