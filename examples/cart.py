@@ -15,8 +15,8 @@ class Leaf(NamedTuple):
 class Branch(NamedTuple):
     feature: int
     threshold: float
-    left: "Leaf | Branch"
-    right: "Leaf | Branch"
+    left: Leaf | Branch
+    right: Leaf | Branch
 
 
 def error(rows):

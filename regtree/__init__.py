@@ -8,8 +8,8 @@ Feature0 >= 2.5000 => 9.0000
 
 import sys
 
-if sys.version_info < (3, 10):  # noqa: UP036
-    raise ImportError("regtree needs Python 3.10 or later. Run it with a newer Python.")
+if sys.version_info < (3, 14):  # noqa: UP036
+    raise ImportError("regtree needs Python 3.14 or later. Run it with a newer Python.")
 
 TYPE_CHECKING = False  # as in `typing`, without the wait to import it
 if TYPE_CHECKING:  # type checkers and PyInstaller follow these, though they never run

@@ -8,7 +8,7 @@ from typing import Literal, TextIO
 
 from .errors import RegtreeError
 
-FilePath = str | os.PathLike[str]
+type FilePath = str | os.PathLike[str]
 
 
 @contextmanager

@@ -45,9 +45,10 @@ from .scikit_learn import (
 )
 
 if TYPE_CHECKING:
+    from typing import Unpack
+
     from numpy import float64
     from numpy.typing import NDArray
-    from typing_extensions import Unpack
 
     from ..outputs.diagram.diagram import DiagramOptions
     from ..outputs.text.evaluation import Evaluation
@@ -107,7 +108,7 @@ class RegressionTree(Parameters, Outputs):
         time: object = None,
         feature_names: Iterable[str] | None = None,
         watcher: Watcher | None = None,
-    ) -> "RegressionTree":
+    ) -> RegressionTree:
         """Learn the tree, and return this estimator. The inputs are neither changed nor kept.
 
         X is rows (lists, tuples or dicts), a dict of columns, an array or a data frame. None and
@@ -136,7 +137,7 @@ class RegressionTree(Parameters, Outputs):
         sample_weight: object = None,
         exposure: object = None,
         max_leaf_nodes: int | None = None,
-    ) -> "RegressionTree":
+    ) -> RegressionTree:
         """Return a new, smaller tree: pruned on held-out rows, to a number of leaves, or both."""
         tree, root = self.model_, self.root_
         if X is None and max_leaf_nodes is None:
@@ -152,7 +153,7 @@ class RegressionTree(Parameters, Outputs):
 
     def calibrated(
         self, X: object, y: object, sample_weight: object = None, *, exposure: object = None
-    ) -> "RegressionTree":
+    ) -> RegressionTree:
         """Return a new tree that predicts the same, with errors and intervals from unseen rows."""
         tree = self.model_
         data = scoring_data(tree, X, y, sample_weight, exposure)
@@ -161,7 +162,7 @@ class RegressionTree(Parameters, Outputs):
         held_out = held_out_errors(tree, data, tree.predictions(data.rows), guessed, rows, "given")
         return copy(self)._holding(replace(tree, held_out=held_out), self.parameters_)
 
-    def _holding(self, model: Tree, parameters: dict[str, object]) -> "RegressionTree":
+    def _holding(self, model: Tree, parameters: dict[str, object]) -> RegressionTree:
         """Return this estimator, as if these parameters had fitted this model."""
         self.model_ = model
         self.parameters_ = parameters
@@ -175,10 +176,10 @@ class RegressionTree(Parameters, Outputs):
     # Predicting
 
     @overload
-    def predict(self, X: HasNdim) -> "NDArray[float64]": ...  # type: ignore[overload-overlap]
+    def predict(self, X: HasNdim) -> NDArray[float64]: ...  # type: ignore[overload-overlap]
     @overload
     def predict(self, X: object) -> list[float]: ...
-    def predict(self, X: object) -> "list[float] | NDArray[float64]":
+    def predict(self, X: object) -> list[float] | NDArray[float64]:
         """Return a prediction for each row: an array for NumPy or pandas input, or else a list."""
         values = self.model_.predictions(prediction_rows(self.model_.schema, X))
         is_array = hasattr(X, "ndim") or (hasattr(X, "__array__") and not hasattr(X, "columns"))
@@ -192,7 +193,7 @@ class RegressionTree(Parameters, Outputs):
                 total = sum(row, 0.0)
                 if type(total) is float and isfinite(total):
                     return tree.predict(row)
-        except (TypeError, OverflowError):
+        except TypeError, OverflowError:
             pass
         return tree.predict(prediction_row(tree.schema, row))
 
@@ -249,7 +250,7 @@ class RegressionTree(Parameters, Outputs):
         """Write the model as JSON, which `load` reads. A failure leaves an older file whole."""
         write(path, self.to_json())
 
-    def render(self, path: FilePath, **options: "Unpack[DiagramOptions]") -> None:
+    def render(self, path: FilePath, **options: Unpack[DiagramOptions]) -> None:
         """Write the rules, the model, a diagram or code, as the path's extension asks."""
         from .rendering import content
 
@@ -283,7 +284,7 @@ class RegressionTree(Parameters, Outputs):
         return len(self.model_.features)
 
     @property
-    def feature_importances_(self) -> "list[float] | NDArray[float64]":
+    def feature_importances_(self) -> list[float] | NDArray[float64]:
         """Each feature's share of the training error that the tree removes."""
         shares = self.model_.importances()
         return as_array(shares) if self._is_clone else Vector(shares)
@@ -294,7 +295,7 @@ class RegressionTree(Parameters, Outputs):
         return list(self.model_.sizes)
 
     @property
-    def held_out_(self) -> "Evaluation | None":
+    def held_out_(self) -> Evaluation | None:
         """The errors on held-out rows, if the tree was cross-validated or calibrated."""
         from ..outputs.text.evaluation import held_out_evaluation
 
@@ -313,7 +314,7 @@ class RegressionTree(Parameters, Outputs):
     def __sklearn_tags__(self) -> object:
         return tags()
 
-    def __sklearn_clone__(self) -> "RegressionTree":
+    def __sklearn_clone__(self) -> RegressionTree:
         twin = type(self)().set_params(**deepcopy(self.get_params()))
         twin._is_clone = True  # the tools that clone need arrays, whatever the input
         return twin

@@ -20,7 +20,7 @@ from .estimator import RegressionTree, checked_tree, holding
 from .parameters import checked, loaded, saved, seed, training_data_for
 
 if TYPE_CHECKING:
-    from typing_extensions import Unpack
+    from typing import Unpack
 
 
 def evaluate(
@@ -51,7 +51,7 @@ def cross_validate(
     *,
     folds: int = FOLDS,
     watcher: Watcher | None = None,
-    **roles: "Unpack[Roles]",
+    **roles: Unpack[Roles],
 ) -> Evaluation:
     """Return the errors when each row is predicted by such a tree that did not see it.
 

@@ -11,8 +11,9 @@ from ..inputs.checks import prediction_row
 from ..model.tree import Tree
 
 if TYPE_CHECKING:
+    from typing import Unpack
+
     import graphviz
-    from typing_extensions import Unpack
 
     from ..outputs.canvas import Svg
     from ..outputs.diagram.diagram import DiagramOptions
@@ -27,7 +28,7 @@ class Outputs:
 
     # Text
 
-    def rules(self) -> list["Rule"]:
+    def rules(self) -> list[Rule]:
         """Return a rule for each leaf, left to right."""
         from ..outputs.text.rules import rules
 
@@ -46,7 +47,7 @@ class Outputs:
 
         return tree_text(self.model_)
 
-    def explain(self, row: object) -> "Explanation":
+    def explain(self, row: object) -> Explanation:
         """Return one row's path, with what each step does to its prediction."""
         from ..outputs.text.explanation import explanation
 
@@ -54,28 +55,28 @@ class Outputs:
 
     # Pictures
 
-    def to_svg(self, **options: "Unpack[DiagramOptions]") -> "Svg":
+    def to_svg(self, **options: Unpack[DiagramOptions]) -> Svg:
         """Return the diagram as SVG. With `data=(X, y)`, each box has a plot of its rows."""
         from ..outputs.diagram.layout import diagram_of
         from ..outputs.diagram.tree_svg import to_svg
 
         return to_svg(diagram_of(self.model_, options))
 
-    def to_dot(self, **options: "Unpack[DiagramOptions]") -> str:
+    def to_dot(self, **options: Unpack[DiagramOptions]) -> str:
         """Return the diagram in Graphviz's language."""
         from ..outputs.diagram.flowcharts import to_dot
         from ..outputs.diagram.layout import diagram_of
 
         return to_dot(diagram_of(self.model_, options))
 
-    def to_mermaid(self, **options: "Unpack[DiagramOptions]") -> str:
+    def to_mermaid(self, **options: Unpack[DiagramOptions]) -> str:
         """Return the diagram in Mermaid's language, for a Markdown page."""
         from ..outputs.diagram.flowcharts import to_mermaid
         from ..outputs.diagram.layout import diagram_of
 
         return to_mermaid(diagram_of(self.model_, options))
 
-    def to_graphviz(self, **options: "Unpack[DiagramOptions]") -> "graphviz.Source":
+    def to_graphviz(self, **options: Unpack[DiagramOptions]) -> graphviz.Source:
         """Return the diagram as an object of the optional `graphviz` package."""
         try:
             import graphviz

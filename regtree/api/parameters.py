@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, Self
 
 from ..errors import RegtreeError, suggestion
 from ..inputs.arguments import (
@@ -21,9 +21,7 @@ from ..learning.leaves import LEAVES, named_leaf
 from ..learning.settings import Settings
 
 if TYPE_CHECKING:
-    from typing_extensions import Unpack
-
-Self = TypeVar("Self", bound="Parameters")
+    from typing import Unpack
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
@@ -54,7 +52,7 @@ class Parameters:
             self.categorical = tuple(self.categorical)
         return {name: getattr(self, name) for name in DEFAULTS}
 
-    def set_params(self: Self, **parameters: object) -> Self:
+    def set_params(self, **parameters: object) -> Self:
         """Change parameters for the next `fit`, and return this estimator."""
         check_names(parameters)
         vars(self).update(parameters)
@@ -151,7 +149,7 @@ def training_data_for(
     X: object,
     y: object,
     sample_weight: object = None,
-    **roles: "Unpack[Roles]",
+    **roles: Unpack[Roles],
 ) -> Dataset:
     """Return the data as an estimator with these parameters learns from it."""
     if roles.get("time") is None:

@@ -15,7 +15,7 @@ from ..outputs.plots import plots
 from ..outputs.text.notation import counted
 from .estimator import RegressionTree, checked_tree
 
-Trees = RegressionTree | Sequence[RegressionTree] | Mapping[str, RegressionTree]
+type Trees = RegressionTree | Sequence[RegressionTree] | Mapping[str, RegressionTree]
 
 
 def leading(tree: Tree, keys: Iterable[str | int]) -> list[int]:

@@ -32,7 +32,7 @@ def extension_of(path: FilePath) -> str:
     return extension
 
 
-def content(tree: RegressionTree, path: FilePath, options: "DiagramOptions") -> str | bytes:
+def content(tree: RegressionTree, path: FilePath, options: DiagramOptions) -> str | bytes:
     """Return what belongs in this file."""
     extension = extension_of(path)
     if extension == "dot":

@@ -1,7 +1,7 @@
 """What scikit-learn's tools expect of an estimator. Nothing here imports it until it calls."""
 
 import sys
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 from ..errors import RegtreeError
 
@@ -10,10 +10,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 
-T = TypeVar("T")
-
-
-class Vector(list[T]):
+class Vector[T](list[T]):
     """A list with a value for each feature, which selectors of features can take for an array."""
 
     ndim = 1
@@ -83,7 +80,7 @@ def check_exposure_is_routed() -> None:
         )
 
 
-def as_array(values: list[float]) -> "list[float] | NDArray[float64]":
+def as_array(values: list[float]) -> list[float] | NDArray[float64]:
     """Return the values as a NumPy array, if the program uses NumPy."""
     numpy = sys.modules.get("numpy")
     return numpy.array(values, dtype=float) if numpy else values

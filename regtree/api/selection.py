@@ -24,7 +24,7 @@ from .evaluation import measured
 from .parameters import DEFAULTS, check_names, checked, training_data_for
 
 if TYPE_CHECKING:
-    from typing_extensions import Unpack
+    from typing import Unpack
 
     from ..outputs.canvas import Svg
 
@@ -82,7 +82,7 @@ class Tuning(Tabular):
         if self.time:
             yield visible(forward_remark(self.time))
 
-    def to_svg(self) -> "Svg":
+    def to_svg(self) -> Svg:
         """Return the errors against the first parameter, with a line for each value of others."""
         from ..outputs.plots.plots import curves_plot
 
@@ -110,7 +110,7 @@ def tune(
     sample_weight: object = None,
     folds: int = FOLDS,
     watcher: Watcher | None = None,
-    **roles: "Unpack[Roles]",
+    **roles: Unpack[Roles],
 ) -> Tuning:
     """Try every combination of the grid's values, by cross-validation or on `test`.
 
@@ -216,7 +216,7 @@ def compare(
     sample_weight: object = None,
     folds: int = FOLDS,
     watcher: Watcher | None = None,
-    **roles: "Unpack[Roles]",
+    **roles: Unpack[Roles],
 ) -> Comparison:
     """Compare the mean, a straight line, a regression tree and a model tree, on held-out rows.
 

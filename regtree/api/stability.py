@@ -36,7 +36,7 @@ from .estimator import RegressionTree, checked_tree
 from .parameters import checked, training_data_for
 
 if TYPE_CHECKING:
-    from typing_extensions import Unpack
+    from typing import Unpack
 
 MOST_TRIES = 100
 """A resample that cannot be fitted is drawn again, but not for ever."""
@@ -113,7 +113,7 @@ def stability(
     *,
     sample_weight: object = None,
     watcher: Watcher | None = None,
-    **roles: "Unpack[Roles]",
+    **roles: Unpack[Roles],
 ) -> Stability:
     """Fit a tree with these parameters to the rows and to resamples, and tell what changes.
 

@@ -14,7 +14,7 @@ from ..learning.cart.search import Candidate, Search
 from ..learning.leaves.sweep import GeneralSweep
 from ..learning.size.other_rows import pruning_method
 from ..learning.training import train
-from ..model.nodes import Fit, Node, T, walk
+from ..model.nodes import Fit, HasChildren, Node, walk
 from ..model.paths import Path, Place
 from ..model.tree import Tree
 from ..outputs.text.notation import Notation, aligned, counted, figure, sizes_text
@@ -23,7 +23,7 @@ from .estimator import RegressionTree, checked_tree
 from .parameters import checked, training_data_for
 
 if TYPE_CHECKING:
-    from typing_extensions import Unpack
+    from typing import Unpack
 
 MOST_LISTED = 12
 """A node's targets, and its candidates, are all listed if they are no more than this."""
@@ -107,7 +107,7 @@ class Story(str):
         return f"<pre>{escape(self)}</pre>"
 
 
-def counterparts(grown: Node, smaller: T) -> dict[int, T]:
+def counterparts[T: HasChildren](grown: Node, smaller: T) -> dict[int, T]:
     """Return what stands in each grown node's place in a smaller tree, by that node's number."""
     found = {0: smaller}
     for place in walk(Place(grown), into=lambda place: place.number in found):
@@ -240,7 +240,7 @@ def steps(
     *,
     prune_on: object = None,
     method: str = "reduced_error",
-    **roles: "Unpack[Roles]",
+    **roles: Unpack[Roles],
 ) -> Story:
     """Return the story of fitting a tree with these parameters, and of pruning it on a pair (X, y).
 

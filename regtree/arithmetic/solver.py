@@ -12,12 +12,12 @@ It is symmetric, so row i keeps only its first i + 1 entries.
 from bisect import bisect_left
 from collections.abc import Sequence
 from itertools import accumulate, pairwise
-from math import ceil, dist, floor, hypot, inf, sqrt, ulp
+from math import ceil, dist, floor, hypot, inf, sqrt, sumprod, ulp
 from operator import mul
 
-from .stats import Floats, dot, magnitude
+from .stats import Floats, magnitude
 
-Triangle = list[list[float]]
+type Triangle = list[list[float]]
 """The lower half of a square matrix, such as [[4], [2, 5], [1, 0, 3]]."""
 
 COLLINEAR = 1e-12
@@ -26,7 +26,7 @@ COLLINEAR = 1e-12
 
 def gram(columns: Sequence[Floats]) -> Triangle:
     """Return the dot product of each column with itself and with each earlier one."""
-    return [[dot(a, b) for b in columns[: i + 1]] for i, a in enumerate(columns)]
+    return [[sumprod(a, b) for b in columns[: i + 1]] for i, a in enumerate(columns)]
 
 
 def factor(products: Triangle) -> Triangle:
@@ -40,8 +40,8 @@ def factor(products: Triangle) -> Triangle:
     for row in products:
         shadows: list[float] = []
         for product, earlier in zip(row, lower):
-            shadows.append((product - sum(map(mul, shadows, earlier))) / earlier[-1])
-        unexplained = row[-1] - sum(map(mul, shadows, shadows))
+            shadows.append((product - sumprod(shadows, earlier[:-1])) / earlier[-1])
+        unexplained = row[-1] - sumprod(shadows, shadows)
         shadows.append(sqrt(unexplained) if unexplained > COLLINEAR * row[-1] else inf)
         lower.append(shadows)
     return lower
@@ -71,7 +71,7 @@ def inverse_columns(lower: Triangle) -> Triangle:
     for j, start in enumerate(lower):
         column = [1 / start[-1]]
         for row in lower[j + 1 :]:
-            column.append(-sum(map(mul, column, row[j:])) / row[-1])
+            column.append(-sumprod(column, row[j:-1]) / row[-1])
         columns.append(column[::-1])
     return columns
 
@@ -83,7 +83,7 @@ def inverse(products: Triangle) -> list[list[float]]:
     [[2.0, -1.0], [-1.0, 1.0]]
     """
     columns = inverse_columns(factor(products))
-    return [[dot(a, b) for b in columns] for a in columns]
+    return [[sum(map(mul, a, b)) for b in columns] for a in columns]
 
 
 def quick_gram(columns: Sequence[Floats]) -> Triangle:
@@ -115,14 +115,14 @@ def with_ridge(products: Triangle, penalties: Floats) -> Triangle:
 # Lines that meet. Their unknowns are the heights at the knots, and a row depends on just two of
 # those. So the Gram matrix is tridiagonal, and is eliminated one piece at a time, from either end.
 
-Knots = list[float]
+type Knots = list[float]
 """The least x, the bends and the greatest x, such as [0.0, 50.0, 120.0, 200.0]."""
 
-Piece = tuple[float, float, float, float, float, float]
+type Piece = tuple[float, float, float, float, float, float]
 """The Gram matrix (u.u, u.v, v.v, u.y, v.y, y.y) of the rows between two knots. v rises from 0 at
 the first to 1 at the second and u = 1 - v, so the line between heights g and h is g u + h v."""
 
-Parabola = tuple[float, float, float]
+type Parabola = tuple[float, float, float]
 """(a, b, c) is the least error of some rows, for each height h at one knot: a h**2 - 2 b h + c."""
 
 NO_ROWS = (0.0, 0.0, 0.0)

@@ -3,13 +3,11 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Mapping, Sequence
 from itertools import accumulate
-from math import frexp, fsum, hypot, isfinite, isqrt, ldexp, nan, sqrt, ulp
+from math import frexp, fsum, hypot, isfinite, isqrt, ldexp, nan, sqrt, sumprod, ulp
 from operator import itemgetter, mul
-from typing import TypeVar
 
-T = TypeVar("T")
-Floats = Sequence[float]
-Weights = Floats | None
+type Floats = Sequence[float]
+type Weights = Floats | None
 
 ROUNDING = 1e-10
 """Two sums of errors are equal up to rounding if they differ by less than this share."""
@@ -18,7 +16,7 @@ NEGLIGIBLE = ROUNDING / 1000
 """An error of this share in each term of a sum stays well within `ROUNDING`."""
 
 
-def picker(positions: Sequence[int]) -> Callable[[Sequence[T] | Mapping[int, T]], Sequence[T]]:
+def picker[T](positions: Sequence[int]) -> Callable[[Sequence[T] | Mapping[int, T]], Sequence[T]]:
     """Return a function that picks these positions from any list, at the speed of C.
 
     >>> picker([2, 0])("abc")
@@ -27,16 +25,6 @@ def picker(positions: Sequence[int]) -> Callable[[Sequence[T] | Mapping[int, T]]
     if len(positions) > 1:
         return itemgetter(*positions)
     return lambda values: tuple([values[i] for i in positions])
-
-
-def dot(left: Floats, right: Floats) -> float:
-    """Return the sum of products.
-
-    >>> dot([1, 2], [10, 100])
-    210
-    """
-    total: float = sum(map(mul, left, right))
-    return total
 
 
 def weighted(values: Floats, weights: Weights) -> Floats:
@@ -54,11 +42,9 @@ def mean(values: Floats, weights: Weights = None) -> float:
     """
     if values[0] == values[-1] and min(values) == max(values):
         return float(values[0])
-    return (
-        fsum(values) / len(values)
-        if weights is None
-        else fsum(map(mul, values, weights)) / fsum(weights)
-    )
+    if weights is None:
+        return fsum(values) / len(values)
+    return fsum(map(mul, values, weights)) / fsum(weights)
 
 
 def deviations(values: Floats, weights: Weights = None) -> list[float]:
@@ -85,7 +71,7 @@ def squared_error(values: Floats, weights: Weights = None) -> float:
     6.0
     """
     centred = deviations(values, weights)
-    return dot(weighted(centred, weights), centred)
+    return sumprod(weighted(centred, weights), centred)
 
 
 def r_squared(actual: Floats, predicted: Floats, weights: Weights = None) -> float:
@@ -96,7 +82,7 @@ def r_squared(actual: Floats, predicted: Floats, weights: Weights = None) -> flo
     """
     unit = magnitude(actual)  # so that no square overflows
     residuals = [(a - p) / unit for a, p in zip(actual, predicted)]
-    error = dot(weighted(residuals, weights), residuals)
+    error = sumprod(weighted(residuals, weights), residuals)
     total = squared_error([a / unit for a in actual], weights)
     if not total:
         return 0.0 if error else 1.0
@@ -114,7 +100,7 @@ def correlation(left: Floats, right: Floats, weights: Weights = None) -> float:
     length_a, length_b = hypot(*a), hypot(*b)
     if not (length_a and length_b):
         return nan
-    return max(-1.0, min(dot([v / length_a for v in a], [v / length_b for v in b]), 1.0))
+    return max(-1.0, min(sumprod([v / length_a for v in a], [v / length_b for v in b]), 1.0))
 
 
 def quantile(ascending: Floats, share: float, weights: Weights = None) -> float:
@@ -175,7 +161,7 @@ def standard_error(values: Floats, weights: Weights = None) -> float:
     weights = weights or [1.0] * n
     centre, total = mean(values, weights), sum(weights)
     parts = weighted([value - centre for value in values], [weight / total for weight in weights])
-    return sqrt(dot(parts, parts) * n / (n - 1))
+    return sqrt(sumprod(parts, parts) * n / (n - 1))
 
 
 HEAVY = 5

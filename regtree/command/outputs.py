@@ -163,7 +163,7 @@ def identity(path: str) -> object:
     """Return something that is equal for two names of one file."""
     try:
         status = os.fstat(sys.stdin.fileno()) if path == "-" else os.stat(path)
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return os.path.realpath(path)
     return status.st_dev, status.st_ino
 

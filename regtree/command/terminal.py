@@ -24,7 +24,7 @@ class Progress:
         self.due = monotonic() + PATIENCE if sys.stderr.isatty() else float("inf")
         self.trees = self.rows = self.done = self.splits = self.shown = 0
 
-    def __enter__(self) -> "Progress":
+    def __enter__(self) -> Progress:
         return self
 
     def __exit__(self, *_: object) -> None:

@@ -103,7 +103,7 @@ def checked_directions(monotonic_cst: Any) -> dict[str, int] | list[int] | None:
     return list(map(direction, as_list(monotonic_cst, "monotonic_cst")))
 
 
-Constraints = tuple[tuple[str | int, int], ...]
+type Constraints = tuple[tuple[str | int, int], ...]
 """Pairs of a column and its direction. If the columns are positions, every column must have one."""
 
 

@@ -6,7 +6,7 @@ A date with a zone is moved to UTC; one without is taken as it is.
 from array import array
 from collections.abc import Sequence
 from contextlib import suppress
-from datetime import date, datetime, time, timedelta, timezone
+from datetime import UTC, date, datetime, time, timedelta
 from math import isfinite, isinf, isnan
 from types import NoneType
 from typing import Any
@@ -17,10 +17,10 @@ from ..model.schema import DAY, MISSING, SECONDS, UNSEEN, Feature, Reading
 from .kinds import kind_of, mostly, sample_of, written_as
 from .spellings import from_iso
 
-Cells = Sequence[Any]
+type Cells = Sequence[Any]
 """One column as the user gave it, such as [39.1, None, 40.3]."""
 
-Plain = float | int | str | date | timedelta | None
+type Plain = float | int | str | date | timedelta | None
 
 ABSENT = object()
 """Stands where a row lacks a name that other rows have."""
@@ -107,7 +107,7 @@ def label(value: Plain) -> str:
         return timedelta.__str__(value)  # pandas has words of its own
     if isinstance(value, datetime):
         if value.tzinfo:
-            value = value.astimezone(timezone.utc).replace(tzinfo=None)
+            value = value.astimezone(UTC).replace(tzinfo=None)
         return str(value).removesuffix(" 00:00:00")
     return str(value)
 

@@ -48,7 +48,7 @@ def column_named(key: str | int, names: Sequence[str]) -> int:
         return place
     try:
         return range(len(names))[int(str(key))]
-    except (ValueError, IndexError):
+    except ValueError, IndexError:
         raise RegtreeError(f"There is no column {key!r}. {suggestion(str(key), names)}") from None
 
 
@@ -157,7 +157,7 @@ def is_ready(rows: Sequence[Any], width: int) -> bool:
         if set(map(type, rows)) <= {list, tuple} and set(map(len, rows)) == {width}:
             total = sum(map(sum, rows), 0.0)
             return type(total) is float and isfinite(total)
-    except (TypeError, OverflowError):
+    except TypeError, OverflowError:
         pass
     return False
 

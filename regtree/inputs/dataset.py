@@ -11,7 +11,7 @@ from operator import eq, truediv
 from ..arithmetic.stats import Floats, Weights, all_finite, picker
 from ..model.schema import Features, Row, Schema
 
-Rows = Sequence[int]
+type Rows = Sequence[int]
 """Positions in a dataset, such as [0, 4, 5]."""
 
 
@@ -83,7 +83,7 @@ class Dataset:
         """Return the start of a feature's ordering: the rows that have a value."""
         return ordering[: bisect_left(ordering, inf, key=self.sortable[feature].__getitem__)]
 
-    def subset(self, rows: Rows) -> "Dataset":
+    def subset(self, rows: Rows) -> Dataset:
         """Return these rows, in this order."""
         pick = picker(rows)
 
@@ -96,13 +96,13 @@ class Dataset:
             self.schema, columns, targets, weights, groups, exposures, times, self.feature_order
         )
 
-    def without(self, feature: int) -> "Dataset":
+    def without(self, feature: int) -> Dataset:
         """Return the data with one feature blanked, so that nothing is learnt from it."""
         columns = list(self.columns)
         columns[feature] = [0.0] * len(self.targets)
         return replace(self, columns=columns)
 
-    def in_order(self) -> "Dataset":
+    def in_order(self) -> Dataset:
         """Return the rows by ascending target, with ties settled by the other columns.
 
         Learning starts from this order, so the order that the rows came in cannot change a digit.

@@ -42,7 +42,7 @@ class Frame(Sequence[dict[str, Any]]):
     def __repr__(self) -> str:
         return f"<{len(self)} rows of {', '.join(self.names)}>"
 
-    def subset(self, rows: Sequence[int]) -> "Frame":
+    def subset(self, rows: Sequence[int]) -> Frame:
         """Return these rows."""
         pick = picker(rows)
         return replace(self, cells=[pick(column) for column in self.cells])

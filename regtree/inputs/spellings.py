@@ -71,7 +71,7 @@ def from_iso(text: str) -> datetime | None:
         if not match[3]:
             return moment
         return moment - timedelta(hours=int(sign + hours), minutes=int(sign + minutes))
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         return None
 
 
@@ -117,7 +117,7 @@ def from_parts(parts: dict[str, str], first_year: int) -> datetime | None:
         return None
     try:
         return datetime(year, month, int(parts.get("d") or 1)) + time
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         return None
 
 
@@ -146,7 +146,7 @@ def read_formatted(text: str, pattern: str, first_year: int) -> datetime | None:
         if "%y" in pattern:
             return moment.replace(year=in_century(moment.year, first_year))
         return moment
-    except (ValueError, re.error):
+    except ValueError, re.error:
         order = ORDER_OF_FORMAT.get("".join(re.findall("%([dmyY])", pattern)).lower())
         return read_date(text, order, first_year) if order else from_iso(text)
 

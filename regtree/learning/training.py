@@ -88,7 +88,7 @@ class Trainer:
         self.shared: dict[Settings, Attempt] = {}
         self.is_sharing = len(choices) > 1
 
-    def validated(self, settings: Settings) -> "Validated":
+    def validated(self, settings: Settings) -> Validated:
         """Return the tree that the settings ask for, with its predictions for held-out rows."""
         if settings.cross_validates:
             attempt = min(self.attempts(settings), key=lambda each: each.least_error)
@@ -101,7 +101,7 @@ class Trainer:
             return self.validated(settings).tree
         return self.limited(settings).tree(settings.ccp_alpha or None)
 
-    def limited(self, settings: Settings) -> "Attempt":
+    def limited(self, settings: Settings) -> Attempt:
         """Return the trees that grow until the settings' limits stop them."""
         validation, limits = self.validation(settings.random_state), settings.limits(self.data)
         if not self.is_sharing or settings.max_leaf_nodes or settings.is_spline:
@@ -119,7 +119,7 @@ class Trainer:
             self.shared[loosest] = Attempt(validation, self.data, loosest, its_limits, self.watcher)
         return CutBack(self.shared[loosest], limits)
 
-    def attempts(self, settings: Settings) -> Iterator["Attempt"]:
+    def attempts(self, settings: Settings) -> Iterator[Attempt]:
         """Yield what a tree that sizes itself chooses among: with its time, and without."""
         datasets, schema = [self.data], self.data.schema
         if schema.time in schema.names and len(schema.names) > 1:
@@ -135,7 +135,7 @@ class Trainer:
                 yield from coarse_and_then_fine(attempt)
 
 
-def coarse_and_then_fine(free: "Attempt") -> Iterator["Attempt"]:
+def coarse_and_then_fine(free: Attempt) -> Iterator[Attempt]:
     """Yield an attempt with a floor on its leaves and then finer ones, as `size.choice` says."""
     data, fewest = free.data, free.limits.min_samples_leaf
     rows = len(data.targets)
@@ -161,7 +161,7 @@ def coarse_and_then_fine(free: "Attempt") -> Iterator["Attempt"]:
         attempt = finer
 
 
-def wary_and_then_bold(wary: "Attempt") -> Iterator["Attempt"]:
+def wary_and_then_bold(wary: Attempt) -> Iterator[Attempt]:
     """Yield an attempt that stops at weak splits and, if it leaves a pattern, one that does not."""
     yield wary
     if wary.sized.leaves_a_pattern():
@@ -178,7 +178,7 @@ class Attempt:
     limits: Limits
     watcher: Watcher | None
 
-    def within(self, limits: Limits) -> "Attempt":
+    def within(self, limits: Limits) -> Attempt:
         """Return an attempt on the same rows, which are sorted by now, with other limits."""
         other = replace(self, limits=limits)
         other.parts = self.parts
@@ -225,7 +225,7 @@ class Attempt:
         return self.settings.finished(self.whole.delivered(penalty), self.data)
 
     @cached_property
-    def sized(self) -> "Validated":
+    def sized(self) -> Validated:
         """The tree at the size that the folds advise."""
         settings, curve = self.settings, self.curve
         table = sizes(self.whole.path(), curve, settings.pruning)
@@ -236,7 +236,7 @@ class Attempt:
         roots = [each.pruned(middle * rate) for each, rate in zip(self.folds, curve.rates)]
         return Validated(self, table[step].penalty, roots, tuple(table))
 
-    def pruned(self, penalty: float | None) -> "Validated":
+    def pruned(self, penalty: float | None) -> Validated:
         """Return the tree at a given penalty, or unpruned."""
         roots = [each.pruned(penalty) if penalty else each.root for each in self.folds]
         return Validated(self, penalty, roots)

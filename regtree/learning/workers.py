@@ -3,16 +3,9 @@
 import os
 import signal
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, TypeVar
 
 from ..errors import RegtreeError
 from .cart.growth import GrowingNode, Watcher
-
-if TYPE_CHECKING:
-    from multiprocessing.connection import Connection
-
-Task = TypeVar("Task")
-Result = TypeVar("Result")
 
 WORTH_A_PROCESS = 150_000
 """Trees on so many cells in all take about half a second, which repays the start of a process."""
@@ -22,11 +15,10 @@ def processes(n_jobs: int | None, cells: int) -> int:
     """Return how many processes to use. -1 asks for every core, -2 for all but one, and so on."""
     if n_jobs is None or (n_jobs < 0 and cells < WORTH_A_PROCESS):
         return 1
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return n_jobs if n_jobs > 0 else max((cores or 1) + 1 + n_jobs, 1)
+    return n_jobs if n_jobs > 0 else max((os.process_cpu_count() or 1) + 1 + n_jobs, 1)
 
 
-def side_by_side(
+def side_by_side[Task, Result](
     work: Callable[[Task, Watcher | None], Result],
     tasks: Sequence[Task],
     jobs: int,
@@ -40,13 +32,11 @@ def side_by_side(
     if jobs <= 1:
         return [work(task, watcher) for task in tasks]
 
-    # These take longer to import than a small tree takes to grow.
+    # This takes longer to import than a small tree takes to grow.
     from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
-    from multiprocessing import Pipe
 
     check_can_be_sent(work)
-    bell, rope = Pipe(duplex=False)
-    with bell, rope, ProcessPoolExecutor(jobs - 1, initializer=on_call, initargs=(bell,)) as pool:
+    with ProcessPoolExecutor(jobs - 1, initializer=follow_parent) as pool:
         try:
             given = {k: pool.submit(work, task, None) for k, task in enumerate(tasks) if k % jobs}
             last = given[max(given)]
@@ -66,7 +56,7 @@ def side_by_side(
                 "model's class must be one that it can import."
             ) from None
         except BaseException:
-            rope.send("stop")  # or the pool would wait for the trees that have been begun
+            pool.kill_workers()  # or it would wait for the trees that have been begun
             raise
 
 
@@ -83,16 +73,16 @@ def check_can_be_sent(work: object) -> None:
         ) from None
 
 
-def on_call(bell: "Connection") -> None:
-    """Make a worker leave Ctrl-C to its parent, and end once that rings the bell or is gone."""
-    from multiprocessing import connection, parent_process
+def follow_parent() -> None:
+    """Make a worker leave Ctrl-C to its parent, and end once that is gone."""
+    from multiprocessing import parent_process
     from threading import Thread
 
-    def end_on_call() -> None:
+    def end_with_parent() -> None:
         parent = parent_process()
         assert parent is not None
-        connection.wait([bell, parent.sentinel])
+        parent.join()
         os._exit(1)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    Thread(target=end_on_call, daemon=True).start()
+    Thread(target=end_with_parent, daemon=True).start()

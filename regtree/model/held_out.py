@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from math import ceil, floor, hypot, sqrt
+from math import ceil, floor, hypot, sqrt, sumprod
 from operator import sub
 from typing import Literal
 
-from ..arithmetic.stats import Floats, Weights, correlation, dot, mean, r_squared, weighted
+from ..arithmetic.stats import Floats, Weights, correlation, mean, r_squared, weighted
 from ..errors import RegtreeError
 from .losses import Loss
 
@@ -38,7 +38,7 @@ def scores(loss: Loss, targets: Floats, predicted: Floats, weights: Weights = No
     rmse = hypot(*weighted(residuals, [sqrt(share) for share in shares])) / sqrt(sum(shares))
     return Scores(
         rows=len(targets),
-        rss=dot(weighted(residuals, weights), residuals),
+        rss=sumprod(weighted(residuals, weights), residuals),
         rmse=rmse,
         mae=mean(sizes, weights),
         r_squared=r_squared(targets, predicted, weights),
@@ -48,7 +48,7 @@ def scores(loss: Loss, targets: Floats, predicted: Floats, weights: Weights = No
     )
 
 
-Interval = tuple[float, float]
+type Interval = tuple[float, float]
 
 Dealing = Literal["rows", "copies", "groups", "time", "given"]
 """How rows were held out: at random, with their copies or their groups, or forward in time.

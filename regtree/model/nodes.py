@@ -6,7 +6,7 @@ Everything else that would recurse calls one of them.
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any, ClassVar, Protocol, TypeVar
+from typing import Any, ClassVar, Protocol
 
 from .predictions import Constant, Prediction
 from .splits import Split
@@ -29,11 +29,11 @@ class Fit:
     events: float | None = None
 
     @classmethod
-    def of(cls, value: float) -> "Fit":
+    def of(cls, value: float) -> Fit:
         """Return the fit that predicts this value, for a tree that is made by hand."""
         return cls(Constant(value), value)
 
-    def gain(self, parts: Sequence["Fit"]) -> float:
+    def gain(self, parts: Sequence[Fit]) -> float:
         """Return the drop in error from this fit to separate fits of its parts."""
         return self.error - sum([part.error for part in parts])
 
@@ -44,7 +44,7 @@ class Leaf:
 
     fit: Fit
     split: ClassVar[None] = None
-    children: ClassVar[tuple["Node", ...]] = ()
+    children: ClassVar[tuple[Node, ...]] = ()
     size: ClassVar[int] = 1
 
 
@@ -57,7 +57,7 @@ class Branch:
 
     fit: Fit
     split: Split
-    children: tuple["Node", ...]
+    children: tuple[Node, ...]
     size: int = field(init=False)
 
     def __post_init__(self) -> None:
@@ -77,16 +77,12 @@ class Branch:
         return assembled, (flattened(self),)
 
 
-Node = Leaf | Branch
+type Node = Leaf | Branch
 
 
 def node_of(fit: Fit, split: Split | None, children: Sequence[Node]) -> Node:
     """Return a branch if there are children, and otherwise a leaf."""
     return Branch(fit, split, tuple(children)) if split and children else Leaf(fit)
-
-
-T = TypeVar("T", bound="HasChildren")
-Result = TypeVar("Result")
 
 
 class HasChildren(Protocol):
@@ -97,7 +93,7 @@ class HasChildren(Protocol):
         """What is directly below, left to right: more of the same kind."""
 
 
-def walk(root: T, into: Callable[[T], bool] | None = None) -> Iterator[T]:
+def walk[T: HasChildren](root: T, into: Callable[[T], bool] | None = None) -> Iterator[T]:
     """Yield each node, parents first and left to right. Go only below those that `into` accepts.
 
     A node's children are looked up only after it was yielded, so a tree may grow as it is walked.
@@ -110,7 +106,7 @@ def walk(root: T, into: Callable[[T], bool] | None = None) -> Iterator[T]:
             waiting += reversed(node.children)
 
 
-def fold(root: T, combine: Callable[[T, list[Result]], Result]) -> Result:
+def fold[T: HasChildren, Result](root: T, combine: Callable[[T, list[Result]], Result]) -> Result:
     """Return `combine(root, [fold(child, combine) for child in root.children])`.
 
     >>> leaf = Leaf(Fit.of(5.0))
@@ -132,7 +128,7 @@ def fold(root: T, combine: Callable[[T, list[Result]], Result]) -> Result:
     return answer[0]
 
 
-Part = tuple[Fit, Split | None, int]
+type Part = tuple[Fit, Split | None, int]
 """A node without its subtree: its fit, its split, and how many children it has."""
 
 

@@ -24,7 +24,7 @@ class Place:
     depth: int = 0
 
     @property
-    def children(self) -> list["Place"]:
+    def children(self) -> list[Place]:
         """The node's children, with their numbers."""
         places, number = [], self.number + 1
         for child in self.node.children:
@@ -51,12 +51,12 @@ class Path(NamedTuple):
     node: Node
     number: int = 0
     depth: int = 0
-    parent: "Path | None" = None
+    parent: Path | None = None
     last: Condition | None = None
     conditions: Mapping[int, Condition] = {}
 
     @property
-    def children(self) -> list["Path"]:
+    def children(self) -> list[Path]:
         """The paths that are one step longer. Every row that gets this far takes exactly one."""
         paths = []
         for condition, place in ways(Place(self.node, self.number, self.depth)):
@@ -99,7 +99,7 @@ class Fork:
 
     __slots__ = ("feature", "left", "levels", "missing", "other", "right", "threshold")
 
-    def __init__(self, split: Split, ways: Sequence["Way"], number: int) -> None:
+    def __init__(self, split: Split, ways: Sequence[Way], number: int) -> None:
         self.feature = split.feature
         self.missing = ways[split.missing]
         self.levels: dict[float, Way] | None = None
@@ -111,7 +111,7 @@ class Fork:
             self.other = number if split.other is None else ways[split.other]
 
 
-Way = Fork | int
+type Way = Fork | int
 """What lies ahead of a row: another fork, or the number of the node at which it ends."""
 
 

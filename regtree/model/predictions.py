@@ -77,7 +77,7 @@ class Offset:
         return self.coefficient if self.condition.holds(row) else 0.0
 
 
-Term = Slope | Offset
+type Term = Slope | Offset
 
 
 def level_effect(terms: Sequence[Offset], code: float) -> float:

@@ -12,10 +12,10 @@ from functools import cached_property
 from math import isfinite
 from typing import Literal, NamedTuple
 
-Row = Sequence[float]
+type Row = Sequence[float]
 """One value for each feature, such as [39.1, 2.0, nan]."""
 
-Kind = Literal["number", "date", "category"]
+type Kind = Literal["number", "date", "category"]
 
 MISSING = float("nan")
 UNSEEN = -1.0
@@ -132,7 +132,7 @@ class Feature:
         return self.folded_codes.get(folded(label), UNSEEN) if code is None else code
 
 
-Features = tuple[Feature, ...]
+type Features = tuple[Feature, ...]
 
 
 @dataclass(frozen=True)

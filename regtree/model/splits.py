@@ -30,7 +30,7 @@ class Range:
         value = row[self.feature]
         return self.missing if isnan(value) else self.low <= value < self.high
 
-    def both(self, other: "Condition") -> "Range":
+    def both(self, other: Condition) -> Range:
         """Return the condition that passes what passes this one and the other."""
         assert isinstance(other, Range)
         low, high = max(self.low, other.low), min(self.high, other.high)
@@ -57,7 +57,7 @@ class Levels:
         value = row[self.feature]
         return self.missing if isnan(value) else (value in self.codes) != self.negated
 
-    def both(self, other: "Condition") -> "Levels":
+    def both(self, other: Condition) -> Levels:
         """Return the condition that passes what passes this one and the other."""
         assert isinstance(other, Levels)
         if self.negated:
@@ -70,7 +70,7 @@ class Levels:
         )
 
 
-Condition = Range | Levels
+type Condition = Range | Levels
 
 
 @dataclass(frozen=True, slots=True)
@@ -124,4 +124,4 @@ class Groups:
         return Levels(self.feature, frozenset().union(*self.groups), negated=True)
 
 
-Split = Cut | Groups
+type Split = Cut | Groups

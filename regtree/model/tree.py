@@ -156,7 +156,7 @@ class Tree:
                 low = 0.0
         return low, high
 
-    def with_root(self, root: Node) -> "Tree":
+    def with_root(self, root: Node) -> Tree:
         """Return the tree after further pruning. What was measured of the larger one is dropped."""
         return replace(self, root=root, sizes=(), held_out=None)
 

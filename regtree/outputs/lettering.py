@@ -5,8 +5,8 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
+from itertools import takewhile
 from math import floor, isfinite, log10
-from os.path import commonprefix
 
 from .text.notation import visible
 
@@ -135,7 +135,8 @@ def abbreviated(names: Sequence[str], width: float) -> list[str]:
 
 def shared_start(names: Sequence[str]) -> str:
     """Return what all the names start with, short of any digits: 10 and 11 are not 0 and 1."""
-    return commonprefix(names).rstrip("0123456789")  # noqa: RUF071, as these are not paths
+    shared = takewhile(lambda letters: len(set(letters)) == 1, zip(*names))
+    return "".join(letters[0] for letters in shared).rstrip("0123456789")
 
 
 def differences(names: Sequence[str]) -> list[str]:

@@ -2,11 +2,10 @@
 
 import json
 from math import inf, isfinite
-from typing import NoReturn, TypeVar
+from typing import NoReturn
 
 from ..errors import MAX_MODEL_BYTES, MAX_NODES, RegtreeError
 
-T = TypeVar("T")
 JSON_TYPES = {
     dict: "an object",
     list: "a list",
@@ -51,7 +50,7 @@ class Field:
     __slots__ = ("key", "parent", "value")
 
     def __init__(
-        self, value: object, key: str | int = "model", parent: "Field | None" = None
+        self, value: object, key: str | int = "model", parent: Field | None = None
     ) -> None:
         self.value = value
         self.key = key
@@ -64,24 +63,24 @@ class Field:
             return f"{self.parent}[{self.key}]"
         return f"{self.parent}.{self.key}"
 
-    def __getitem__(self, key: str) -> "Field":
+    def __getitem__(self, key: str) -> Field:
         return Field(self.of(dict).get(key), key, self)
 
     def refuse(self, expected: str) -> NoReturn:
         """Say what should have been here."""
         raise RegtreeError(f"{self} must be {expected}.")
 
-    def of(self, kind: type[T]) -> T:
+    def of[T](self, kind: type[T]) -> T:
         """Return the value, which must be of this type."""
         if type(self.value) is not kind:
             self.refuse(JSON_TYPES[kind])
         return self.value
 
-    def optional(self, kind: type[T]) -> T | None:
+    def optional[T](self, kind: type[T]) -> T | None:
         """Return the value, which must be of this type if it is there."""
         return None if self.value is None else self.of(kind)
 
-    def items(self, most: int, least: int = 0) -> list["Field"]:
+    def items(self, most: int, least: int = 0) -> list[Field]:
         """Return the items of a list."""
         values = self.of(list)
         if not least <= len(values) <= most:

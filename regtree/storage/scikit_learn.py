@@ -48,7 +48,7 @@ NOTHING = 1e-8
 WIDEST_STEP, LEAST_STEP = 2.0**-23, 2.0**-149
 """From one 32-bit float to the next is at most this share of it or, near 0, this much."""
 
-Codes = dict[int, dict[int, float]]
+type Codes = dict[int, dict[int, float]]
 """For each categorical input: the code of each level, by scikit-learn's number for it."""
 
 
@@ -73,7 +73,7 @@ def imported(
             f"The tree has {tree.n_features_in_} features, but feature_names has {len(names)}. "
             "Name each; or name all of the data's, and give the place of each feature in columns."
         )
-    features, codes = list(map(Feature, names)), Codes()
+    features, codes = list(map(Feature, names)), {}
     for column, labels in labels_of(tree, [names[at] for at in places], categories).items():
         place = places[column]
         features[place], floats = learnt_category(names[place], labels, Reading())

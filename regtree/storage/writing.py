@@ -17,7 +17,7 @@ from ..model.tree import Tree
 from .migration import InUnits
 
 VERSION = 3
-JsonObject = dict[str, object]
+type JsonObject = dict[str, object]
 
 
 def representable(prediction: Prediction, output: str) -> Constant | Equation:

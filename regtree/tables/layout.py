@@ -23,7 +23,7 @@ TELLING_ROWS = 8
 
 YEAR = r"(19|20)[0-9][0-9]"
 
-TextRows = list[list[str]]
+type TextRows = list[list[str]]
 """Some rows of text, such as [["Ann", "1.5"], ["Bob", "NA"]]."""
 
 

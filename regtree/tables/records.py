@@ -31,7 +31,7 @@ SEPARATOR_LINE = r'"?sep=(.)"?\1*\s*'
 ARFF = r"(?i)(\s*%.*\n)*\s*@relation\s|(\s*%.*\n){50}"
 """How Weka's files start: with a declaration, perhaps after a long description."""
 
-Record = tuple[int, int, list[str]]
+type Record = tuple[int, int, list[str]]
 """A row of text, as (line, row, cells). A plain tuple is quicker to make than a named one.
 
 `line` is where it starts in the file. `row` is its number in a spreadsheet, which falls behind the

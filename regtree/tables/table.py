@@ -21,7 +21,7 @@ from .layout import FileLayout, opened
 from .text import BATCH_CELLS, Column, WholeText, chunks
 from .values import ValueReader, described
 
-Key = str | int
+type Key = str | int
 """A column's name, or its position from 0."""
 
 ROLES = "weights", "exposure", "groups", "time"

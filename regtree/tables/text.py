@@ -43,7 +43,7 @@ class Column(NamedTuple):
         """Return the different cells that could be values, in order of appearance."""
         return [cell for cell in dict.fromkeys(self.cells) if not is_gap(cell)]
 
-    def without(self, words: Collection[str]) -> "Column":
+    def without(self, words: Collection[str]) -> Column:
         """Return the column with these words made empty."""
         if not words:
             return self

@@ -48,13 +48,13 @@ from .format import Format
 from .layout import FileLayout
 from .text import Column
 
-Spellings = dict[str, Callable[[str], Any]]
+type Spellings = dict[str, Callable[[str], Any]]
 """For each spelling, what gives a text's number or date, or None if the text is not so spelled."""
 
-Texts = dict[str, str]
+type Texts = dict[str, str]
 """A column's different cells, each with the text that is left to read: {"$1,200 ": "1,200"}."""
 
-Values = dict[str, Any]
+type Values = dict[str, Any]
 """Those cells, each with its number or date in one spelling: {"$1,200 ": 1200.0}."""
 
 PLAIN = "1234.5"

@@ -106,7 +106,7 @@ if __name__ == "__main__":
 """
 
 
-@pytest.mark.parametrize("start", ["fork", "spawn"])
+@pytest.mark.parametrize("start", ["fork", "forkserver", "spawn"])
 @pytest.mark.parametrize(
     ("event", "said"),
     [("ctrl-c", "KeyboardInterrupt"), ("dead worker", "has died"), ("dead parent", "")],

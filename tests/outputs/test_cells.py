@@ -3,7 +3,7 @@
 import sqlite3
 from collections import defaultdict, namedtuple
 from contextlib import closing
-from datetime import date, datetime, timedelta, timezone
+from datetime import UTC, date, datetime, timedelta
 from decimal import Decimal
 
 import duckdb
@@ -208,7 +208,7 @@ def test_a_time_is_the_same_in_any_session(dialect, leaf):
     moments = [datetime(2020, 7, 2, 23, 59), *(datetime(2020, 6, day) for day in range(1, 31))]
     columns = {
         "TIMESTAMP": moments,
-        "TIMESTAMPTZ": [moment.replace(tzinfo=timezone.utc) for moment in moments],
+        "TIMESTAMPTZ": [moment.replace(tzinfo=UTC) for moment in moments],
         "DATE": days,
     }
     for zone in "Asia/Kolkata", "America/St_Johns":

@@ -25,9 +25,14 @@ DRAW = """async text => {
     document.body.innerHTML = (await mermaid.render("tree", text)).svg;
     const seen = text => text.replaceAll("\\u2060", "");  // the word joiner has no width
     const read = selector => [...document.querySelectorAll(selector)].map(element => (
-        {lines: seen(element.innerText).split("\\n"), top: element.getBoundingClientRect().top}));
-    return {boxes: read("span.nodeLabel"), edges: read("span.edgeLabel")};
+        {text: seen(element.textContent), top: element.getBoundingClientRect().top}));
+    return {boxes: read("g.node"), edges: read("g.edgeLabel")};
 }"""
+
+
+def unwrapped(*lines):
+    """Mermaid breaks lines where it likes, so only what is not a space is compared."""
+    return "".join("".join(lines).split())
 
 
 @pytest.fixture(scope="module")
@@ -40,16 +45,19 @@ def page():
 
 
 def drawn(page, tree, kind, **options):
-    return [label["lines"] for label in page.evaluate(DRAW, tree.to_mermaid(**options))[kind]]
+    return [
+        unwrapped(each["text"]) for each in page.evaluate(DRAW, tree.to_mermaid(**options))[kind]
+    ]
 
 
 def test_names_levels_titles_and_units_are_drawn_as_typed(page):
     for name in [*AWKWARD_NAMES, *MARKUP]:
         tree = RegressionTree(max_depth=1).fit({name: [name, "z"]}, [0, 5])
-        picture = page.evaluate(DRAW, tree.to_mermaid(title=name, unit=name))
-        lines = [line for box in picture["boxes"] for line in box["lines"]]
-        assert lines.count(name) == 2 and f"5 {name}" in lines, name
-        assert [name] in [edge["lines"] for edge in picture["edges"]], name
+        root, *leaves, notes = drawn(page, tree, "boxes", title=name, unit=name)
+        assert root.startswith(unwrapped("#0", name, "2.5", name, "2 rows")), name
+        assert any(unwrapped("5", name, "1 row") in leaf for leaf in leaves), name
+        assert notes.startswith(unwrapped(name)), name
+        assert unwrapped(name) in drawn(page, tree, "edges"), name
 
 
 @pytest.mark.parametrize("seed", range(len(KINDS)))
@@ -57,15 +65,15 @@ def test_it_says_what_the_svg_says(page, seed):
     tree, X, _ = random_tree(seed, labels=AWKWARD_LABELS)
     options = {"highlight": X[0], "direction": ["top-down", "left-right"][seed % 2]}
     svg = tree.to_svg(**options)
-    boxes = [[lines[-1], *lines[:-1]] for lines in map(texts, of_class(svg, "node"))]
+    boxes = [unwrapped(lines[-1], *lines[:-1]) for lines in map(texts, of_class(svg, "node"))]
     assert sorted(drawn(page, tree, "boxes", **options))[: len(boxes)] == sorted(boxes)
-    edges = [lines for lines in drawn(page, tree, "edges", **options) if lines != [""]]
-    assert sorted(edges) == sorted(map(texts, of_class(svg, "condition")))
+    edges = filter(None, drawn(page, tree, "edges", **options))
+    assert sorted(edges) == sorted(unwrapped(*texts(each)) for each in of_class(svg, "condition"))
 
 
 def test_aligned_leaves_stand_in_a_row(page):
     text = grown(range(4), [0, 1, 10, 100]).to_mermaid(align_leaves=True)
-    leaves = [box for box in page.evaluate(DRAW, text)["boxes"] if "1 row, 25%" in box["lines"]]
+    leaves = [box for box in page.evaluate(DRAW, text)["boxes"] if "1 row, 25%" in box["text"]]
     assert len(leaves) == 4 and len({round(leaf["top"]) for leaf in leaves}) == 1
 
 

@@ -35,9 +35,7 @@ RULE = "Feature0 >= 1.5000 => 5.0000\n"
 SANDBOXED_JOB = (ROOT / "tests" / "project" / "sandboxed_job.py").read_text()
 CACHES = shutil.ignore_patterns("__pycache__")
 
-every_python = pytest.mark.parametrize(
-    "variable", [None, "REGTREE_OLDEST_PYTHON", "REGTREE_NEWEST_PYTHON"]
-)
+every_python = pytest.mark.parametrize("variable", [None, "REGTREE_OLDEST_PYTHON"])
 
 
 def python_named_by(variable):
@@ -188,11 +186,12 @@ tree.render("tree.png")
 
 
 def test_a_program_frozen_by_pyinstaller_has_every_leaf_output_and_verb(built, tmp_path):
-    pip = sys.executable, "-m", "pip", "install", "--no-index", "--target", tmp_path / "site"
+    python = python_named_by("REGTREE_OLDEST_PYTHON")
+    pip = python, "-m", "pip", "install", "--no-index", "--target", tmp_path / "site"
     run(*pip, built["wheel"])
     (tmp_path / "app.py").write_text(FROZEN.format(leaves=LEAVES))
     places = {"PYTHONPATH": str(tmp_path / "site"), "PYINSTALLER_CONFIG_DIR": str(tmp_path)}
-    run(sys.executable, "-m", "PyInstaller", "app.py", cwd=tmp_path, env=os.environ | places)
+    run(python, "-m", "PyInstaller", "app.py", cwd=tmp_path, env=os.environ | places)
     shutil.rmtree(tmp_path / "site")
     folder = tmp_path / "dist" / "app"
     assert not list(folder.rglob("numpy")) + list(folder.rglob("sklearn"))
@@ -224,7 +223,7 @@ def test_a_python_that_is_too_old_is_told_so(words):
     python = python_named_by("REGTREE_TOO_OLD_PYTHON")
     done = subprocess.run([python, *words], cwd=ROOT, capture_output=True, text=True)
     assert done.returncode == 1
-    assert done.stderr.endswith("needs Python 3.10 or later. Run it with a newer Python.\n")
+    assert done.stderr.endswith("needs Python 3.14 or later. Run it with a newer Python.\n")
 
 
 def test_without_preloading_a_sandbox_stops_the_job():

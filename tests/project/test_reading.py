@@ -121,10 +121,8 @@ def type_names(path):
     for node in ast.parse(path.read_text()).body:
         if isinstance(node, ast.ClassDef):
             yield node.name
-        elif isinstance(node, ast.Assign) and isinstance(node.targets[0], ast.Name):
-            is_variable = ast.unparse(node.value).startswith("TypeVar(")
-            if re.fullmatch(r"[A-Z][a-z]\w*", node.targets[0].id) and not is_variable:
-                yield node.targets[0].id
+        elif isinstance(node, ast.TypeAlias):
+            yield node.name.id
 
 
 def test_a_type_name_has_one_meaning():

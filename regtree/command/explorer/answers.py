@@ -33,7 +33,7 @@ from ...tables.table import Table
 from ..parser import value
 from .controls import command_line, parameters_for, problems
 
-Asked = Mapping[str, str]
+type Asked = Mapping[str, str]
 """The query of a request, such as {"max_depth": "3", "page": "0.81", "turn": "7"}."""
 
 ANSWERS = """setup.json view.json sizes.svg fit.svg node.svg node.js predict.js

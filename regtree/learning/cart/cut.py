@@ -22,10 +22,10 @@ from ...model.schema import DAY, Kind
 from .leaf import LeafModel
 from .sample import Sample
 
-Cuts = Sequence[int]
+type Cuts = Sequence[int]
 """Ascending numbers of rows that go left, such as [1, 3]."""
 
-ByRow = Mapping[int, float] | Floats
+type ByRow = Mapping[int, float] | Floats
 """Values that are looked up by a row's number."""
 
 

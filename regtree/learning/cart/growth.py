@@ -59,7 +59,7 @@ class GrowingNode:
         return self.fit.gain([child.fit for child in self.children]) if self.children else 0.0
 
 
-Watcher = Callable[[GrowingNode], None]
+type Watcher = Callable[[GrowingNode], None]
 """A function that is shown each node once it is settled, to report progress or tell the story."""
 
 

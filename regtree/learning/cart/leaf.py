@@ -37,7 +37,7 @@ class LeafModel(ABC):
         """Return the n ln(error before / error after) under which it need not grow a split."""
         return 0.0
 
-    def prepared(self, data: Dataset) -> "LeafModel":
+    def prepared(self, data: Dataset) -> LeafModel:
         """Return the leaf model for one tree: a copy, if there is work that the nodes can share."""
         return self
 

@@ -17,7 +17,7 @@ class Pruned(NamedTuple):
     node: Node
     as_leaf: float
     as_subtree: float
-    children: list["Pruned"]
+    children: list[Pruned]
 
     @property
     def cost(self) -> float:

@@ -31,13 +31,13 @@ class Sample:
         self.orderings: dict[int, Rows] = {}
 
     @classmethod
-    def whole(cls, data: Dataset) -> "Sample":
+    def whole(cls, data: Dataset) -> Sample:
         """Return the sample of a root: all the rows, with the orderings that the dataset sorted."""
         sample = cls(data, data.positions)
         sample.orderings = dict(data.orderings)
         return sample
 
-    def part(self, rows: Rows, parent: Fit) -> "Sample":
+    def part(self, rows: Rows, parent: Fit) -> Sample:
         """Return the sample of a child, which has these of the rows."""
         return Sample(self.data, rows, parent, self.depth + 1)
 

@@ -26,7 +26,7 @@ class Candidate(NamedTuple):
     gain: float
     rows: Rows
     cuts: Cuts
-    splitter: "Splitter"
+    splitter: Splitter
     sweep: Sweep
 
     def groups(self) -> list[Rows]:

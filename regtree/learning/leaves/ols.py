@@ -4,11 +4,11 @@ from array import array
 from copy import copy
 from functools import cache
 from itertools import accumulate
-from math import sqrt
+from math import sqrt, sumprod
 from operator import mul
 
 from ...arithmetic.solver import coefficients, factor, gram, leftover
-from ...arithmetic.stats import Floats, Weights, deviations, dot, mean, picker, weighted
+from ...arithmetic.stats import Floats, Weights, deviations, mean, picker, weighted
 from ...errors import MAX_REGRESSORS, RegtreeError
 from ...inputs.dataset import Dataset, Rows
 from ...model.nodes import Fit
@@ -47,7 +47,7 @@ class RunningFit:
 class OlsSweep(GeneralSweep):
     """Scores a cut by the errors of the two regressions."""
 
-    def __init__(self, leaf: "OlsLeaf", sample: Sample, fit: Fit) -> None:
+    def __init__(self, leaf: OlsLeaf, sample: Sample, fit: Fit) -> None:
         super().__init__(leaf, sample, fit)
         # A line through the node's residuals leaves the same error as one through its targets.
         self.columns: list[ByRow] = [
@@ -90,7 +90,7 @@ class OlsLeaf(LeafModel):
     sweep_class = OlsSweep
     regressors: list[Regressor]
 
-    def prepared(self, data: Dataset) -> "OlsLeaf":
+    def prepared(self, data: Dataset) -> OlsLeaf:
         leaf = copy(self)
         leaf.regressors = list(number_regressors(data))
         if len(leaf.regressors) > MAX_REGRESSORS:
@@ -110,13 +110,13 @@ class OlsLeaf(LeafModel):
         roots = weights and [sqrt(weight) for weight in weights]
         columns = [weighted(deviations(pick(r.values), weights), roots) for r in self.regressors]
         residuals = weighted(deviations(sample.targets, weights), roots)
-        products, before = gram(columns), dot(residuals, residuals)
+        products, before = gram(columns), sumprod(residuals, residuals)
         slopes = [0.0] * len(columns)
         for _ in range(2):  # fitting the residuals again wins back what X'X lost to rounding
-            target = [dot(column, residuals) for column in (*columns, residuals)]
+            target = [sumprod(column, residuals) for column in (*columns, residuals)]
             for j, change in enumerate(coefficients(factor([*products, target]))):
                 slopes[j] += change
                 residuals = [r - change * x for r, x in zip(residuals, columns[j])]
         terms = [(regressor, slope) for regressor, slope in zip(self.regressors, slopes) if slope]
-        explained = before - dot(residuals, residuals)
+        explained = before - sumprod(residuals, residuals)
         return equation(sample, mean(sample.targets, weights), terms, explained)

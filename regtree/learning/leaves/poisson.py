@@ -132,7 +132,7 @@ class PoissonLeaf(LeafModel):
     events: Floats  # by row of the dataset
     one_event: float
 
-    def prepared(self, data: Dataset) -> "PoissonLeaf":
+    def prepared(self, data: Dataset) -> PoissonLeaf:
         leaf = copy(self)
         leaf.events = weighted(data.targets, data.weights)
         # Where weights or units make the counts less than whole, one event is less too.

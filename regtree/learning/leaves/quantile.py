@@ -1,7 +1,7 @@
 """Quantile leaves, which say what a given share of targets stay under. The median is one."""
 
 from functools import cached_property
-from heapq import heappop, heappush
+from heapq import heappop, heappop_max, heappush, heappush_max
 
 from ...arithmetic.stats import Floats, picker, quantile
 from ...inputs.dataset import Dataset, Rows
@@ -40,7 +40,7 @@ class QuantileSweep(GeneralSweep):
         """
         targets, weights = self.sample.data.targets, self.sample.data.weights
         under, over = self.slopes
-        lower: list[int] = []  # negated, so that the highest is on top
+        lower: list[int] = []
         upper: list[int] = []
         middle, value = rows[0], targets[rows[0]]
         middles, errors = [], []
@@ -52,14 +52,14 @@ class QuantileSweep(GeneralSweep):
                 error += under * weight * (targets[row] - value)
                 pull += under * weight
                 while pull > 0 and upper:
-                    heappush(lower, -middle)
+                    heappush_max(lower, middle)
                     middle = heappop(upper)
                     error -= pull * (targets[middle] - value)
                     value = targets[middle]
                     pull -= (under + over) * (weights[middle] if weights else 1.0)
             else:
                 if row < middle:
-                    heappush(lower, -row)
+                    heappush_max(lower, row)
                 error += over * weight * (value - targets[row])
                 pull -= over * weight
                 while lower:
@@ -67,7 +67,7 @@ class QuantileSweep(GeneralSweep):
                     if pull_below >= 0:
                         break
                     heappush(upper, middle)
-                    middle = -heappop(lower)
+                    middle = heappop_max(lower)
                     error += pull_below * (value - targets[middle])
                     value = targets[middle]
                     pull = pull_below

@@ -52,7 +52,7 @@ class Spline(NamedTuple):
         ends = [0, *(bisect_left(xs, knot) for knot in self.knots[1:-1]), len(xs)]
         return zip(self.lines, map(slice, ends, ends[1:]))
 
-    def halves(self) -> tuple["Spline", "Spline"]:
+    def halves(self) -> tuple[Spline, Spline]:
         """Return what lies on each side of the middle knot."""
         knots, lines, half = self.knots, self.lines, len(self.lines) // 2
         return Spline(knots[: half + 1], lines[:half]), Spline(knots[half:], lines[half:])

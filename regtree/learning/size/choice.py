@@ -11,7 +11,7 @@ size whose held-out error, smoothed over nearby penalties, is nearly the least.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import exp, log
+from math import cbrt
 
 from ...arithmetic.stats import ROUNDING
 from ...inputs.dataset import Dataset
@@ -49,7 +49,7 @@ square of the rows. So from this depth on, a cut should leave a quarter of the r
 
 def first_floor(rows: int) -> int:
     """Return the fewest rows in a leaf at first. Like a histogram's best bin, it is a cube root."""
-    return round(exp(log(rows) / 3))
+    return round(cbrt(rows))
 
 
 def smoothed(curve: Curve, penalty: float) -> float:

@@ -3,10 +3,10 @@
 from bisect import bisect_left
 from collections.abc import Sequence
 from itertools import accumulate, pairwise
-from math import inf, sqrt
+from math import inf, sqrt, sumprod
 from sys import float_info
 
-from ...arithmetic.stats import dot, picker, weighted
+from ...arithmetic.stats import picker, weighted
 from ...model.losses import Loss
 from ..validation.errors import steady_weights
 from ..validation.folds import Validation
@@ -37,7 +37,7 @@ class Curve:
             for fit, rows, highest, lowest in each.uses(data, fold.held_out):
                 errors = row_errors(fit, loss, data, rows)
                 shared = weighted(errors, picker(rows)(shares))
-                error, square = sum(shared), dot(shared, errors)
+                error, square = sum(shared), sumprod(shared, errors)
                 changes.append((-highest / rate, error, square))
                 if lowest >= 0:
                     changes.append((-lowest / rate, -error, -square))

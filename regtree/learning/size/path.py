@@ -13,7 +13,7 @@ from ...model.nodes import Fit, Leaf, Node, fold, walk
 from ...model.paths import Place, Traffic
 from ..cart.pruning import with_penalty
 
-Link = tuple[float, float, int]
+type Link = tuple[float, float, int]
 """Splits that collapse together: (-gain / extra leaves, their gain, their extra leaves)."""
 
 

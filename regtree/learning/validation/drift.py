@@ -6,10 +6,10 @@ and the next stretch may miss by more, or on the other side.
 
 from collections.abc import Sequence
 from dataclasses import replace
-from math import ceil
+from math import ceil, sumprod
 from random import Random
 
-from ...arithmetic.stats import Floats, dot, mean, picker, weighted
+from ...arithmetic.stats import Floats, mean, picker, weighted
 from ...inputs.dataset import Dataset
 from ...model.held_out import Margins
 from ...model.losses import Loss
@@ -40,7 +40,7 @@ def persistence(misses: Floats, column: Floats) -> float:
     rows = list(range(len(misses)))
     Random(0).shuffle(rows)  # or rows with one value would go by their targets
     in_turn = picker(sorted(rows, key=column.__getitem__))(misses)
-    return dot(in_turn, in_turn[1:]) / (dot(in_turn, in_turn) or 1.0)
+    return sumprod(in_turn[:-1], in_turn[1:]) / (sumprod(in_turn, in_turn) or 1.0)
 
 
 def independent_misses(misses: Floats, times: Floats) -> int:

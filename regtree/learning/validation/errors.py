@@ -9,9 +9,10 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable
 from itertools import accumulate
+from math import sumprod
 from operator import sub
 
-from ...arithmetic.stats import Floats, dot, magnitude, mean, picker, steady
+from ...arithmetic.stats import Floats, magnitude, mean, picker, steady
 from ...inputs.dataset import Dataset
 from ...model.held_out import Dealing, HeldOut, Margins, rate_spread, scores
 from ...model.nodes import walk
@@ -33,7 +34,7 @@ WILDEST = 1e9
 """An equation can miss a far-off row by any amount. A prediction counts as at most this many times
 the size of the targets, so that sums of its powers stay finite."""
 
-Measure = Callable[[Sample, Floats], Floats]
+type Measure = Callable[[Sample, Floats], Floats]
 """From some rows and their predictions to a number for each, such as its residual."""
 
 
@@ -96,7 +97,7 @@ def dispersion_of(rates: Floats, predicted: Floats, exposures: Floats) -> float:
     """Return the d for which a count's squared miss is m + d m**2 on average, if m are expected."""
     rows = zip(rates, predicted, exposures)
     beyond_luck = sum((y - rate) ** 2 * exposure / rate - 1 for y, rate, exposure in rows)
-    return max(beyond_luck, 0.0) / dot(predicted, exposures)
+    return max(beyond_luck, 0.0) / sumprod(predicted, exposures)
 
 
 class Misses:
@@ -136,7 +137,7 @@ class Misses:
             its_weights = picker(self.rows[node])(weights)
             own = sum(its_weights)
             borrowed = most * most / (most + own)  # or a loud neighbour would drown a quiet leaf
-            return (dot(values, its_weights) + borrowed * towards) / (own + borrowed)
+            return (sumprod(values, its_weights) + borrowed * towards) / (own + borrowed)
 
         of_leaves = measure(self.whole, self.predicted)
         means = [mean(of_leaves, weights)] * len(self.places)

@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Sequence
-from itertools import accumulate
+from itertools import accumulate, batched
 from math import ceil, gcd, prod
 from random import Random
 from typing import NamedTuple
@@ -126,9 +126,9 @@ class Validation:
         ]
         fold_of = [0] * len(targets)
         in_turn = sorted(range(len(lots)), key=lots.__getitem__)
-        for start in range(0, len(lots), count):
+        for run in batched(in_turn, count, strict=False):
             folds = sorted(range(count), key=lambda _: random.random())
-            for bunch, fold in zip(in_turn[start : start + count], folds):
+            for bunch, fold in zip(run, folds):
                 for row in self.bunches[bunch]:
                     fold_of[row] = fold
         return fold_of

@@ -13,14 +13,14 @@ from ...storage.writing import representable
 SHALLOW = 8
 """Up to this depth, code is arranged for reading. Beyond it, for the least nesting."""
 
-Outcome = Constant | Equation | int
+type Outcome = Constant | Equation | int
 """What the program gives where a row ends: a prediction, or the number of the node."""
 
 
 class Plan(NamedTuple):
     """Follow the first case whose condition holds. If there is none, give `otherwise`."""
 
-    cases: list[tuple[Condition, "Plan"]]
+    cases: list[tuple[Condition, Plan]]
     otherwise: Outcome
     nesting: int = 0
 

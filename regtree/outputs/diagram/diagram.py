@@ -106,7 +106,7 @@ class Box:
     path: Path
     edge: Words
     words: Words = Words([])
-    children: list["Box"] = field(default_factory=list)
+    children: list[Box] = field(default_factory=list)
 
     @property
     def kind(self) -> str:

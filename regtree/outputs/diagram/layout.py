@@ -16,7 +16,7 @@ from .diagram import Box, Diagram, DiagramOptions, Options
 from .node_plots import PLOT_HEIGHT
 from .words import NARROW_WRAP, WIDEST_WRAP, Style, Words
 
-Pair = tuple[float, float]
+type Pair = tuple[float, float]
 
 
 class Room(NamedTuple):
@@ -67,7 +67,7 @@ class Rectangle(NamedTuple):
     height: float
 
 
-Outline = tuple[list[float], list[float]]
+type Outline = tuple[list[float], list[float]]
 """How far a subtree reaches from its root's centre on each level: to the left, and to the right."""
 
 

@@ -50,7 +50,7 @@ class Style(NamedTuple):
 TITLE, HEADING = Style(17, is_bold=True), Style(13, is_bold=True)
 TERM, NOTE = Style(is_centred=False), Style()
 
-Line = tuple[str, Style]
+type Line = tuple[str, Style]
 
 
 def styled(texts: Iterable[str], style: Style = NOTE) -> list[Line]:

@@ -57,7 +57,7 @@ WIDE_RANGE = 200
 """Values of a parameter that differ by more than this factor would crowd on an even axis."""
 
 
-Span = tuple[float, float]
+type Span = tuple[float, float]
 
 COLOURED_DOTS = 1000
 """A partition has fewer dots than other plots, as each takes an element of its own."""

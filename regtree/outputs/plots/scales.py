@@ -7,7 +7,6 @@ from datetime import date
 from itertools import groupby
 from math import ceil, floor, isfinite, isnan, log10, nan
 from sys import float_info
-from typing import TypeVar
 
 from ...arithmetic.stats import Floats, Weights, mean, picker, weighted
 from ...inputs.cells import seconds
@@ -16,7 +15,7 @@ from ...model.tree import Tree
 from ..lettering import FLOAT_DIGITS, suffixed
 from ..text.notation import date_text
 
-Tick = tuple[float, str]
+type Tick = tuple[float, str]
 """A value and its label, such as (6e9, "6B")."""
 
 FEWEST_FOR_BULK = 5
@@ -163,8 +162,7 @@ def feature_axis(feature: Feature, values: Iterable[float]) -> Axis:
 # claim, and one claim in a month is a rate of 12 a year. So single rows would show nothing of rates
 # around 0.1. The events and exposures of many rows together do.
 
-T = TypeVar("T")
-Point = tuple[float, float]
+type Point = tuple[float, float]
 
 GOLDEN_RATIO = 0.618034
 """Its multiples scatter evenly between 0 and 1, with no randomness."""
@@ -181,7 +179,7 @@ HEADROOM = 1.3
 """The rates of pools scatter around the predictions, so the axis goes beyond the highest one."""
 
 
-def thinned(items: Sequence[T], most: int) -> Sequence[T]:
+def thinned[T](items: Sequence[T], most: int) -> Sequence[T]:
     """Return at most so many items, evenly spread, so that a picture's size is bounded."""
     return items if len(items) <= most else [items[i * len(items) // most] for i in range(most)]
 

@@ -15,7 +15,7 @@ class Grid(NamedTuple):
     has_header: bool = True
 
 
-Section = Grid | str
+type Section = Grid | str
 
 
 class Tabular(ABC):

@@ -46,7 +46,7 @@ class LinearLeaf(LeafModel):
     def __repr__(self) -> str:
         return f"{type(self).__name__}(clamp={self.clamp})"
 
-    def prepared(self, data: Dataset) -> "LinearLeaf":
+    def prepared(self, data: Dataset) -> LinearLeaf:
         leaf = copy(self)
         leaf.design = Design(data)
         return leaf

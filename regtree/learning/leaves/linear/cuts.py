@@ -48,7 +48,7 @@ class LinearSweep(GeneralSweep):
     exhaustive_levels = 0
     scores_every_cut = False
 
-    def __init__(self, leaf: "LinearLeaf", sample: Sample, fit: Fit) -> None:
+    def __init__(self, leaf: LinearLeaf, sample: Sample, fit: Fit) -> None:
         super().__init__(leaf, sample, fit)
         design, pick, roots = leaf.design, picker(sample.rows), root_weights(sample)
         slopes = design.slopes(fit.prediction)

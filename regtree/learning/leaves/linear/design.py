@@ -24,7 +24,7 @@ TAIL, FARTHEST = 0.02, 1e6
 """A column is measured by the width of its bulk, without this share at each end, so that one absurd
 value cannot flatten the rest. In a fit, no value counts as more than so many widths off."""
 
-Slopes = Mapping[int, float]
+type Slopes = Mapping[int, float]
 """Coefficients on the columns of a design, by position."""
 
 
@@ -70,7 +70,7 @@ class Standardised(NamedTuple):
     values: Floats
 
     @classmethod
-    def of(cls, regressor: Regressor) -> "Standardised":
+    def of(cls, regressor: Regressor) -> Standardised:
         """Return a regressor's column."""
         centre, spread = centre_and_spread(regressor.values)
         low, high = centre - FARTHEST * spread, centre + FARTHEST * spread

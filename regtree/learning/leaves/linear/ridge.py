@@ -4,10 +4,10 @@ The penalty pulls the correction to zero, and so the equation towards its parent
 borrows strength from above, and yet still has one plain equation.
 """
 
-from math import ceil, exp, log
+from math import ceil, exp, log, sumprod
 
 from ....arithmetic.solver import Triangle, coefficients, factor, leftover, with_ridge
-from ....arithmetic.stats import Floats, dot, picker
+from ....arithmetic.stats import Floats, picker
 from ...cart.sample import Sample
 from .design import Design, Slopes, moments, root_weights, unit_sized
 
@@ -145,4 +145,4 @@ def averaged_ridge(products: Triangle, penalties: Floats, rows: float) -> Floats
         costs.append(cost)
         fits.append(coefficients(lower))
     evidence = [exp((min(costs) - cost) / 2) for cost in costs]
-    return [dot(evidence, each) / sum(evidence) for each in zip(*fits)]
+    return [sumprod(evidence, each) / sum(evidence) for each in zip(*fits)]

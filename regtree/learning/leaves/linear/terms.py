@@ -31,7 +31,7 @@ FINEST = 1e-8
 """Even an exact fit is taken to err by this share of the targets' spread, which hides only the
 rounding of floats."""
 
-Terms = list[tuple[Regressor, float]]
+type Terms = list[tuple[Regressor, float]]
 """Regressors, each with its slope."""
 
 
