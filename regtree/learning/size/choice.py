@@ -31,10 +31,11 @@ the square root of the table's rows. Each further attempt multiplies by it once 
 PROGRESS = 1 / 6
 """An attempt is worth following with a finer one if it has lowered the error by this share."""
 
-NEIGHBOURS = (0.5, 1.0, 2.0)
-"""A narrow dip in the curve is luck. So errors are averaged over these multiples of a penalty."""
+NEIGHBOURS = (2 / 3, 1.0, 3 / 2)
+"""A narrow dip in the curve is luck. So errors are averaged over these multiples of a penalty. Any
+wider, and the steep rise where leaves start to fit noise would count against the best size."""
 
-LEEWAY = 0.05
+LEEWAY = 0.04
 """Near the best size, many leaves add almost nothing. So the error may be over the least by this
 share of it, times the square of the share that the tree removes, so that faint effects are kept."""
 
