@@ -20,12 +20,12 @@ from ..model.tree import Size, Tree, is_end
 from .cart.growth import Limits, Watcher
 from .settings import Settings
 from .size.choice import (
-    LUCK,
     PROGRESS,
     SLIGHT,
     SparingLimits,
     chosen_step,
     first_floor,
+    is_luck,
     leeway_for,
     sizes,
     smoothed,
@@ -218,7 +218,7 @@ class Attempt:
     @property
     def is_held_back(self) -> bool:
         """Whether pruning gains no more for the folds' trees than luck could."""
-        return self.curve.error(0.0) <= self.least_error + LUCK * self.curve.standard_error(0.0)
+        return is_luck(self.curve, self.least_error)
 
     def tree(self, penalty: float | None) -> Tree:
         """Return the finished tree on all the data, at a given penalty or unpruned."""

@@ -1,6 +1,6 @@
 """How a tree chooses its own size.
 
-Leaves start with a floor of the cube root of the rows, since tiny ones are slow to grow and chase
+Leaves start with a floor of the logarithm of the rows, since tiny ones are slow to grow and chase
 outliers. If pruning then does not help on held-out rows, it was the floor that stopped the tree and
 not the noise. So it is grown again with no floor, sparing only the nodes whose error is slight, and
 ever fewer for as long as the held-out error falls fast. The best attempt is pruned to the smallest
@@ -11,7 +11,7 @@ size whose held-out error, smoothed over nearby penalties, is nearly the least.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import cbrt
+from math import log2
 
 from ...arithmetic.stats import ROUNDING
 from ...inputs.dataset import Dataset
@@ -49,13 +49,22 @@ square of the rows. So from this depth on, a cut should leave a quarter of the r
 
 
 def first_floor(rows: int) -> int:
-    """Return the fewest rows in a leaf at first. Like a histogram's best bin, it is a cube root."""
-    return round(cbrt(rows))
+    """Return the fewest rows in a leaf at first. The luckiest of n cuts gains by about log n."""
+    return round(log2(rows))
 
 
 def smoothed(curve: Curve, penalty: float) -> float:
     """Return the held-out error around a penalty."""
     return sum(curve.error(penalty * times) for times in NEIGHBOURS) / len(NEIGHBOURS)
+
+
+def is_luck(curve: Curve, least_error: float) -> bool:
+    """Tell whether luck alone could put the unpruned trees so far over the least error.
+
+    On few rows, one wrong split can add the square of two relative standard errors.
+    """
+    error, doubt = curve.error(0.0), curve.standard_error(0.0)
+    return (error - least_error) * error <= max(LUCK * doubt * error, (2 * doubt) ** 2)
 
 
 def sizes(path: Sequence[Subtree], curve: Curve, pruning: str | None) -> list[Size]:
