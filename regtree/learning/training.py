@@ -296,13 +296,14 @@ class Validated:
         return scores(self.tree.loss, self.unseen.targets, self.predicted, self.unseen.weights)
 
     def leaves_a_pattern(self) -> bool:
-        """Tell whether neighbours along some feature are missed alike, as on a wave.
+        """Tell whether neighbours along some feature may be missed alike, as on a wave.
 
+        A correlation of n rows can be off by 3 / sqrt(n), so a few rows never rule a pattern out.
         The time does not count, since no split on it can reach later rows.
         """
         schema, misses = self.unseen.schema, list(map(sub, self.unseen.targets, self.predicted))
         return any(
-            name != schema.time and persistence(misses, column) > PATTERN
+            name != schema.time and persistence(misses, column) + 3 / sqrt(len(misses)) > PATTERN
             for name, column in zip(schema.names, self.unseen.sortable)
         )
 

@@ -1,5 +1,7 @@
 """The default tree is right on tables whose truth is known. The benchmark sweeps many more."""
 
+from collections import Counter
+
 import numpy as np
 import pytest
 
@@ -73,7 +75,30 @@ def test_a_small_step_is_found_and_a_small_line_is_followed(rows):
     assert grown(range(rows), range(rows), pruning="auto").n_leaves_ >= rows / 3
 
 
-@pytest.mark.parametrize(("rows", "leaf", "most"), [(2000, "mean", 0.25), (600, "linear", 0.6)])
+@pytest.mark.parametrize("rows", range(40, 100, 7))
+def test_an_exact_bend_never_keeps_a_few_large_leaves(rows):
+    for seed in range(8):
+        table, _ = drawn("bend", rows, seed)
+        assert RegressionTree().fit(table.X, table.y).n_leaves_ > rows / 4
+
+
+def test_linear_leaves_know_the_price_of_a_product_that_was_sold_once():
+    table, _ = drawn("price_list", 200, 2)
+    assert 1 in Counter(product for (product,) in table.X).values()
+    tree = RegressionTree(leaf="linear").fit(table.X, table.y)
+    assert tree.predict(table.X) == pytest.approx(table.y, abs=0.01)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_noise_with_few_targets_and_few_kinds_of_row_is_not_learnt(seed):
+    rng = np.random.default_rng(seed)
+    X, y = rng.integers(0, 8, (8000, 3)), rng.integers(0, 2, 8000)
+    assert RegressionTree().fit(X, y).n_leaves_ <= 3
+
+
+@pytest.mark.parametrize(
+    ("rows", "leaf", "most"), [(2000, "mean", 0.25), (12_000, "mean", 0.25), (600, "linear", 0.6)]
+)
 def test_a_long_wave_is_followed(rows, leaf, most):
     assert fresh_error("wave", rows, leaf=leaf) < most
 

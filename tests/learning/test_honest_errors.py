@@ -30,14 +30,12 @@ def uneven(rows, seed=0):
     return X, 10 * (X[:, 0] > 0) + X[:, 1] + rng.normal(0, np.where(X[:, 0] > 0, 2.5, 0.5))
 
 
-@pytest.mark.parametrize("copies", [2, 5])
+@pytest.mark.parametrize("copies", [2, 5, 6, 10])
 def test_a_table_that_is_given_several_times_gives_what_it_gives_once(copies):
     once = RegressionTree().fit(BIRDS.X, BIRDS.y)
     tree = RegressionTree().fit(list(BIRDS.X) * copies, BIRDS.y * copies)
-    errors = [[size.cv_error for size in each.cv_table_[:10]] for each in (tree, once)]
-    assert errors[0] == pytest.approx(errors[1], rel=1e-3)
-    assert tree.n_leaves_ == pytest.approx(once.n_leaves_, abs=1)
-    assert tree.held_out_.rmse == pytest.approx(once.held_out_.rmse, rel=0.03)
+    assert tree.predict(BIRDS.X) == pytest.approx(once.predict(BIRDS.X))
+    assert tree.held_out_.rmse == pytest.approx(once.held_out_.rmse)
 
 
 def test_noise_that_is_given_twice_is_still_noise():

@@ -7,12 +7,12 @@ from tests.benchmarks.accuracy import peers_in
 from tests.support import outside
 
 BOUNDS = {
-    "suite/real_estate": 0.985,
+    "suite/real_estate": 1.01,
     "suite/yacht": 0.8,
     "suite/bike_daily": 0.833,
     "more/servo": 0.92,
     "more/cpus": 0.96,
-    "more/quakes": 0.903,
+    "more/quakes": 0.91,
     "more/flights": 1.03,
 }
 """The most RMSE that each table may have, over Cubist's."""

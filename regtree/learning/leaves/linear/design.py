@@ -29,13 +29,12 @@ type Slopes = Mapping[int, float]
 
 
 def level_regressors(data: Dataset) -> Iterator[Regressor]:
-    """Yield the indicators. A level with one row gets none, since that would only memorise it."""
+    """Yield the indicators."""
     for feature, values in enumerate(data.sortable):
         if data.features[feature].kind == "category":
             levels = sorted(level_rows(values, data.orderings[feature]), key=len, reverse=True)
             for rows in levels[1 : MOST_LEVELS + 1]:
-                if len(rows) > 1:
-                    yield indicator(data, feature, frozenset([values[rows[0]]]))
+                yield indicator(data, feature, frozenset([values[rows[0]]]))
 
 
 def key_of(term: Term | Regressor) -> object:
