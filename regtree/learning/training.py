@@ -20,12 +20,12 @@ from ..model.tree import Size, Tree, is_end
 from .cart.growth import Limits, Watcher
 from .settings import Settings
 from .size.choice import (
+    LUCK,
     PROGRESS,
     SLIGHT,
     SparingLimits,
     chosen_step,
     first_floor,
-    is_luck,
     leeway_for,
     sizes,
     smoothed,
@@ -211,14 +211,26 @@ class Attempt:
         return Curve(self.validation, self.folds, self.settings.leaf.loss)
 
     @cached_property
+    def best_penalty(self) -> float:
+        """The penalty of the size that does best on held-out rows."""
+        return min(self.curve.penalties, key=partial(smoothed, self.curve))
+
+    @property
     def least_error(self) -> float:
-        """The held-out error of the best size."""
-        return min(smoothed(self.curve, penalty) for penalty in self.curve.penalties)
+        """The held-out error of that size."""
+        return smoothed(self.curve, self.best_penalty)
+
+    def fold_roots(self, penalty: float) -> list[Node]:
+        """Return each fold's tree, pruned by its share of the whole tree's penalty."""
+        return [each.pruned(penalty * rate) for each, rate in zip(self.folds, self.curve.rates)]
 
     @property
     def is_held_back(self) -> bool:
-        """Whether pruning gains no more for the folds' trees than luck could."""
-        return is_luck(self.curve, self.least_error)
+        """Whether pruning gains no more than luck could, or keeps half of the folds' leaves."""
+        if self.curve.error(0.0) <= self.least_error + LUCK * self.curve.standard_error(0.0):
+            return True
+        kept = leaves_of(self.fold_roots(self.best_penalty))
+        return 2 * kept >= leaves_of([each.root for each in self.folds])
 
     def tree(self, penalty: float | None) -> Tree:
         """Return the finished tree on all the data, at a given penalty or unpruned."""
@@ -233,8 +245,7 @@ class Attempt:
         while step and table[step - 1].penalty <= (settings.ccp_alpha or 0.0):
             step -= 1  # the user's own penalty is a floor
         middle = middles([size.penalty for size in table])[step]
-        roots = [each.pruned(middle * rate) for each, rate in zip(self.folds, curve.rates)]
-        return Validated(self, table[step].penalty, roots, tuple(table))
+        return Validated(self, table[step].penalty, self.fold_roots(middle), tuple(table))
 
     def pruned(self, penalty: float | None) -> Validated:
         """Return the tree at a given penalty, or unpruned."""
@@ -323,6 +334,11 @@ class Validated:
         )
         tree = replace(self.tree, held_out=held_out)
         return Training(tree, attempt.data, attempt.limits, attempt.whole.root, self.penalty)
+
+
+def leaves_of(roots: Sequence[Node]) -> int:
+    """Return how many leaves these trees have in all."""
+    return sum(not node.children for root in roots for node in walk(root))
 
 
 def bare_branches(root: Node) -> Node:

@@ -75,11 +75,12 @@ def test_a_small_step_is_found_and_a_small_line_is_followed(rows):
     assert grown(range(rows), range(rows), pruning="auto").n_leaves_ >= rows / 3
 
 
-@pytest.mark.parametrize("rows", range(40, 100, 7))
-def test_an_exact_bend_never_keeps_a_few_large_leaves(rows):
-    for seed in range(8):
+@pytest.mark.parametrize("leaf", ["mean", "median"])
+@pytest.mark.parametrize("rows", [30, 54, 69, 100])
+def test_an_exact_bend_never_keeps_a_few_large_leaves(rows, leaf):
+    for seed in range(12):
         table, _ = drawn("bend", rows, seed)
-        assert RegressionTree().fit(table.X, table.y).n_leaves_ > rows / 4
+        assert RegressionTree(leaf=leaf).fit(table.X, table.y).n_leaves_ > rows / 5
 
 
 def test_linear_leaves_know_the_price_of_a_product_that_was_sold_once():

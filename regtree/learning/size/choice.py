@@ -1,10 +1,10 @@
 """How a tree chooses its own size.
 
 Leaves start with a floor of the logarithm of the rows, since tiny ones are slow to grow and chase
-outliers. If pruning then does not help on held-out rows, it was the floor that stopped the tree and
-not the noise. So it is grown again with no floor, sparing only the nodes whose error is slight, and
-ever fewer for as long as the held-out error falls fast. The best attempt is pruned to the smallest
-size whose held-out error, smoothed over nearby penalties, is nearly the least.
+outliers. If pruning then gains little on held-out rows, or keeps half the leaves, the floor may
+have stopped the tree and not the noise. So it is grown again with no floor, sparing only the nodes
+whose error is slight, and ever fewer while the held-out error falls fast. The best attempt is
+pruned to the smallest size whose held-out error, smoothed over nearby penalties, is near the least.
 
 `coarse_and_then_fine` in `training` makes the attempts, and `chosen_step` here picks the size.
 """
@@ -56,15 +56,6 @@ def first_floor(rows: int) -> int:
 def smoothed(curve: Curve, penalty: float) -> float:
     """Return the held-out error around a penalty."""
     return sum(curve.error(penalty * times) for times in NEIGHBOURS) / len(NEIGHBOURS)
-
-
-def is_luck(curve: Curve, least_error: float) -> bool:
-    """Tell whether luck alone could put the unpruned trees so far over the least error.
-
-    On few rows, one wrong split can add the square of two relative standard errors.
-    """
-    error, doubt = curve.error(0.0), curve.standard_error(0.0)
-    return (error - least_error) * error <= max(LUCK * doubt * error, (2 * doubt) ** 2)
 
 
 def sizes(path: Sequence[Subtree], curve: Curve, pruning: str | None) -> list[Size]:
