@@ -16,4 +16,4 @@ for layer in api, learning, outputs:
     for module in walk_packages(layer.__path__, f"{layer.__name__}."):
         import_module(module.name)
 
-random.Random("text")  # newer Pythons import a hash function when a seed is first given as text
+random.Random("text")  # the first seed that is text imports a hash function

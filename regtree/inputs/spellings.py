@@ -25,7 +25,7 @@ DATE_START = rf"(?i)\d+[^\d,]|\d{{8}}|Q\d|{MONTH}|{WEEKDAY}"
 TIME = r"(?:,?[ T](?P<H>\d\d?):(?P<M>[0-5]\d)(?::(?P<S>[0-5]\d)(?:[.,]\d+)?)? ?(?P<half>[ap]m)?)?"
 ISO = r"""(?xa)
     (\d{4}-\d\d-\d\d)
-    (?: [T ] (?!24) (\d\d:\d\d (?::\d\d)?)   # only some versions of Python would take 24:00
+    (?: [T ] (?!24) (\d\d:\d\d (?::\d\d)?)   # only a file may have 24:00
         (?:(?<=:\d\d:\d\d)[.,]\d+)?          # a fraction is dropped
         [ ]? (?: Z | UTC | ([+-])(\d\d):?(\d\d)? )? )?
 """
@@ -140,7 +140,7 @@ def read_formatted(text: str, pattern: str, first_year: int) -> datetime | None:
     2024-02-01 09:30:00 1900-02-01 00:00:00
     """
     try:
-        if not re.search("%[yYGcx]", pattern):  # versions of Python differ on what no year means
+        if not re.search("%[yYGcx]", pattern):  # Python refuses a day that has no year
             return datetime.strptime(f"{text} 1900", f"{pattern} %Y")
         moment = datetime.strptime(text, pattern)
         if "%y" in pattern:

@@ -229,7 +229,7 @@ class Attempt:
         """Whether pruning gains no more than luck could, or keeps half of the folds' leaves."""
         if self.curve.error(0.0) <= self.least_error + LUCK * self.curve.standard_error(0.0):
             return True
-        kept = leaves_of(self.fold_roots(self.best_penalty))
+        kept = leaves_of(self.fold_roots(self.best_penalty)) + len(self.folds)  # give or take one
         return 2 * kept >= leaves_of([each.root for each in self.folds])
 
     def tree(self, penalty: float | None) -> Tree:

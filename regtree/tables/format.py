@@ -13,7 +13,7 @@ from ..errors import RegtreeError
 from ..model.schema import Reading
 
 OTHER_DIRECTIVE = "%[^aAbBcdfGHIjmMpSuUVwWxXyYzZ%]"
-"""A part of a `strptime` format that some or all versions of Python lack."""
+"""A part of a `strptime` format that is not taken: all but the plain C directives."""
 
 
 def about(default: object, **words: str) -> Any:
