@@ -105,10 +105,10 @@ class OlsLeaf(LeafModel):
         return 2 * (len(list(number_regressors(data))) + 1) + 2
 
     def fit(self, sample: Sample) -> Equation:
-        pick, weights = picker(sample.rows), sample.weights
+        regressors, weights = [each.within(sample) for each in self.regressors], sample.weights
         # With each row times the root of its weight, plain sums of products are weighted ones.
         roots = weights and [sqrt(weight) for weight in weights]
-        columns = [weighted(deviations(pick(r.values), weights), roots) for r in self.regressors]
+        columns = [weighted(deviations(each.values, weights), roots) for each in regressors]
         residuals = weighted(deviations(sample.targets, weights), roots)
         products, before = gram(columns), sumprod(residuals, residuals)
         slopes = [0.0] * len(columns)
@@ -117,6 +117,6 @@ class OlsLeaf(LeafModel):
             for j, change in enumerate(coefficients(factor([*products, target]))):
                 slopes[j] += change
                 residuals = [r - change * x for r, x in zip(residuals, columns[j])]
-        terms = [(regressor, slope) for regressor, slope in zip(self.regressors, slopes) if slope]
+        terms = [(regressor, slope) for regressor, slope in zip(regressors, slopes) if slope]
         explained = before - sumprod(residuals, residuals)
         return equation(sample, mean(sample.targets, weights), terms, explained)

@@ -31,7 +31,7 @@ LARGEST_REACH = 1e308  # the largest power of ten that is a float
 
 
 class Regressor(NamedTuple):
-    """A value for each row of the dataset: a number, or 1 where a `condition` holds and else 0.
+    """A value for each of some rows: a number, or 1 where a `condition` holds and else 0.
 
     A number is counted in its feature's `step`, so a date in days. It is then divided by `scale`, a
     power of two, so that its square fits in a float.
@@ -43,6 +43,10 @@ class Regressor(NamedTuple):
     fill: float = 0.0
     condition: Levels | None = None
     step: float = 1.0
+
+    def within(self, sample: Sample) -> Regressor:
+        """Return a dataset's regressor with only the values of these rows."""
+        return self._replace(values=picker(sample.rows)(self.values))
 
 
 def number_regressors(data: Dataset) -> Iterator[Regressor]:
@@ -63,9 +67,9 @@ def number_regressors(data: Dataset) -> Iterator[Regressor]:
             yield Regressor(feature, values, scale, fill, step=step)
 
 
-def indicator(data: Dataset, feature: int, codes: frozenset[float]) -> Regressor:
+def indicator(feature: int, column: Floats, codes: frozenset[float]) -> Regressor:
     """Return the regressor that is 1 for these levels. The code of missing values is infinity."""
-    values = [1.0 if code in codes else 0.0 for code in data.sortable[feature]]
+    values = [1.0 if code in codes else 0.0 for code in column]
     missing = inf in codes
     condition = Levels(feature, codes - {inf}, missing=missing, learnt=missing)
     return Regressor(feature, values, condition=condition)
@@ -91,13 +95,15 @@ def equation(
 ) -> Equation:
     """Return the equation with these slopes whose mean over the sample is `average`.
 
-    The terms share the credit for the `explained` error by the variance that each contributes.
-    Each number is rounded as far as moves a typical prediction by `tolerance`.
+    The regressors are those `within` the sample. The terms share the credit for the `explained`
+    error by the variance that each contributes. Each number is rounded as far as moves a typical
+    prediction by `tolerance`.
     """
-    pick, terms, variances = picker(sample.rows), list[Term](), []
+    roots = [sqrt(weight / sample.weight) for weight in sample.weights or [1.0] * len(sample)]
+    terms, variances = list[Term](), []
     for regressor, slope in slopes:
-        column, scale = pick(regressor.values), regressor.scale
-        spread = hypot(*weighted(deviations(column, sample.weights), roots_of(sample)))
+        column, scale = regressor.values, regressor.scale
+        spread = hypot(*weighted(deviations(column, sample.weights), roots))
         coefficient = coefficient_of(regressor, slope, sample.data)
         if tolerance:  # a term that is constant here is judged by what it adds in a rare row
             coefficient = shortest(coefficient, tolerance / (spread or 1.0) / scale)
@@ -116,11 +122,6 @@ def equation(
     share = max(explained, 0.0) / (sum(variances) or 1.0)
     credited = (replace(term, credit=share * each) for term, each in zip(terms, variances))
     return Equation(shortest(average, tolerance) if terms else average, tuple(credited))
-
-
-def roots_of(sample: Sample) -> Floats:
-    """Return the square root of each row's share of the weight."""
-    return [sqrt(weight / sample.weight) for weight in sample.weights or [1.0] * len(sample)]
 
 
 def slope_term(regressor: Regressor, coefficient: float, column: Floats, spread: float) -> Slope:

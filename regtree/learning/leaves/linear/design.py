@@ -34,7 +34,7 @@ def level_regressors(data: Dataset) -> Iterator[Regressor]:
         if data.features[feature].kind == "category":
             levels = sorted(level_rows(values, data.orderings[feature]), key=len, reverse=True)
             for rows in levels[1 : MOST_LEVELS + 1]:
-                yield indicator(data, feature, frozenset([values[rows[0]]]))
+                yield indicator(feature, values, frozenset([values[rows[0]]]))
 
 
 def key_of(term: Term | Regressor) -> object:
@@ -81,7 +81,7 @@ class Standardised(NamedTuple):
 class Design:
     """The `columns` of one tree. `codes` has the level of each indicator among them, by position.
 
-    A row has just one level of a category, so one pass over the rows serves all its indicators.
+    A row has just one of a category's `levels`, so one pass serves all its indicators.
     """
 
     def __init__(self, data: Dataset) -> None:
@@ -95,12 +95,11 @@ class Design:
             if each.condition
         }
 
-    def values_and_spread(self, regressor: Regressor) -> tuple[Floats, float]:
-        """Return a number's column and what it was divided by. Any indicator serves as it is."""
-        if regressor.condition:
-            return regressor.values, 1.0
-        column = self.columns[self.positions[regressor.feature]]
-        return column.values, column.spread
+        self.levels = {
+            feature: sorted(set(values))
+            for feature, values in enumerate(data.sortable)
+            if data.features[feature].kind == "category"
+        }
 
     def slopes(self, prediction: Prediction) -> dict[int, float]:
         """Return the slopes that an equation has on the columns."""

@@ -53,7 +53,7 @@ class Shortening:
         usual = max(usual_error, floor) / sample.weight
         spare = min(SPARE_ERROR * usual, MOST_SPARE_ERROR * mean_error)
         slopes = [(design.columns[j], slope) for j, slope in design.slopes(line).items()]
-        terms = [(column.regressor, slope / column.spread) for column, slope in slopes]
+        terms = [(each.regressor.within(sample), slope / each.spread) for each, slope in slopes]
         terms = self.tidied(self.eliminated(self.tidied(terms), spare))
         average, tolerance = mean(sample.targets, sample.weights), ROUNDING_SHARE * sqrt(mean_error)
         short = equation(sample, average, terms, total - error, tolerance)
@@ -70,7 +70,7 @@ class Shortening:
             feature = regressor.feature
             if regressor.condition:
                 offsets.setdefault(feature, []).append((regressor.condition, slope))
-            elif feature not in self.conditions or len(set(self.pick(regressor.values))) > 1:
+            elif feature not in self.conditions or min(regressor.values) < max(regressor.values):
                 tidy.append((regressor, slope))
         for feature, its_offsets in offsets.items():
             tidy += self.level_terms(feature, its_offsets)
@@ -81,23 +81,31 @@ class Shortening:
     ) -> Iterator[tuple[Regressor, float]]:
         """Yield a term for each group of levels with one effect, measured from the commonest."""
         data, effects = self.sample.data, {}
-        for code in sorted(set(data.sortable[feature])):
+        for code in self.design.levels[feature]:
             row = [code if code < inf else MISSING] * len(data.features)
             if feature not in self.conditions or self.conditions[feature].holds(row):
                 effects[code] = sum(slope for levels, slope in offsets if levels.holds(row))
-        counts = Counter(effects[code] for code in self.pick(data.sortable[feature]))
+        column = self.pick(data.sortable[feature])
+        counts = Counter(map(effects.__getitem__, column))
         common = max(counts, key=counts.__getitem__)
         for size in sorted(set(effects.values()) - {common}):
             codes = frozenset(code for code, effect in effects.items() if effect == size)
-            yield indicator(data, feature, codes), size - common
+            yield indicator(feature, column, codes), size - common
+
+    def standardised(self, regressor: Regressor) -> tuple[Floats, float]:
+        """Return a number's column and what it was divided by. Any indicator serves as it is."""
+        if regressor.condition:
+            return regressor.values, 1.0
+        column = self.design.columns[self.design.positions[regressor.feature]]
+        return self.pick(column.values), column.spread
 
     def eliminated(self, terms: Terms, spare: float) -> Terms:
         """Return the terms that are left once the mean squared error has risen by `spare`."""
         if not terms:
             return []
         regressors = [regressor for regressor, _ in terms]
-        columns, spreads = zip(*map(self.design.values_and_spread, regressors))
-        rows, products = moments(list(map(self.pick, columns)), root_weights(self.sample))
+        columns, spreads = zip(*map(self.standardised, regressors))
+        rows, products = moments(list(columns), root_weights(self.sample))
         # One imagined future row, so that a term which is constant here is not free to drop.
         products = with_ridge(products, [mixed(row[-1] / rows) for row in products])
         slopes = [slope * spread for (_, slope), spread in zip(terms, spreads)]
