@@ -6,7 +6,7 @@ Each number or date is one, and so is an indicator for each level but the common
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from itertools import groupby
-from math import hypot, inf, sqrt
+from math import hypot, inf, sqrt, sumprod
 from typing import NamedTuple
 
 from ....arithmetic.solver import Triangle, quick_gram, without_first
@@ -95,6 +95,8 @@ class Design:
             if each.condition
         }
 
+        numbers = [each.values for each in self.columns if not each.regressor.condition]
+        self.numbers = list(zip(*numbers))  # a row at a time
         self.levels = {
             feature: sorted(set(values))
             for feature, values in enumerate(data.sortable)
@@ -129,13 +131,13 @@ class Design:
     def residuals(self, slopes: Slopes, sample: Sample) -> Floats:
         """Return what the terms of that equation leave of the sample's targets."""
         pick, residuals = picker(sample.rows), sample.targets
+        on_numbers = [slopes.get(j, 0.0) for j in range(len(self.columns)) if j not in self.codes]
+        if any(on_numbers):
+            residuals = [y - sumprod(on_numbers, x) for y, x in zip(residuals, pick(self.numbers))]
         effects: dict[int, dict[float, float]] = defaultdict(dict)  # by feature and level
         for j, slope in slopes.items():
-            column = self.columns[j]
             if j in self.codes:
-                effects[column.regressor.feature][self.codes[j]] = slope / column.spread
-            else:
-                residuals = [r - slope * x for r, x in zip(residuals, pick(column.values))]
+                effects[self.feature_at(j)][self.codes[j]] = slope / self.columns[j].spread
         for feature, effect_of in effects.items():
             codes = pick(self.data.sortable[feature])
             residuals = [r - effect_of.get(code, 0.0) for r, code in zip(residuals, codes)]
