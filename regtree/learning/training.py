@@ -34,7 +34,7 @@ from .size.curve import Curve, middles
 from .size.path import Grown
 from .validation.drift import PATTERN, as_of_late, persistence
 from .validation.errors import held_out_errors, steady_weights, tamed
-from .validation.folds import FOLDS, Validation
+from .validation.folds import ENOUGH, FOLDS, Validation
 from .workers import processes, side_by_side
 
 
@@ -211,26 +211,15 @@ class Attempt:
         return Curve(self.validation, self.folds, self.settings.leaf.loss)
 
     @cached_property
-    def best_penalty(self) -> float:
-        """The penalty of the size that does best on held-out rows."""
-        return min(self.curve.penalties, key=partial(smoothed, self.curve))
-
-    @property
     def least_error(self) -> float:
-        """The held-out error of that size."""
-        return smoothed(self.curve, self.best_penalty)
-
-    def fold_roots(self, penalty: float) -> list[Node]:
-        """Return each fold's tree, pruned by its share of the whole tree's penalty."""
-        return [each.pruned(penalty * rate) for each, rate in zip(self.folds, self.curve.rates)]
+        """The held-out error of the best size."""
+        return min(smoothed(self.curve, penalty) for penalty in self.curve.penalties)
 
     @property
     def is_held_back(self) -> bool:
-        """Whether pruning gains no more than luck could, or keeps half of the folds' leaves."""
-        if self.curve.error(0.0) <= self.least_error + LUCK * self.curve.standard_error(0.0):
-            return True
-        kept = leaves_of(self.fold_roots(self.best_penalty)) + len(self.folds)  # give or take one
-        return 2 * kept >= leaves_of([each.root for each in self.folds])
+        """Whether pruning gains no more than luck could, or there are too few rows to tell."""
+        gain = self.curve.error(0.0) - self.least_error
+        return gain <= LUCK * self.curve.standard_error(0.0) or self.curve.independent < ENOUGH
 
     def tree(self, penalty: float | None) -> Tree:
         """Return the finished tree on all the data, at a given penalty or unpruned."""
@@ -245,7 +234,8 @@ class Attempt:
         while step and table[step - 1].penalty <= (settings.ccp_alpha or 0.0):
             step -= 1  # the user's own penalty is a floor
         middle = middles([size.penalty for size in table])[step]
-        return Validated(self, table[step].penalty, self.fold_roots(middle), tuple(table))
+        roots = [each.pruned(middle * rate) for each, rate in zip(self.folds, curve.rates)]
+        return Validated(self, table[step].penalty, roots, tuple(table))
 
     def pruned(self, penalty: float | None) -> Validated:
         """Return the tree at a given penalty, or unpruned."""
@@ -334,11 +324,6 @@ class Validated:
         )
         tree = replace(self.tree, held_out=held_out)
         return Training(tree, attempt.data, attempt.limits, attempt.whole.root, self.penalty)
-
-
-def leaves_of(roots: Sequence[Node]) -> int:
-    """Return how many leaves these trees have in all."""
-    return sum(not node.children for root in roots for node in walk(root))
 
 
 def bare_branches(root: Node) -> Node:

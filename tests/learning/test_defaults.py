@@ -83,6 +83,12 @@ def test_an_exact_bend_never_keeps_a_few_large_leaves(rows, leaf):
         assert RegressionTree(leaf=leaf).fit(table.X, table.y).n_leaves_ > rows / 5
 
 
+@pytest.mark.parametrize(("rows", "leaf"), [(53, "mean"), (40, "median")])
+def test_a_few_sales_of_numbered_products_are_learnt(rows, leaf):
+    found = case("numbered_products", rows, leaf, seeds=20)
+    assert found.error < 1.15 * found.unlimited
+
+
 def test_linear_leaves_know_the_price_of_a_product_that_was_sold_once():
     table, _ = drawn("price_list", 200, 2)
     assert 1 in Counter(product for (product,) in table.X).values()
