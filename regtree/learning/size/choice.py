@@ -1,10 +1,10 @@
 """How a tree chooses its own size.
 
 Leaves start with a floor of the logarithm of the rows, since tiny ones are slow to grow and chase
-outliers. If pruning then gains little on held-out rows, or those are few, the floor may
-have stopped the tree and not the noise. So it is grown again with no floor, sparing only the nodes
-whose error is slight, and ever fewer while the held-out error falls fast. The best attempt is
-pruned to the smallest size whose held-out error, smoothed over nearby penalties, is near the least.
+outliers. If pruning then gains little on held-out rows, or those are few, the floor may have
+stopped the tree, and not the noise. So it is grown again with no floor, sparing the nodes whose
+error is slight, and ever fewer while the held-out error falls fast. The best attempt is pruned to
+the smallest size whose held-out error, smoothed over nearby penalties, is nearly the least.
 
 `coarse_and_then_fine` in `training` makes the attempts, and `chosen_step` here picks the size.
 """

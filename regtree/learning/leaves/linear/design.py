@@ -29,7 +29,7 @@ type Slopes = Mapping[int, float]
 
 
 def level_regressors(data: Dataset) -> Iterator[Regressor]:
-    """Yield the indicators."""
+    """Yield the indicators. Even a level with one row gets one, since a price may be exact."""
     for feature, values in enumerate(data.sortable):
         if data.features[feature].kind == "category":
             levels = sorted(level_rows(values, data.orderings[feature]), key=len, reverse=True)
