@@ -81,7 +81,8 @@ class Standardised(NamedTuple):
 class Design:
     """The `columns` of one tree. `codes` has the level of each indicator among them, by position.
 
-    A row has just one of a category's `levels`, so one pass serves all its indicators.
+    The other columns are also kept a row at a time, in `numbers`. A row has just one of a
+    category's `levels`, so one pass over the rows serves all its indicators.
     """
 
     def __init__(self, data: Dataset) -> None:
@@ -94,9 +95,8 @@ class Design:
             for j, each in enumerate(regressors)
             if each.condition
         }
-
         numbers = [each.values for each in self.columns if not each.regressor.condition]
-        self.numbers = list(zip(*numbers))  # a row at a time
+        self.numbers = list(zip(*numbers))
         self.levels = {
             feature: sorted(set(values))
             for feature, values in enumerate(data.sortable)
